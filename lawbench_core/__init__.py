@@ -1,0 +1,12 @@
+"""Score answers to legal benchmark questions, with the evidence for each score.
+
+The names in `__all__` are the public interface. Everything else may move between releases.
+"""
+
+from lawbench_core.catalog import load
+from lawbench_core.errors import LawBenchError
+from lawbench_core.schema import Example, Score
+from lawbench_core.scoring import score
+from lawbench_core.version import __version__
+
+__all__ = ["Example", "LawBenchError", "Score", "__version__", "load", "score"]

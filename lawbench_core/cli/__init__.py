@@ -1,0 +1,41 @@
+"""The `lawbench` command. Each module adds its commands and imports heavy code only when one runs."""
+
+import io
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from lawbench_core.cli.terminal import complain
+from lawbench_core.errors import LawBenchError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Score answers to legal benchmarks, evaluate models, and run studies and classes.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for found in pkgutil.iter_modules(__path__):
+        module = import_module(f"{__name__}.{found.name}")
+        if hasattr(module, "register"):
+            module.register(app)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # the locale may have no Chinese
+    try:
+        sys.exit(build()(sys.argv[1:] or ["--help"], prog_name="lawbench", standalone_mode=False))
+    except LawBenchError as error:
+        complain(str(error))
+    except typer.TyperException as error:
+        complain(error.format_message())
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except typer.Abort:
+        sys.exit(130)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""Files: public sources, packs, spreadsheets and answer files."""

@@ -1,0 +1,120 @@
+"""Fetch public files, check them, and keep them under the home folder."""
+
+import sys
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from lawbench_core import settings
+from lawbench_core.data.atomic import write_atomically
+from lawbench_core.data.sources import PublicFile
+from lawbench_core.errors import DataUnavailable
+from lawbench_core.schema import Progress
+from lawbench_core.wording import say
+
+PUBLIC_HOST = "https://raw.githubusercontent.com"
+MAX_DOWNLOAD_BYTES = 200_000_000  # for a file whose size is not known beforehand
+SILENCE_SECONDS = 15
+DEADLINE_SECONDS = 600
+
+_fetching: defaultdict[PublicFile, threading.Lock] = defaultdict(threading.Lock)
+
+
+def read(file: PublicFile, progress: Progress | None = None) -> bytes:
+    """The file's checked content, fetched first if it is missing or damaged."""
+    with _fetching[file]:
+        content = read_stored(file)
+        if content is None:
+            content = _obtain(file, progress or _announce)
+            store(file, content)
+        return content
+
+
+def fetch(file: PublicFile, progress: Progress | None = None) -> Path:
+    read(file, progress)
+    return file.local_path
+
+
+def read_stored(file: PublicFile) -> bytes | None:
+    """The content if it is here and whole. Never waits for the network."""
+    try:
+        content = file.local_path.read_bytes()
+    except OSError:
+        return None
+    return content if file.matches(content) else None
+
+
+def is_stored(file: PublicFile) -> bool:
+    """A quick look, without the checksum."""
+    return file.local_path.is_file()
+
+
+def store(file: PublicFile, content: bytes) -> None:
+    if not file.matches(content):
+        if file.size is not None and len(content) < file.size:
+            raise DataUnavailable("data.cut", file=file.path, got=len(content), size=file.size)
+        raise DataUnavailable("data.altered", file=file.path)
+    try:
+        write_atomically(file.local_path, content)
+    except OSError as error:
+        raise DataUnavailable("data.unwritable", file=file.path, cause=error.strerror) from error
+
+
+def _obtain(file: PublicFile, progress: Progress) -> bytes:
+    origin = settings.mirror() or PUBLIC_HOST
+    if not origin.lower().startswith(("http://", "https://")):
+        return _copy(file, origin)
+    if settings.offline():
+        raise DataUnavailable("data.offline", file=file.path)
+    content = bytearray()
+    deadline = time.monotonic() + DEADLINE_SECONDS
+    progress(file.path, 0, file.size or 0)
+    for chunk in _stream(file, origin):
+        content += chunk
+        if len(content) > (file.size or MAX_DOWNLOAD_BYTES):
+            raise DataUnavailable("data.altered", file=file.path)
+        if time.monotonic() > deadline:
+            raise DataUnavailable("data.slow", file=file.path)
+        progress(file.path, len(content), file.size or 0)
+    return bytes(content)
+
+
+def _copy(file: PublicFile, folder: str) -> bytes:
+    if folder.lower().startswith("file://"):
+        from urllib.request import url2pathname
+
+        folder = url2pathname(urlsplit(folder).path)
+    try:
+        with (Path(folder).expanduser() / file.address).open("rb") as stream:
+            return stream.read((file.size or MAX_DOWNLOAD_BYTES) + 1)
+    except OSError as error:
+        raise DataUnavailable("data.not_in_mirror", file=file.path, cause=error.strerror) from error
+
+
+def _stream(file: PublicFile, origin: str) -> Iterator[bytes]:
+    import httpx
+
+    url = f"{origin.rstrip('/')}/{quote(file.address)}"
+    host = origin.split("/")[2].rpartition("@")[2]  # a mirror's address may hold a password
+    try:
+        with httpx.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
+            if response.status_code != 200:
+                raise DataUnavailable("data.refused", file=file.path, host=host, status=response.status_code)
+            yield from response.iter_bytes()
+    except (httpx.RemoteProtocolError, httpx.ReadError) as error:
+        raise DataUnavailable("data.broken_off", file=file.path, host=host) from error
+    except httpx.ReadTimeout as error:
+        raise DataUnavailable("data.slow", file=file.path) from error
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise DataUnavailable("data.unreachable", file=file.path, host=host) from error
+
+
+def _announce(name: str, done: int, total: int) -> None:
+    """Progress for callers that bring none, so that a script does not seem to hang."""
+    if done == 0:
+        print(say("data.downloading", file=name), file=sys.stderr)
+    elif total and sys.stderr.isatty():
+        print(f"{done / total:4.0%}", end="\n" if done == total else "\r", file=sys.stderr)

@@ -1,0 +1,121 @@
+"""Packs: our own files of examples. The starter pack is bundled; others are installed under the home folder."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from lawbench_core import settings
+from lawbench_core.data import pack_format
+from lawbench_core.data.atomic import write_atomically
+from lawbench_core.data.pack_format import Pack
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.resources import ASSETS
+from lawbench_core.schema import Example, Task
+
+STARTER = "starter"
+MAX_PACK_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class _Stored:
+    pack: Pack
+    version: str
+    tasks: frozenset[str]
+
+
+def names(task_id: str | None = None) -> list[str]:
+    """The packs at hand, or those that have items of one task. A damaged pack does not hide the others."""
+    found = [STARTER] if task_id is None or _path(STARTER, task_id).is_file() else []
+    for path in sorted(_installed().glob("*.json")):
+        try:
+            if task_id is None or task_id in _open(path).tasks:
+                found.append(path.stem)
+        except InputError:
+            continue
+    return found
+
+
+def exists(name: str) -> bool:
+    try:
+        return name == STARTER or _path(name, "").is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def read(name: str, task_id: str = "") -> Pack:
+    """A pack by name or path. The starter pack has one file a task, so it needs the task."""
+    return _open(_path(name, task_id)).pack
+
+
+def examples(name: str, task: Task) -> tuple[Example, ...]:
+    found = tuple(
+        example if example.instruction else replace(example, instruction=task.instruction)
+        for example in read(name, task.id).examples
+        if example.task == task.id
+    )
+    if not found:
+        raise InputError("data.pack.lacks_task", pack=excerpt(name), task=task.id)
+    return found
+
+
+def version(name: str, task_id: str) -> str:
+    return _open(_path(name, task_id)).version
+
+
+def write(pack: Pack, path: Path) -> None:
+    write_atomically(path, _encode(pack))
+
+
+def install(pack: Pack) -> Path:
+    """Make a pack available by name. Runs and studies store its ids, so an installed pack never changes."""
+    if pack.name.casefold() in {STARTER, *_PUBLIC_SPLITS}:
+        raise InputError("data.pack.reserved", pack=pack.name)
+    content, path = _encode(pack), _installed() / f"{pack.name}.json"
+    if path.exists() and path.read_bytes() != content:
+        raise InputError("data.pack.taken", pack=pack.name)
+    write_atomically(path, content)
+    return path
+
+
+_PUBLIC_SPLITS = ("zero_shot", "one_shot", "test", "biglaw", "plawbench", "unknown")
+
+
+def _encode(pack: Pack) -> bytes:
+    document = pack_format.dump(pack)
+    pack_format.parse(document, pack.name)  # never write what could not be read back
+    # A lone surrogate comes out as its JSON escape.
+    return json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace") + b"\n"
+
+
+def _installed() -> Path:
+    return settings.home() / "packs"
+
+
+def _path(name: str, task_id: str) -> Path:
+    if name == STARTER:
+        return ASSETS / STARTER / f"{task_id}.json"
+    return _installed() / f"{name}.json" if re.fullmatch(pack_format.NAME, name) else Path(name)
+
+
+def _open(path: Path) -> _Stored:
+    try:
+        status = path.stat()
+        if status.st_size > MAX_PACK_BYTES:
+            raise InputError("data.pack.too_large", file=path.name, limit=MAX_PACK_BYTES // 1_000_000)
+        return _parse_file(path, status.st_mtime_ns, status.st_size)
+    except OSError as error:
+        raise InputError("data.unreadable", file=path.name, cause=error.strerror) from error
+
+
+@lru_cache(maxsize=64)
+def _parse_file(path: Path, changed: int, size: int) -> _Stored:
+    try:
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError("data.pack.not_json", file=path.name, cause=str(error)) from error
+    pack = pack_format.parse(document, path.name)
+    digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
+    return _Stored(pack, digest[:7], frozenset(example.task for example in pack.examples))

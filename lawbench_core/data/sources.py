@@ -1,0 +1,58 @@
+"""The public files that the project knows, each pinned to a commit and a checksum."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from lawbench_core import settings
+from lawbench_core.resources import ASSETS
+
+
+@dataclass(frozen=True)
+class PublicFile:
+    repository: str
+    commit: str
+    path: str
+    size: int | None = None
+    sha256: str | None = None
+    git_blob: str | None = None  # for files of which only the id in git is known
+
+    @property
+    def address(self) -> str:
+        """The file's place under the public host, a mirror, or the downloads folder."""
+        return f"{self.repository}/{self.commit}/{self.path}"
+
+    @property
+    def local_path(self) -> Path:
+        return settings.home() / "downloads" / self.address
+
+    def matches(self, content: bytes) -> bool:
+        if self.sha256:
+            return hashlib.sha256(content).hexdigest() == self.sha256
+        blob = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
+        blob.update(content)
+        return blob.hexdigest() == self.git_blob
+
+
+@cache
+def public_files(source: str) -> Mapping[str, PublicFile]:
+    """By path, the files of one source in assets/sources."""
+    manifest = json.loads((ASSETS / "sources" / f"{source}.json").read_bytes())
+    return {
+        path: PublicFile(
+            manifest["repository"],
+            manifest["commit"],
+            path,
+            entry.get("bytes"),
+            entry.get("sha256"),
+            entry.get("git_blob"),
+        )
+        for path, entry in manifest["files"].items()
+    }
+
+
+def source_names() -> list[str]:
+    return sorted(path.stem for path in (ASSETS / "sources").glob("*.json"))

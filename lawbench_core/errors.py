@@ -1,0 +1,41 @@
+"""Errors whose text is safe to show to a user, in either language."""
+
+from functools import partial
+from typing import Any
+
+from lawbench_core.schema import Message
+from lawbench_core.wording import say
+
+
+class LawBenchError(Exception):
+    """Takes a key of assets/text and its values."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.message = Message(key, values)
+
+    def __str__(self) -> str:
+        return say(self.message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Errors cross process borders.
+        return partial(type(self), self.message.key, **self.message.values), ()
+
+
+class InputError(LawBenchError, ValueError):
+    """Something that the user gave is wrong, or past a limit."""
+
+
+class DataUnavailable(LawBenchError):
+    """A public file is not here and could not be fetched."""
+
+
+class Withheld(LawBenchError):
+    """The caller may not see or do this."""
+
+
+def excerpt(value: object, length: int = 60) -> str:
+    """A user's value, made short, printable and one line long for an error message."""
+    text = str(value)
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:length])
+    return shown + "…" if len(text) > length else shown

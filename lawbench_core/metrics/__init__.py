@@ -1,0 +1,1 @@
+"""Pure functions that compare two values. They know nothing of law."""

@@ -1,0 +1,216 @@
+"""The types that the whole project shares.
+
+Example + answer text -> reader -> metric -> Score (with evidence) -> Aggregate
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Language = Literal["zh", "en"]
+Status = Literal["scored", "abstained", "excluded", "ungraded"]
+
+# How an answer is entered; it picks the answer control.
+Shape = Literal[
+    "text",
+    "short_text",
+    "sentence",
+    "option",
+    "label",
+    "labels",
+    "entities",
+    "words",
+    "articles",
+    "term",
+    "amount",
+    "verdict",
+]
+
+# hit: in both. near: partly right. miss: only in the gold. extra: only in the answer. read: taken as the answer.
+Mark = Literal["hit", "near", "miss", "extra", "read"]
+
+# Called with what is being done, how much is done, and the total.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Bilingual:
+    """Content that comes in both languages, such as an item's explanation."""
+
+    zh: str
+    en: str
+
+
+@dataclass(frozen=True)
+class Message:
+    """A sentence from assets/text, put into a language only when it is shown."""
+
+    key: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file that comes with a question: short ones inline, others by a path on the server."""
+
+    name: str
+    text: str = ""
+    path: str = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    id: str  # <split or pack>/<task>/<index or own id>
+    task: str
+    instruction: str
+    question: str
+    gold: str
+    explanation: Bilingual | None = None
+    samples: Mapping[str, str] = field(default_factory=dict, hash=False)
+    documents: tuple[Document, ...] = ()
+    case: str = ""  # set where the data itself says which items rest on one case
+
+    @property
+    def prompt(self) -> str:
+        return f"{self.instruction}\n{self.question}"
+
+    @property
+    def split(self) -> str:
+        return self.id.partition("/")[0]
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Text with marked spans, which are in order and do not overlap."""
+
+    title: Message
+    text: str
+    spans: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[str | float | Message, ...]
+    mark: Mark | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: Message
+    columns: tuple[Message, ...]
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Formula:
+    title: Message
+    text: str
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The value that each possible answer would earn, with the gold and the answer on it."""
+
+    title: Message
+    axis: Message
+    points: tuple[tuple[float, float], ...]
+    gold: tuple[float, float]
+    answer: tuple[float, float] | None
+
+
+Evidence = Passage | Table | Formula | Curve
+
+
+@dataclass(frozen=True)
+class Score:
+    status: Status
+    value: float | None  # unclipped; None if excluded or ungraded
+    metric: str
+    reading: str = ""
+    parts: Mapping[str, float] = field(default_factory=dict)
+    read: object = None  # what the reader took from the answer, as plain JSON data
+    summary: Message | None = None  # one sentence on how the number came about
+    evidence: tuple[Evidence, ...] = ()
+    notes: tuple[Message, ...] = ()
+    depends_on: tuple[str, ...] = ()  # further parts of the signature, such as "tables:none"
+
+    @property
+    def reward(self) -> float:
+        return min(1.0, max(0.0, self.value or 0.0))
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    """One task's score over many items."""
+
+    task: str
+    n: int  # every item, whatever its status
+    score: float | None  # None if no item has a value
+    abstention_rate: float
+    signature: str
+    excluded: int = 0
+    ungraded: int = 0
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """How item scores make a task's score: sum each item's counts, then combine the sums.
+
+    Resampling therefore needs no rescoring.
+    """
+
+    counts: Callable[[Score], tuple[float, ...]]
+    combine: Callable[[Sequence[float]], float]
+
+
+MEAN = Pooling(lambda score: (score.value or 0.0, 1.0), lambda sums: sums[0] / sums[1])
+
+
+@dataclass(frozen=True)
+class Task:
+    """A row of a suite's table. Its name and description are `<suite>.task.<id>.*` in assets/text."""
+
+    id: str
+    suite: str
+    level: str
+    shape: Shape
+    metric: str
+    options: tuple[str, ...] = ()
+    answer_format: str = "{}"  # the text that a control writes, with its value in place of {}
+    separator: str = ""  # between the values of a list
+    instruction: str = ""  # for pack items that bring none
+    pooling: Pooling = MEAN
+
+    @property
+    def name(self) -> Message:
+        return Message(f"{self.suite}.task.{self.id}.name")
+
+    @property
+    def description(self) -> Message:
+        return Message(f"{self.suite}.task.{self.id}.description")
+
+
+# Scores an answer. With the last argument false it may leave out evidence and the parts that only explain.
+Scorer = Callable[[Task, Example, str, bool], Score]
+
+
+@dataclass(frozen=True)
+class Suite:
+    """Tasks, data and scorers. The first split and the first reading are the defaults."""
+
+    id: str
+    tasks: tuple[Task, ...]
+    splits: Mapping[str, str]  # the version of each split's data; packs are not listed
+    load: Callable[[Task, str, Progress | None], Sequence[Example]]
+    readings: Mapping[str, Scorer]
+
+    @property
+    def name(self) -> Message:
+        return Message(f"{self.id}.name")

@@ -1,0 +1,81 @@
+"""Score one answer, and pool many scores, for any suite."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import fsum
+
+from lawbench_core import catalog
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Aggregate, Example, Score
+from lawbench_core.version import __version__
+from lawbench_core.wording import message
+
+MAX_ANSWER_LENGTH = 100_000
+
+
+def score(task: str, answer: str, gold: str, question: str = "", reading: str | None = None) -> Score:
+    """Score an answer against a gold. `reading` defaults to the suite's own: "official" for LawBench."""
+    _check_text("gold", gold)
+    _check_text("question", question)
+    return score_example(Example("", task, "", question, gold), answer, reading)
+
+
+def score_example(
+    example: Example, answer: str, reading: str | None = None, *, explain: bool = True
+) -> Score:
+    """Without `explain` the value is the same, but evidence is left out, which is much faster."""
+    task = catalog.get_task(example.task)
+    reading = resolve_reading(task.id, reading)
+    _check_text("answer", answer)
+    result = catalog.get_suite(task.suite).readings[reading](task, example, answer, explain)
+    return replace(result, reading=reading)
+
+
+def resolve_reading(task_id: str, reading: str | None) -> str:
+    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
+    if reading is None:
+        return next(iter(readings))
+    if reading not in readings:
+        raise InputError(
+            "core.unknown_reading", reading=excerpt(reading), task=task_id, known=", ".join(readings)
+        )
+    return reading
+
+
+def pool(task_id: str, scores: Sequence[Score]) -> float | None:
+    """The task's score over the items that have a value."""
+    pooling = catalog.get_task(task_id).pooling
+    counts = [pooling.counts(item) for item in scores if item.value is not None]
+    return pooling.combine([fsum(column) for column in zip(*counts, strict=True)]) if counts else None
+
+
+def aggregate(task_id: str, scores: Sequence[Score], split: str, reading: str | None = None) -> Aggregate:
+    statuses = [item.status for item in scores]
+    graded = len(scores) - statuses.count("ungraded")
+    depends_on = sorted({part for item in scores for part in item.depends_on})
+    return Aggregate(
+        task=task_id,
+        n=len(scores),
+        score=pool(task_id, scores),
+        abstention_rate=statuses.count("abstained") / graded if graded else 0.0,
+        signature=signature(task_id, split, reading, len(scores), depends_on),
+        excluded=statuses.count("excluded"),
+        ungraded=statuses.count("ungraded"),
+    )
+
+
+def signature(task_id: str, split: str, reading: str | None, n: int, depends_on: Sequence[str] = ()) -> str:
+    """Names everything that a number depends on."""
+    data = f"data:{catalog.data_version(task_id, split)}"
+    read = f"reading:{resolve_reading(task_id, reading)}"
+    suite = catalog.get_task(task_id).suite
+    return "|".join([suite, split, data, read, *depends_on, f"n:{n}", f"v:{__version__}"])
+
+
+def _check_text(role: str, text: object) -> None:
+    if not isinstance(text, str):
+        raise InputError("core.not_text", role=message(f"core.role.{role}"), kind=type(text).__name__)
+    if len(text) > MAX_ANSWER_LENGTH:
+        raise InputError(
+            "core.too_long", role=message(f"core.role.{role}"), length=len(text), limit=MAX_ANSWER_LENGTH
+        )

@@ -1,0 +1,1 @@
+"""Benchmarks: each supplies tasks, data and scorers."""

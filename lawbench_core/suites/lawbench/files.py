@@ -1,0 +1,63 @@
+"""LawBench's public files: the two splits, the published answers and results, and the tables of task 2-1."""
+
+import json
+from functools import cache, lru_cache
+from pathlib import Path
+
+from lawbench_core.data import download
+from lawbench_core.data.sources import PublicFile, public_files
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Example, Progress, Task
+
+SPLITS = ("zero_shot", "one_shot")
+DATA_VERSION = "e30981b"
+DEFAULT_MODELS = ("GPT4", "qwen-7b-chat-hf", "chatlaw-13b-hf")
+
+
+def data_file(task_id: str, split: str) -> PublicFile:
+    return public_files("lawbench")[f"data/{split}/{task_id}.json"]
+
+
+def results_file(split: str) -> PublicFile:
+    return public_files("lawbench")[f"predictions/{split}/results.csv"]
+
+
+def table_files() -> tuple[PublicFile, PublicFile]:
+    files = public_files("lawbench")
+    return files["evaluation/utils/data/cilin.txt"], files["evaluation/utils/data/confusion_dict.txt"]
+
+
+@cache
+def published_models(split: str) -> tuple[str, ...]:
+    paths = (path.split("/") for path in public_files("lawbench"))
+    return tuple(sorted({p[2] for p in paths if p[:2] == ["predictions", split] and len(p) == 4}))
+
+
+def answer_files(model: str, split: str) -> dict[str, PublicFile]:
+    """By task, a model's published answers. No model has any for 2-9 or 2-10."""
+    if model not in published_models(split):
+        raise InputError("data.unknown_model", model=excerpt(model), known=", ".join(published_models(split)))
+    folder = f"predictions/{split}/{model}/"
+    return {
+        Path(path).stem: file for path, file in public_files("lawbench").items() if path.startswith(folder)
+    }
+
+
+def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
+    file = data_file(task.id, split)
+    slot = _parsed(file.local_path)
+    if not slot:
+        records = json.loads(download.read(file, progress))
+        slot.append(
+            tuple(
+                Example(f"{split}/{task.id}/{n}", task.id, row["instruction"], row["question"], row["answer"])
+                for n, row in enumerate(records)
+            )
+        )
+    return slot[0]
+
+
+@lru_cache(maxsize=40)
+def _parsed(path: Path) -> list[tuple[Example, ...]]:
+    """Where a file's examples are kept once read; the caller's progress must not be part of the key."""
+    return []

@@ -1,0 +1,46 @@
+"""Interface text in Chinese and English.
+
+The key `data.offline` is the entry `offline` of assets/text/data.toml, which has a `zh` and an `en` form.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from lawbench_core.resources import ASSETS
+from lawbench_core.schema import Bilingual, Language, Message
+
+LANGUAGES: tuple[Language, ...] = ("zh", "en")
+
+
+def say(text: str | Message | Bilingual, language: Language = "en", /, **values: object) -> str:
+    """Put a key or a message into a language. Values may be messages themselves."""
+    if isinstance(text, Bilingual):
+        return text.zh if language == "zh" else text.en
+    if isinstance(text, Message):
+        text, values = text.key, {**text.values, **values}
+    filled = {
+        name: say(value, language) if isinstance(value, Message | Bilingual) else value
+        for name, value in values.items()
+    }
+    return entries(text.partition(".")[0])[text][language].format_map(filled)
+
+
+def message(key: str, /, **values: object) -> Message:
+    return Message(key, values)
+
+
+@cache
+def entries(area: str) -> Mapping[str, Mapping[str, str]]:
+    table = tomllib.loads((ASSETS / "text" / f"{area}.toml").read_text(encoding="utf-8"))
+    return dict(_flatten(area, table))
+
+
+def _flatten(key: str, table: dict[str, Any]) -> Iterator[tuple[str, Mapping[str, str]]]:
+    forms = {name: value for name, value in table.items() if isinstance(value, str)}
+    if forms:
+        yield key, forms
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(f"{key}.{name}", value)

@@ -1,0 +1,45 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import MIRROR, require
+
+# Seeded and quick by default; `make fuzz` picks the long, random profile.
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=5000, derandomize=False)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# No test may reach the network or use the developer's own key and data.
+for name in list(os.environ):
+    if name.startswith(("LAWBENCH_", "OPENAI_", "SPACE_")) and not name.startswith("LAWBENCH_TEST_"):
+        del os.environ[name]
+os.environ.update(LAWBENCH_OFFLINE="1", GRADIO_ANALYTICS_ENABLED="False")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _session_home(tmp_path_factory):
+    os.environ["LAWBENCH_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty home folder for each test."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LAWBENCH_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def mirror(monkeypatch):
+    """The real benchmark files, fetched from a folder."""
+    require(MIRROR.is_dir(), "the reference data (set LAWBENCH_TEST_DATA)")
+    monkeypatch.setenv("LAWBENCH_MIRROR", str(MIRROR))
+    return MIRROR
