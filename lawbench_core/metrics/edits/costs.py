@@ -1,0 +1,114 @@
+"""What it costs to put one character in the place of another."""
+
+import json
+import unicodedata
+from array import array
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from lawbench_core.metrics.edits.punctuation import ALIGNMENT_PUNCTUATION
+
+# No substitution costs less: only Han characters can sound alike, and they are not punctuation.
+CHEAPEST_SUBSTITUTION = 0.25
+
+_TONE_MARKS = dict.fromkeys(map(ord, "\u0304\u0301\u030c\u0300"))
+_COST_BY_PUNCTUATION_MARKS = (0.25, 0.499, 0.0)
+_CHARACTERS_REMEMBERED = 1 << 13
+_COSTS_REMEMBERED = 1 << 21
+
+
+class _Traits(NamedTuple):
+    meaning: tuple[str, str, str] | None
+    han: str  # The character itself, if it is Han.
+    readings: frozenset[str]
+    look_alikes: str
+    is_punctuation: bool
+
+
+class SubstitutionCosts:
+    """Costs from the raw bytes of `cilin.txt` and `confusion_dict.txt`, read on first use.
+
+    An empty table knows no character. One instance may be shared between threads.
+    """
+
+    def __init__(self, cilin: bytes = b"", confusions: bytes = b"") -> None:
+        self._cilin = cilin
+        self._confusions = confusions
+        self._traits = lru_cache(_CHARACTERS_REMEMBERED)(self._look_up)
+
+    def between(self, old: str, new: str) -> float:
+        """The cost of replacing a character by a different one. It is always below 2."""
+        return _cost(self._traits(old), self._traits(new))
+
+    def against(self, alphabet: str) -> Callable[[str], "array[float]"]:
+        """A function that gives the cost of replacing a character by each one of an alphabet."""
+        # All but Han characters fall into a few kinds, however many there are.
+        kinds: dict[_Traits, int] = {}
+        kind_of = [kinds.setdefault(self._traits(new), len(kinds)) for new in alphabet]
+
+        @lru_cache(_COSTS_REMEMBERED // len(alphabet))
+        def costs_for(old: _Traits) -> "array[float]":
+            by_kind = [_cost(old, new) for new in kinds]
+            return array("d", [by_kind[kind] for kind in kind_of])
+
+        return lambda old: costs_for(self._traits(old))
+
+    def _look_up(self, character: str) -> _Traits:
+        code = self._meaning_codes.get(character)
+        is_han = "\u4e00" <= character <= "\u9fff"
+        listed = self._confusion_lines.get(character.encode(), b"") if is_han else b""
+        return _Traits(
+            meaning=(code[:1], code[1:2], code[2:4]) if code else None,
+            han=character if is_han else "",
+            readings=toneless_readings(character) if is_han else frozenset(),
+            look_alikes="".join([word for word in listed.decode().split(" ") if len(word) == 1]),
+            is_punctuation=character in ALIGNMENT_PUNCTUATION,
+        )
+
+    @cached_property
+    def _meaning_codes(self) -> dict[str, str]:
+        lines = (line.split(" ") for line in self._cilin.decode("gbk").splitlines())
+        return {word: line[0] for line in lines for word in line[1:] if len(word) == 1}
+
+    @cached_property
+    def _confusion_lines(self) -> dict[bytes, bytes]:
+        lines = (line.partition(b" ") for line in self._confusions.splitlines())
+        return {character: look_alikes for character, _, look_alikes in lines}
+
+
+def _cost(old: _Traits, new: _Traits) -> float:
+    meaning, han, readings, look_alikes, is_mark = old
+    new_meaning, new_han, new_readings, new_look_alikes, new_is_mark = new
+    semantic = 4
+    if meaning and new_meaning:
+        semantic = 2 * (
+            (meaning[0] != new_meaning[0]) + (meaning[1] != new_meaning[1]) + (meaning[2] != new_meaning[2])
+        )
+    alike = (han and new_han) and (
+        not readings.isdisjoint(new_readings) or new_han in look_alikes or han in new_look_alikes
+    )
+    sound = 0.0 if alike else 0.5
+    # Ties are found by float equality, so the order of this sum is part of the method.
+    return semantic / 6 + sound + _COST_BY_PUNCTUATION_MARKS[is_mark + new_is_mark]
+
+
+def toneless_readings(character: str) -> frozenset[str]:
+    """Every pinyin reading that pypinyin has for a character, without tone marks."""
+    readings = _pinyin_table().get(str(ord(character)))
+    if readings is None:
+        return frozenset()
+    return frozenset(unicodedata.normalize("NFD", readings).translate(_TONE_MARKS).split(","))
+
+
+@cache
+def _pinyin_table() -> dict[str, str]:
+    # Importing pypinyin would also load its phrases, which takes longer than scoring a whole task.
+    package = find_spec("pypinyin")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("Scoring edits needs the package pypinyin.", name="pypinyin")
+    path = Path(package.origin).with_name("pinyin_dict.json")
+    table: dict[str, str] = json.loads(path.read_text(encoding="utf-8"))
+    return table

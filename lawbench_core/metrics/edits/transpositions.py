@@ -1,0 +1,68 @@
+"""Finding, by a hash, the blocks of two texts that hold the same characters in another order."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lawbench_core.metrics.edits.steps import AlignmentTooLarge
+
+_CELLS_AT_ONCE = 1 << 17
+_MAX_BLOCKS = 6_000_000
+_PADDING, _A_MATCH = 0x110000, 0x110001  # Beyond Unicode.
+
+
+class Blocks(NamedTuple):
+    """The cell (row, column) at which each block ends, and its length."""
+
+    rows: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    lengths: NDArray[np.int32]
+
+
+def transposable_blocks(source: str, target: str, margin: int) -> Blocks:
+    """For each cell of the band, the shortest block that ends there and holds no match.
+
+    Each character has a weight. Along a diagonal, the difference between the two texts' running
+    sums repeats exactly where a block closes, so sorting brings a block's two ends together.
+    """
+    if len(source) > len(target):
+        columns, rows, lengths = transposable_blocks(target, source, margin)
+        return Blocks(rows, columns, lengths)
+    size = len(source)
+    padding = [_PADDING] * margin
+    weights = _weights([_A_MATCH, *map(ord, source), *padding, *map(ord, target), *padding])
+    weights <<= np.uint64(size.bit_length() + 1)  # The low bits of a key hold its row.
+    old, new = weights[1 : size + 1], weights[size + 1 :]
+    diagonals = np.ndarray((len(new) - size + 1, size), new.dtype, new, strides=new.strides * 2)
+    found = []
+    count = 0
+    at_once = max(1, _CELLS_AT_ONCE // size)
+    for first in range(0, len(diagonals), at_once):
+        facing = diagonals[first : first + at_once]
+        keys = np.zeros((len(facing), size + 1), np.uint64)
+        np.cumsum(np.where(facing == old, weights[0], facing - old) + 1, axis=1, out=keys[:, 1:])
+        keys.sort()
+        gaps = keys[:, 1:] - keys[:, :-1]
+        diagonal, place = np.nonzero(gaps <= size)
+        ends = (keys[diagonal, place + 1] % (2 << size.bit_length())).astype(np.int32)
+        columns = (ends + diagonal + (first - margin)).astype(np.int32)
+        found.append((ends, columns, gaps[diagonal, place].astype(np.int32)))
+        count += len(ends)
+        if count > _MAX_BLOCKS:
+            raise AlignmentTooLarge
+    return Blocks(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _weights(code_points: list[int]) -> NDArray[np.uint64]:
+    """SplitMix64: as good as random, and the same on every machine."""
+    mixed = (np.array(code_points, np.uint64) + 1) * 0x9E3779B97F4A7C15
+    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9
+    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
+    return np.asarray(mixed ^ (mixed >> 31), np.uint64)
+
+
+def group_by(positions: NDArray[np.int32], last: int) -> tuple[NDArray[np.intp], list[int]]:
+    """An order and bounds such that `order[bounds[p] : bounds[p + 1]]` indexes those at p."""
+    order = positions.argsort()
+    return order, positions[order].searchsorted(np.arange(last + 2)).tolist()
