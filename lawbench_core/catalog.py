@@ -1,5 +1,6 @@
 """Look up suites, tasks and examples, whichever suite or pack they come from."""
 
+import hashlib
 import pkgutil
 from collections.abc import Sequence
 from functools import cache
@@ -79,3 +80,20 @@ def data_version(task_id: str, split: str) -> str:
     if split in suite.splits:
         return suite.splits[split]
     return packs.version(split, task_id) if packs.exists(split) else "unknown"
+
+
+def case_of(example: Example) -> str:
+    """A key that is equal for items that rest on the same case, in whichever task or split."""
+    if example.case:
+        return example.case
+    text = "".join(_suite_of(example).case_text(example).split())
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+def model_prompt(example: Example) -> str:
+    """All that a model is sent, documents included. Raises InputError if the item cannot be put to one."""
+    return _suite_of(example).model_prompt(example)
+
+
+def _suite_of(example: Example) -> Suite:
+    return get_suite(get_task(example.task).suite)

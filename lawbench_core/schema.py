@@ -210,6 +210,9 @@ class Suite:
     splits: Mapping[str, str]  # the version of each split's data; packs are not listed
     load: Callable[[Task, str, Progress | None], Sequence[Example]]
     readings: Mapping[str, Scorer]
+    excludes: Callable[[Example], bool] = lambda example: False  # whether scoring leaves an item out
+    case_text: Callable[[Example], str] = lambda example: example.question  # equal for items of one case
+    model_prompt: Callable[[Example], str] = lambda example: example.prompt
 
     @property
     def name(self) -> Message:

@@ -31,6 +31,11 @@ def score_example(
     return replace(result, reading=reading)
 
 
+def is_excluded(example: Example) -> bool:
+    """Whether scoring leaves this item out, whatever the answer."""
+    return catalog.get_suite(catalog.get_task(example.task).suite).excludes(example)
+
+
 def resolve_reading(task_id: str, reading: str | None) -> str:
     readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
     if reading is None:

@@ -1,7 +1,7 @@
 """LawBench (Fei et al., 2023): 20 tasks on Chinese law."""
 
 from lawbench_core.schema import Example, Score, Suite, Task
-from lawbench_core.suites.lawbench import files
+from lawbench_core.suites.lawbench import content, files, golds
 from lawbench_core.suites.lawbench.tasks import TASKS
 
 
@@ -24,4 +24,6 @@ SUITE = Suite(
     splits=dict.fromkeys(files.SPLITS, files.DATA_VERSION),
     load=files.load_examples,
     readings={"official": _official, "corrected": _corrected},
+    excludes=golds.is_left_out,
+    case_text=content.case_text,
 )

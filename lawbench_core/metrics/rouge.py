@@ -1,0 +1,46 @@
+"""ROUGE over words, with the values of rouge_chinese 1.0.3."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import LCSseq
+from rouge_chinese import Rouge, rouge_score
+
+from lawbench_core.metrics.sets import Overlap
+
+EPSILON = 1e-8
+MAX_TRACED_PAIRS = 400_000_000  # tracing the subsequence keeps one bit for each pair of words
+
+_SENTENCES = Rouge()
+
+
+def rouge_tokens(words: Sequence[str]) -> list[str]:
+    """The tokens that rouge_chinese sees. A segment of only white space yields one empty token."""
+    segments = _SENTENCES.cut_sent(" ".join(words))
+    return [token for segment in segments if segment for token in segment.split() or [""]]
+
+
+def rouge_l(answer: Sequence[str], gold: Sequence[str], epsilon: float = EPSILON) -> Overlap:
+    return Overlap(LCSseq.similarity(*_numbered(answer, gold)), len(answer), len(gold), epsilon)
+
+
+def rouge_n(answer: Sequence[str], gold: Sequence[str], n: int) -> float:
+    if not answer or not gold:
+        return 0.0
+    return float(rouge_score.rouge_n([" ".join(answer)], [" ".join(gold)], n)["f"])
+
+
+def common_positions(answer: Sequence[str], gold: Sequence[str]) -> tuple[list[int], list[int]]:
+    """Where one longest common subsequence lies on each side; nowhere if both sides are huge."""
+    if len(answer) * len(gold) > MAX_TRACED_PAIRS:
+        return [], []
+    blocks = LCSseq.opcodes(*_numbered(answer, gold)).as_matching_blocks()
+    return (
+        [position for block in blocks for position in range(block.a, block.a + block.size)],
+        [position for block in blocks for position in range(block.b, block.b + block.size)],
+    )
+
+
+def _numbered(answer: Sequence[str], gold: Sequence[str]) -> tuple[list[int], list[int]]:
+    """rapidfuzz would compare words by their hashes, which differ from process to process."""
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(gold), start=1)}
+    return [numbers.get(word, 0) for word in answer], [numbers[word] for word in gold]

@@ -1,0 +1,56 @@
+"""What an item is about, by its keywords: for notices, badges and filters."""
+
+import re
+
+from lawbench_core.schema import Example
+
+_CRIMINAL_TASKS = ("2-6", "2-8", "2-9", "2-10", "3-1", "3-3", "3-4", "3-5", "3-7")
+_CRIMINAL = re.compile("被告人|犯罪嫌疑人|公诉机关|故意杀人|故意伤害|杀害|杀死|抢劫|绑架|贩毒|盗窃")
+_SEXUAL = re.compile("强奸|猥亵|奸淫|轮奸|性侵|卖淫|嫖娼|嫖宿|淫秽|强行.{0,12}性关系")
+# The Civil Code replaced the first nine in 2021, and the Foreign Investment Law the last three in 2020.
+_REPLACED = re.compile(
+    "婚姻法|继承法|民法通则|收养法|担保法|(?<!劳动)合同法(?![律定人])|物权法(?!定)|侵权责任法|民法总则"
+    "|中外合资经营企业法|中外合作经营企业法|外资企业法"
+)
+
+
+def is_criminal(example: Example) -> bool:
+    return (
+        example.task in _CRIMINAL_TASKS or is_sensitive(example) or bool(_CRIMINAL.search(example.question))
+    )
+
+
+def is_sensitive(example: Example) -> bool:
+    """Whether the item seems to describe a sexual offence."""
+    return bool(_SEXUAL.search(example.question) or _SEXUAL.search(example.gold))
+
+
+def replaced_statutes(example: Example) -> tuple[str, ...]:
+    """The statutes that the question or the gold cites, and that are no longer in force."""
+    return tuple(dict.fromkeys(_REPLACED.findall(f"{example.question}\n{example.gold}")))
+
+
+def split_options(example: Example) -> tuple[str, dict[str, str]]:
+    """A choice question's stem and options; no options if they do not follow the letters in order."""
+    starts: dict[str, int] = {}
+    position = 0
+    for letter in "ABCDE":
+        found = re.compile(f"(?<![A-Za-z]){letter}[:：]").search(example.question, position)
+        if not found:
+            break
+        starts[letter], position = found.start(), found.end()
+    if len(starts) < 2:
+        return example.question, {}
+    ends = [*list(starts.values())[1:], len(example.question)]
+    options = {
+        letter: example.question[start + 2 : end].strip()
+        for (letter, start), end in zip(starts.items(), ends, strict=True)
+    }
+    return example.question[: starts["A"]], options
+
+
+def case_text(example: Example) -> str:
+    """3-1, 3-4 and 3-5 add the charge and the article to facts that they share with each other and 3-3."""
+    if example.task in ("3-1", "3-3", "3-4", "3-5"):
+        return example.question.partition("罪名:")[0]
+    return example.question.removeprefix("句子:")

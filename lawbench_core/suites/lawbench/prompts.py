@@ -1,0 +1,26 @@
+"""What scoring needs from a prompt that was stored with a model's answer."""
+
+import re
+
+_SENTENCE_CUE = "句子：\n"
+# What the published models' chat templates put straight after the sentence.
+_TEMPLATE = re.compile(
+    r"<[|/]?[A-Za-z_][\w|]{0,30}>|\[/?INST\]|#{2,3} ?\w{1,20} ?[:：]|</s>|\s(?:ASSISTANT|Assistant|assistant|Response) ?[:：]"
+)
+
+
+def question_in_prompt(task_id: str, prompt: str, reading: str | None = None) -> str:
+    """Only 2-1 needs its question. The original scorer takes a chat template on that line for part of it."""
+    if task_id != "2-1":
+        return ""
+    line = _sentence_line(prompt)
+    template = _TEMPLATE.search(line)
+    return line[: template.start()] if template and reading == "corrected" else line
+
+
+def has_chat_template(prompt: str) -> bool:
+    return _TEMPLATE.search(_sentence_line(prompt)) is not None
+
+
+def _sentence_line(prompt: str) -> str:
+    return prompt.replace("\r\n", "\n").partition(_SENTENCE_CUE)[2].partition("\n")[0]

@@ -1,0 +1,96 @@
+"""Task 2-1: from a sentence and its corrections to their edits."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lawbench_core import settings
+from lawbench_core.data import download
+from lawbench_core.errors import DataUnavailable, InputError
+from lawbench_core.metrics.edits import (
+    MAX_PATHS,
+    AlignmentTooLarge,
+    Edit,
+    SubstitutionCosts,
+    TooManyAlignments,
+    count_edits,
+)
+from lawbench_core.schema import Example, Score, Task
+from lawbench_core.suites.lawbench import files
+from lawbench_core.suites.lawbench.grading.corrections import grade_edits
+from lawbench_core.suites.lawbench.script import simplified
+from lawbench_core.wording import message
+
+NO_ERROR = "没有错误"
+RETRY_SECONDS = 300
+
+_WITHOUT_TABLES = SubstitutionCosts()
+_with_tables: dict[Path, SubstitutionCosts] = {}
+_failed_at: dict[tuple[Path, str | None, bool], float] = {}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """The sentence to correct, and the costs that its corrections are aligned with."""
+
+    source: str
+    costs: SubstitutionCosts
+
+    @classmethod
+    def of(cls, example: Example) -> "Sentence":
+        source = "".join(example.question.partition("\n")[0].split())
+        if not source:
+            raise InputError("grading.no_source")
+        # A pack scores the same everywhere, so it never depends on a download.
+        in_pack = example.split not in (*files.SPLITS, "", "unknown")
+        return cls(source, _WITHOUT_TABLES if in_pack else _table_costs())
+
+    @property
+    def depends_on(self) -> tuple[str, ...]:
+        return ("tables:none",) if self.costs is _WITHOUT_TABLES else ()
+
+    def edits(self, correction: str, *, every_path: bool) -> Counter[Edit]:
+        target = simplified("".join(correction.split()))
+        if target in (self.source, NO_ERROR):
+            return Counter()
+        try:
+            return count_edits(self.source, target, self.costs, every_path=every_path)
+        except AlignmentTooLarge as error:
+            raise InputError("grading.too_far_apart", source=len(self.source), target=len(target)) from error
+
+
+def score_officially(task: Task, example: Example, answer: str, explain: bool) -> Score:
+    sentence = Sentence.of(example)
+    one_line = answer.replace("\n", "").replace("\t", "")
+    read = one_line[: len(example.gold) + 5] or "无内容"
+    notes = [message("grading.edits.cut", length=len(read))] if len(read) < len(one_line) else []
+    try:
+        gold_edits = sentence.edits(example.gold, every_path=True)
+    except TooManyAlignments:
+        gold_edits = sentence.edits(example.gold, every_path=False)
+    try:
+        answer_edits, gave_up = sentence.edits(read, every_path=True), False
+    except TooManyAlignments:
+        read, gave_up = "无", True
+        answer_edits = sentence.edits(read, every_path=False)
+        notes.append(message("grading.edits.gave_up", limit=MAX_PATHS))
+    result = grade_edits(task, sentence.source, read, answer_edits, gold_edits, explain, places=4)
+    parts = {**result.parts, "gave_up": 1} if gave_up else result.parts
+    return replace(result, parts=parts, notes=(*result.notes, *notes), depends_on=sentence.depends_on)
+
+
+def _table_costs() -> SubstitutionCosts:
+    """Costs from the two tables, or without them. A failed download is not tried again for each item."""
+    home = settings.home()
+    if home not in _with_tables:
+        tables, attempt = files.table_files(), (home, settings.mirror(), settings.offline())
+        resting = attempt in _failed_at and time.monotonic() - _failed_at[attempt] < RETRY_SECONDS
+        if resting and not all(map(download.is_stored, tables)):
+            return _WITHOUT_TABLES
+        try:
+            _with_tables[home] = SubstitutionCosts(*map(download.read, tables))
+        except DataUnavailable:
+            _failed_at[attempt] = time.monotonic()
+            return _WITHOUT_TABLES
+    return _with_tables[home]
