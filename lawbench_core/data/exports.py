@@ -1,0 +1,163 @@
+"""The one writer of tables: CSV, xlsx, Markdown and LaTeX. Text stays text in each of them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lawbench_core.data.atomic import write_atomically
+from lawbench_core.errors import InputError, excerpt
+
+if TYPE_CHECKING:
+    import pandas
+
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "md": "text/markdown; charset=utf-8",
+    "tex": "application/x-tex; charset=utf-8",
+}
+MAX_CELL_LENGTH = 32_767  # Excel's own limit
+
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FIGURE = re.compile(r"[+\-−<]?\d+(\.\d+)?%?")
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f]")
+_NOT_UNICODE = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after \\ these would be read as its options
+    "]": "{]}",
+    "*": "{*}",
+    "–": "--",
+    "−": "$-$",
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table to write. A cell is text, a number or None."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    title: str = ""  # the tab's name in a workbook
+    notes: Sequence[str] = ()  # below the table, in Markdown and LaTeX
+
+
+def render(sheet: Sheet, kind: str) -> bytes:
+    """`kind` is a key of MEDIA_TYPES."""
+    writers: dict[str, Callable[[Sheet], bytes]] = {
+        "csv": to_csv,
+        "xlsx": to_xlsx,
+        "md": lambda sheet: to_markdown(sheet).encode(),
+        "tex": lambda sheet: to_latex(sheet).encode(),
+    }
+    if kind not in writers:
+        raise InputError("tables.unknown_format", format=excerpt(kind), known=", ".join(writers))
+    return writers[kind](sheet)
+
+
+def write(sheet: Sheet, path: Path) -> None:
+    """In the format that the path's suffix names."""
+    write_atomically(path, render(sheet, path.suffix.lower().removeprefix(".")))
+
+
+def to_csv(sheet: Sheet) -> bytes:
+    """With the mark that makes Excel and WPS read it as UTF-8. They show 007 as 7; xlsx keeps it."""
+    return _frame(sheet, _guarded).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def to_plain_csv(sheet: Sheet) -> bytes:
+    """For scripts: no mark, and no wait for pandas."""
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(
+        [_guarded(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (sheet.columns, *sheet.rows)
+    )
+    return stream.getvalue().encode()
+
+
+def to_xlsx(*sheets: Sheet) -> bytes:
+    import pandas
+
+    stream = io.BytesIO()
+    with pandas.ExcelWriter(stream, engine="openpyxl") as writer:
+        for number, sheet in enumerate(sheets, 1):
+            title = re.sub(r"[\\/*?:\[\]']", " ", _one_line(sheet.title))[:27].strip() or f"Sheet{number}"
+            if title.casefold() in map(str.casefold, writer.sheets):
+                title = f"{title} {number}"
+            _frame(sheet, _storable).to_excel(writer, sheet_name=title, index=False, freeze_panes=(1, 0))
+            page = writer.sheets[title]
+            for column in page.iter_cols():
+                widest = max(len(str(cell.value or "").encode("gb18030")) for cell in column[:200])
+                page.column_dimensions[column[0].column_letter].width = min(60, max(8, widest + 2))
+                for cell in column:
+                    if isinstance(cell.value, str):  # openpyxl takes =1+1 for a formula, #N/A for an error
+                        cell.data_type, cell.number_format = "s", "@"
+    return stream.getvalue()
+
+
+def to_markdown(sheet: Sheet) -> str:
+    def escaped(cell: object) -> str:
+        return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", _one_line(cell))
+
+    rule = ["---:" if figures else "---" for figures in _figure_columns(sheet)]
+    rows = [map(escaped, sheet.columns), rule, *(map(escaped, row) for row in sheet.rows)]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join([table, *map(escaped, sheet.notes)]) + "\n"
+
+
+def to_latex(sheet: Sheet) -> str:
+    """A tabular for the booktabs package."""
+
+    def escaped(cell: object) -> str:
+        return "".join(_LATEX.get(character, character) for character in _one_line(cell))
+
+    head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in (sheet.columns, *sheet.rows))
+    alignment = "".join("r" if figures else "l" for figures in _figure_columns(sheet))
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+    lines += [r"\end{tabular}", *(rf"\par{{\footnotesize {escaped(note)}}}" for note in sheet.notes)]
+    return "\n".join(lines) + "\n"
+
+
+def _frame(sheet: Sheet, protect: Callable[[str], str]) -> "pandas.DataFrame":
+    import pandas
+
+    rows = [
+        [cell if cell is None or isinstance(cell, int | float) else protect(str(cell)) for cell in row]
+        for row in sheet.rows
+    ]
+    return pandas.DataFrame(rows, columns=[protect(column) for column in sheet.columns], dtype=object)
+
+
+def _guarded(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the cell; our reader takes it off again."""
+    text = _NOT_UNICODE.sub("\ufffd", text)
+    return f"'{text}" if _FORMULA.match(text) and not _FIGURE.fullmatch(text) else text
+
+
+def _storable(text: str) -> str:
+    text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", _NOT_UNICODE.sub("\ufffd", text))
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * MAX_CELL_LENGTH:
+        return text
+    return units[: 2 * MAX_CELL_LENGTH - 2].decode("utf-16-le", "ignore") + "…"
+
+
+def _one_line(cell: object) -> str:
+    text = "" if cell is None else str(cell)
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _figure_columns(sheet: Sheet) -> list[bool]:
+    return [
+        all(row[at] in (None, "", "–") or _FIGURE.fullmatch(str(row[at])) for row in sheet.rows)
+        for at in range(len(sheet.columns))
+    ]

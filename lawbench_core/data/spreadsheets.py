@@ -1,0 +1,233 @@
+"""The one reader of users' tables: CSV and its kin, xlsx, JSON and JSON Lines.
+
+COLUMNS = {"id": ("student id", "学号"), "name": ("姓名",)}
+for row in read_table(path, COLUMNS, required=["name"]).rows:
+    row.text("id"), row.place
+"""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from lawbench_core.data import decoding, grids
+from lawbench_core.data.grids import Grid
+from lawbench_core.data.json_rows import json_records
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Message
+from lawbench_core.wording import message
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", ".xlsx", ".xlsm")
+HEADER_SEARCH_ROWS = 30
+
+# For each column's own name, its other titles, best first. Case, width, spaces and punctuation do not count.
+Columns = Mapping[str, Sequence[str]]
+
+
+class NoHeader(InputError):
+    """The file is readable, but is not a table with the columns asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    file: str
+    unit: str  # "row", "line", "record" or "key"
+    number: int | str  # as the user's editor shows it, or the record's key in a JSON object
+    values: Mapping[str, object]  # by column: text from a spreadsheet, any value from JSON
+    sheet: str = ""
+
+    @property
+    def place(self) -> Message:
+        """For errors: "marks.csv, row 7"."""
+        file = f"{self.file} [{excerpt(self.sheet)}]" if self.sheet else self.file
+        return message(f"tables.place.{self.unit}", file=file, number=excerpt(self.number))
+
+    def text(self, column: str) -> str:
+        """The cell without the white space around it; empty if there is none."""
+        return as_text(self.values.get(column)).strip()
+
+
+@dataclass(frozen=True)
+class UserTable:
+    columns: tuple[str, ...]  # those asked for that the file has
+    rows: tuple[TableRow, ...]
+    notes: tuple[Message, ...] = ()  # what the user should be told, such as sheets that were not read
+
+
+def read_table(
+    source: Path | bytes,
+    columns: Columns,
+    *,
+    required: Sequence[str] = (),
+    name: str | None = None,
+    headerless: Sequence[str] = (),
+    all_sheets: bool = False,
+    limit: int = decoding.MAX_FILE_BYTES,
+) -> UserTable:
+    """The filled rows below the header. An InputError names the file, the place and the cause.
+
+    `name` is the file's name in messages. `headerless` gives the columns, in order, of a file with no header.
+    """
+    name = excerpt(name or (source.name if isinstance(source, Path) else "table"), 200)
+    content = decoding.read_bytes(source, limit, name) if isinstance(source, Path) else source
+    decoding.check_size(len(content), name, limit)
+    header = _Header(columns, required, headerless, name)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("tables.old_workbook", file=name)
+    if content.startswith(b"PK\x03\x04"):
+        return _from_sheets(grids.workbook_grids(content, name), header, all_sheets)
+    text = decoding.decode(content, name).rstrip("\x1a")
+    if not text or text.isspace():
+        raise InputError("tables.empty", file=name)
+    suffix = PurePath(name).suffix.lower()
+    if suffix in JSON_SUFFIXES or re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return _from_json(text, header)
+    return _from_delimited(text, header, suffix)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:  # pandas writes NaN for an empty cell
+        return ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _folded(title: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", title[:200]).casefold()))
+
+
+class _Header:
+    """Recognises the columns asked for among a file's titles."""
+
+    def __init__(self, columns: Columns, required: Sequence[str], headerless: Sequence[str], file: str):
+        self.required, self.headerless, self.file = required, headerless, file
+        self.titles = {column: list(dict.fromkeys((column, *others))) for column, others in columns.items()}
+        self.known = {
+            _folded(title): (column, rank)
+            for column, titles in self.titles.items()
+            for rank, title in reversed(list(enumerate(titles)))
+        }
+
+    def _meaning(self, title: str) -> tuple[str, int] | None:
+        if exact := self.known.get(_folded(title)):
+            return exact
+        remarked = self.known.get(_folded(re.sub(r"[(（].*[)）]\W*$", "", title[:200])))  # 学号（必填）
+        return remarked and (remarked[0], remarked[1] + len(self.known))
+
+    def positions(self, titles: Iterable[str], *, strict: bool = False) -> dict[str, int]:
+        best: dict[str, tuple[int, int]] = {}
+        for position, title in enumerate(titles):
+            if meaning := self._meaning(title):
+                column, rank = meaning
+                if column not in best or rank < best[column][0]:
+                    best[column] = rank, position
+                elif strict and rank == best[column][0]:
+                    raise InputError("tables.repeated_column", file=self.file, column=excerpt(title))
+        return {column: position for column, (_, position) in best.items()}
+
+    def fit(self, titles: Iterable[str]) -> int:
+        """How many columns these titles name; 0 if one that is required is not among them."""
+        found = self.positions(titles)
+        return len(found) if all(column in found for column in self.required) else 0
+
+    def find(self, grid: Grid) -> tuple[int, int]:
+        """The best fit among the first rows, and the first row that has it."""
+        fits = [self.fit(cells) for _, cells in grid[:HEADER_SEARCH_ROWS]] or [0]
+        return max(fits), fits.index(max(fits))
+
+    def missing(self, candidates: Iterable[Sequence[str]]) -> NoHeader:
+        nearest = max(candidates, key=lambda titles: (len(self.positions(titles)), len(titles)), default=())
+        found = self.positions(nearest)
+        column = next(column for column in (*self.required, *self.titles) if column not in found)
+        return NoHeader(
+            "tables.no_column",
+            file=self.file,
+            column=column,
+            titles=", ".join(self.titles[column][:8]),
+            found=excerpt(", ".join(title for title in nearest[:30] if title), 100) or "–",
+        )
+
+
+def _from_delimited(text: str, header: _Header, suffix: str) -> UserTable:
+    separators = sorted(grids.SEPARATORS, key=lambda mark: suffix != ".tsv" or mark != "\t")
+    if stated := re.match(r'"?sep=([^\s"]|\t)"?(?=[\r\n])', text):  # Excel's hint
+        separators, text = [stated[1]], text[stated.end() :]
+    tops = {mark: grids.first_rows(text, mark, HEADER_SEARCH_ROWS) for mark in separators}
+
+    def merit(mark: str) -> tuple[int, int]:
+        fit, at = header.find(tops[mark])
+        rows = tops[mark][at : at + 1] if fit else tops[mark]
+        return fit, min((len(cells) for _, cells in rows), default=0)
+
+    separator = max(separators, key=merit)
+    fit, at = header.find(tops[separator])
+    if not fit and not header.headerless:
+        raise header.missing(cells for top in tops.values() for _, cells in top)
+    titles = tops[separator][at][1] if fit else []
+    padded = len(titles) > 1 and any(
+        re.search(f'{re.escape(separator)} +"?{re.escape(title)}', line)
+        for line in text[:20_000].splitlines()[: tops[separator][at][0]]
+        for title in titles[1:2]
+    )
+    grid = grids.delimited_grid(text, separator, header.file, padded=padded)
+    return _from_grid(grid, header, "", delimited=True)
+
+
+def _from_sheets(sheets: Mapping[str, Grid], header: _Header, all_sheets: bool) -> UserTable:
+    if not sheets:
+        raise InputError("tables.empty", file=header.file)
+    fitting = [title for title, grid in sheets.items() if header.find(grid)[0]]
+    if not fitting and not header.headerless:
+        raise header.missing(cells for grid in sheets.values() for _, cells in grid[:HEADER_SEARCH_ROWS])
+    chosen = fitting if all_sheets and fitting else [max(sheets, key=lambda t: header.find(sheets[t])[0])]
+    tables = [_from_grid(sheets[title], header, title if len(sheets) > 1 else "") for title in chosen]
+    unread = excerpt(", ".join(title for title in fitting if title not in chosen))
+    return UserTable(
+        tuple(dict.fromkeys(column for table in tables for column in table.columns)),
+        tuple(row for table in tables for row in table.rows),
+        (message("tables.other_sheets", file=header.file, read=chosen[0], unread=unread),) if unread else (),
+    )
+
+
+def _from_grid(grid: Grid, header: _Header, sheet: str, *, delimited: bool = False) -> UserTable:
+    fit, at = header.find(grid)
+    if fit:
+        titles, body = grid[at][1], grid[at + 1 :]
+        positions = header.positions(titles, strict=True)
+    else:
+        titles, body = [], grid
+        width = max((len(cells) for _, cells in grid), default=0)
+        positions = {column: position for position, column in enumerate(header.headerless[:width])}
+    rows = []
+    for number, cells in body:
+        if cells == titles:  # two exports, one pasted below the other
+            continue
+        values = {column: cells[at] if at < len(cells) else "" for column, at in positions.items()}
+        row = TableRow(header.file, "row", number, values, sheet)
+        if delimited and titles and any(cell.strip() for cell in cells[len(titles) :]):
+            raise InputError("tables.extra_cells", place=row.place, cells=len(cells), columns=len(titles))
+        if any(value.strip() for value in values.values()):
+            rows.append(row)
+    return UserTable(tuple(positions), tuple(rows))
+
+
+def _from_json(text: str, header: _Header) -> UserTable:
+    records = json_records(text, header.file, lambda keys: header.fit(keys) > 0)
+    if not records:
+        raise InputError("tables.empty", file=header.file)
+    shapes = dict.fromkeys(tuple(record) for _, _, record in records if isinstance(record, dict))
+    if not any(map(header.fit, shapes)):
+        raise header.missing(shapes or [[str(key) for unit, key, _ in records if unit == "key"]])
+    layouts = {keys: header.positions(keys) for keys in shapes}
+    rows = []
+    for unit, number, record in records:
+        if not isinstance(record, dict):
+            raise InputError("tables.not_a_record", place=TableRow(header.file, unit, number, {}).place)
+        keys = tuple(record)
+        values = {column: record[keys[at]] for column, at in layouts[keys].items()}
+        rows.append(TableRow(header.file, unit, number, values))
+    return UserTable(tuple(dict.fromkeys(c for found in layouts.values() for c in found)), tuple(rows))

@@ -1,0 +1,1 @@
+"""Scoring answer files, statistics, leaderboards and the audit."""
