@@ -1,0 +1,212 @@
+"""Calls to an OpenAI-compatible endpoint. A call is one attempt: who retries, and when, is up to the caller.
+
+The SDK sends the request. The body is read here, since the SDK neither checks nor bounds it.
+"""
+
+import asyncio
+import re
+from collections.abc import AsyncGenerator, Awaitable, Mapping
+from contextlib import aclosing
+from importlib import import_module
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from lawbench_core import settings
+from lawbench_core.models.endpoint import Endpoint
+from lawbench_core.models.failures import Kind, ModelError, failure, from_response
+from lawbench_core.models.replies import Reply, ReplyReader, estimate_tokens
+
+if TYPE_CHECKING:
+    import httpx2
+
+__all__ = ["Client", "Endpoint", "ModelError", "Reply", "stream"]
+
+DEADLINE = 300.0  # seconds for a whole call
+_CONNECT_TIMEOUT = 10.0
+_MAX_ERROR = 2**16  # bytes
+_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+_UNSUPPORTED = re.compile(
+    r"unsupported|not support|unrecognized|unknown|unexpected|not permitted|not allowed|only|deprecated"
+)
+
+T = TypeVar("T")
+
+
+class Client:
+    """Use as `async with Client(endpoint) as client`. It remembers which parameters the endpoint takes."""
+
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        *,
+        temperature: float | None = 0.0,
+        max_tokens: int | None = None,
+        deadline: float = DEADLINE,
+    ) -> None:
+        self.endpoint = endpoint
+        self.deadline = deadline
+        wanted = {"temperature": temperature, "max_tokens": max_tokens}
+        self.parameters: Mapping[str, object] = {k: v for k, v in wanted.items() if v is not None}
+
+    async def __aenter__(self) -> Self:
+        await asyncio.to_thread(import_module, "openai")  # a second in which others are still served
+        import httpx2
+        import openai
+
+        self._sdk = openai.AsyncOpenAI(
+            base_url=self.endpoint.base_url,
+            api_key=self.endpoint.key or "none",  # without one, the SDK would send the host's
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_TIMEOUT),
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False,
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+                event_hooks={"request": [self._drop_host_headers], "response": [self._raise_for_status]},
+            ),
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._sdk.close()
+
+    async def complete(self, prompt: str, *, system: str = "") -> Reply:
+        """The whole reply. A refusal or a cut-off reply is a reply, and its `finish` says so."""
+        reply = Reply()
+        async with aclosing(self._call(prompt, system, streaming=False)) as replies:
+            async for latest in replies:
+                reply = latest
+        return reply
+
+    def stream(self, prompt: str, *, system: str = "") -> AsyncGenerator[Reply, None]:
+        """The reply so far, each time that it grows. Only the last one has a `finish`."""
+        return self._call(prompt, system, streaming=True)
+
+    async def _call(self, prompt: str, system: str, *, streaming: bool) -> AsyncGenerator[Reply, None]:
+        due = asyncio.get_running_loop().time() + self.deadline
+        messages = [
+            {"role": role, "content": text.encode("utf-8", "replace").decode("utf-8")}
+            for role, text in (("system", system), ("user", prompt))
+            if text or role == "user"
+        ]
+        try:
+            response, sent = await self._by(due, self._open(messages, streaming), "unreachable")
+            reader = ReplyReader(self.endpoint, estimate_tokens(system + prompt), sent)
+            try:
+                chunks = response.aiter_bytes()
+                while not reader.done and (data := await self._by(due, anext(chunks, b""), "broken_off")):
+                    if reader.feed(data) and streaming:
+                        yield reader.so_far()
+            finally:
+                await response.aclose()
+            reply = reader.end()
+        except ModelError as error:
+            if error.kind != "refused":
+                raise
+            reply = Reply(finish="refused")
+        yield reply
+
+    async def _open(
+        self, messages: list[dict[str, str]], streaming: bool
+    ) -> tuple["httpx2.Response", Mapping[str, object]]:
+        import httpx2
+
+        parameters = dict(self.parameters)
+        if streaming:
+            parameters |= {"stream": True, "stream_options": {"include_usage": True}}
+        tried = []
+        while True:
+            tried.append(parameters)
+            body = {"model": self.endpoint.model, "messages": messages, **parameters}
+            try:
+                response = await self._sdk.post(
+                    "/chat/completions", body=body, cast_to=httpx2.Response, stream=True
+                )
+            except Exception as raised:
+                error = raised.__cause__ if isinstance(raised.__cause__, ModelError) else raised
+                if not isinstance(error, ModelError):
+                    raise
+                parameters = _adapt(parameters, error.said) if error.kind == "rejected" else parameters
+                if parameters in tried:
+                    raise error from None
+                continue
+            sent = {k: v for k, v in parameters.items() if not (streaming and k.startswith("stream"))}
+            if len(tried) > 1:
+                self.parameters = sent
+            return response, sent  # type: ignore[return-value]
+
+    async def _by(self, due: float, step: Awaitable[T], lost: Kind) -> T:
+        """One step of a call. The SDK's own timeout is per read, so a trickling reply would never end."""
+        import httpx2
+        import openai
+
+        try:
+            async with asyncio.timeout_at(due):
+                return await step
+        except TimeoutError:
+            raise failure("timeout", seconds=f"{self.deadline:g}") from None
+        except httpx2.DecodingError:
+            raise failure("malformed") from None
+        except (
+            openai.APIConnectionError,
+            httpx2.HTTPError,
+            httpx2.InvalidURL,
+            OSError,
+            UnicodeError,
+        ) as error:
+            hung_up = isinstance(error.__cause__, httpx2.RemoteProtocolError | httpx2.ReadError)
+            raise failure("broken_off" if hung_up else lost) from None
+
+    async def _drop_host_headers(self, request: "httpx2.Request") -> None:
+        """The SDK adds the host's organisation, project and custom headers to calls to any address."""
+        if self.endpoint.key and self.endpoint.key == settings.api_key():
+            return
+        for name in set(request.headers) - _PLAIN_HEADERS:
+            del request.headers[name]
+        if self.endpoint.key:
+            request.headers["authorization"] = f"Bearer {self.endpoint.key}"
+
+    async def _raise_for_status(self, response: "httpx2.Response") -> None:
+        if response.is_success:
+            return
+        body = b""
+        async for data in response.aiter_bytes():
+            body += data
+            if len(body) > _MAX_ERROR:
+                break
+        text = body[:_MAX_ERROR].decode("utf-8", "replace")
+        raise from_response(self.endpoint, response.status_code, text, response.headers)
+
+
+def _adapt(parameters: Mapping[str, object], said: str) -> dict[str, object]:
+    """The parameters to try after the endpoint has objected to one."""
+    adapted = dict(parameters)
+    if "max_tokens" in adapted and "max_completion_tokens" in said and _UNSUPPORTED.search(said):
+        adapted["max_completion_tokens"] = adapted.pop("max_tokens")
+    elif "temperature" in adapted and "temperature" in said and _UNSUPPORTED.search(said):
+        del adapted["temperature"]
+    elif "enable_thinking" in said:
+        adapted["enable_thinking"] = False
+    elif "stream_options" in said:
+        adapted.pop("stream_options", None)
+    elif re.search(r"\bstream(ing)?\b", said):
+        adapted.pop("stream_options", None)
+        adapted["stream"] = not adapted.get("stream")
+    return adapted
+
+
+async def stream(
+    endpoint: Endpoint, prompt: str, *, max_tokens: int | None = None, deadline: float = DEADLINE
+) -> AsyncGenerator[Reply, None]:
+    """One streamed call for a person to watch: it ends with an answer, or with a ModelError.
+
+    Cancel the task or close the generator to hang up.
+    """
+    async with (
+        Client(endpoint, max_tokens=max_tokens, deadline=deadline) as client,
+        aclosing(client.stream(prompt)) as replies,
+    ):
+        async for reply in replies:
+            if reply.finish == "refused":
+                raise failure("refused")
+            if reply.finish and not reply.answer.strip():
+                raise failure("only_reasoning" if reply.finish == "length" else "empty")
+            yield reply

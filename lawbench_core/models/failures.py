@@ -1,0 +1,129 @@
+"""Every way in which a call fails, named."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from typing import Literal, cast
+
+from lawbench_core.errors import LawBenchError, excerpt
+from lawbench_core.models.endpoint import Endpoint
+
+Kind = Literal[
+    "key",
+    "forbidden",
+    "credit",
+    "not_found",
+    "redirect",
+    "rate_limit",
+    "server",
+    "unreachable",
+    "timeout",
+    "broken_off",
+    "malformed",
+    "too_large",
+    "context",
+    "rejected",
+    "refused",
+    "empty",
+    "only_reasoning",
+]
+
+TRANSIENT: frozenset[Kind] = frozenset(
+    {"rate_limit", "server", "unreachable", "timeout", "broken_off", "malformed"}
+)
+# Every further call to the endpoint would fail in the same way.
+FATAL: frozenset[Kind] = frozenset({"key", "forbidden", "credit", "not_found", "redirect"})
+
+_MODERATION = re.compile(
+    r"content exists risk|data_?inspection_?failed|content[_ ]?filter|content[_ ](management )?policy"
+    r"|inappropriate content|considered high risk|flagged|敏感内容"
+)
+_CONTEXT = re.compile(
+    r"context[_ ](length|size|window)|maximum (model|context) length|(prompt|input) is too long"
+    r"|range of input length|token limit|too many (input )?tokens|input token count"
+)
+_CREDIT = re.compile(r"insufficient[_ ](quota|balance)|arrearage|credit balance|余额不足")
+_KEY = re.compile(r"(invalid|incorrect)[_ ]api[_ -]?key|api key not valid|valid api key")
+_ACCOUNT = re.compile(r"\b(sk|org|proj|ak)[-_][\w*.-]{6,}")
+_BY_STATUS: Mapping[int, Kind] = {
+    401: "key",
+    402: "credit",
+    403: "forbidden",
+    404: "not_found",
+    405: "not_found",
+    408: "server",
+    409: "server",
+    413: "context",
+    429: "rate_limit",
+}
+
+
+class ModelError(LawBenchError):
+    """A failed call. Make one with `failure`."""
+
+    retry_after: float | None = None  # seconds, if the endpoint said
+    said: str = ""  # the whole error, in lower case, for telling which parameter it is about
+
+    @property
+    def kind(self) -> Kind:
+        return cast(Kind, self.message.key.rpartition(".")[2])
+
+
+def failure(kind: Kind, **values: object) -> ModelError:
+    return ModelError(f"models.failure.{kind}", **values)
+
+
+def from_response(endpoint: Endpoint, status: int, body: str, headers: Mapping[str, str]) -> ModelError:
+    """Name an error response. With status 200, the body is an error object or an error event."""
+    try:
+        document = json.loads(body)
+    except (ValueError, RecursionError):
+        document = None
+    said = endpoint.without_key(body if document is None else json.dumps(document, ensure_ascii=False))
+    detail = _ACCOUNT.sub("[hidden]", endpoint.without_key(_sentence(document) or said.partition("<")[0]))
+    if status == 200 and (code := re.search(r'"(?:code|status)": "?([45]\d\d)\b', said)):
+        status = int(code[1])
+    error = failure(_kind(status, said.lower()), status=status, detail=excerpt(detail.strip(), 240) or "–")
+    error.said = said.lower()
+    error.retry_after = _retry_after(headers)
+    return error
+
+
+def _kind(status: int, said: str) -> Kind:
+    if 300 <= status < 400:
+        return "redirect"
+    if status == 401 or _KEY.search(said):
+        return "key"
+    if _CREDIT.search(said):
+        return "credit"
+    if status == 429 or (status == 200 and re.search(r"rate[_ ]limit", said)):
+        return "rate_limit"
+    if status in (200, 400, 403, 422, 451) and _MODERATION.search(said):
+        return "refused"
+    if _CONTEXT.search(said):
+        return "context"
+    return _BY_STATUS.get(status, "rejected" if 400 <= status < 500 else "server")
+
+
+def _sentence(document: object) -> str:
+    if isinstance(document, list) and document:
+        document = document[0]
+    while isinstance(document, dict):
+        document = document.get("error") or document.get("message") or document.get("detail")
+    return document if isinstance(document, str) else ""
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    try:
+        if "retry-after-ms" in headers:
+            seconds = float(headers["retry-after-ms"]) / 1000
+        elif ":" in headers["retry-after"]:
+            seconds = parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
+        else:
+            seconds = float(headers["retry-after"])
+    except (KeyError, ValueError, OverflowError):
+        return None
+    return max(0.0, seconds) if math.isfinite(seconds) else None

@@ -1,0 +1,118 @@
+"""Which endpoint and key a visitor's call uses: the host's, under caps, or the visitor's own."""
+
+import asyncio
+import ipaddress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from lawbench_core import settings
+from lawbench_core.errors import InputError, Withheld
+from lawbench_core.models import client
+from lawbench_core.models.endpoint import OPENAI, Endpoint, host_endpoint, normal_url
+from lawbench_core.models.failures import FATAL, ModelError
+from lawbench_core.models.quota import Allowance
+from lawbench_core.models.replies import Reply
+
+PROVIDERS = (
+    OPENAI,
+    "https://api.deepseek.com/v1",
+    "https://dashscope.aliyuncs.com/compatible-mode/v1",
+    "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+    "https://open.bigmodel.cn/api/paas/v4",
+    "https://api.moonshot.cn/v1",
+    "https://api.siliconflow.cn/v1",
+    "https://api.anthropic.com/v1",
+    "https://generativelanguage.googleapis.com/v1beta/openai",
+    "https://api.mistral.ai/v1",
+    "https://openrouter.ai/api/v1",
+    "https://router.huggingface.co/v1",
+)
+HOST_MAX_TOKENS = 4096  # with the caps, this bounds what a day can cost
+_UNBILLED = FATAL | {"unreachable", "rate_limit"}
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A visitor, and what they typed into the model settings."""
+
+    visitor: str  # a token that the browser keeps over a reload
+    address: str = ""
+    base_url: str = ""
+    model: str = ""
+    key: str = field(default="", repr=False)
+
+    @property
+    def brings_own(self) -> bool:
+        """With neither a key nor an address, the call is the host's, whatever model was typed."""
+        return bool(self.key.strip() or self.base_url.strip())
+
+
+def beyond_loopback(listening_on: str) -> bool:
+    """Whether other machines can reach a server that listens on this address."""
+    try:
+        return not ipaddress.ip_address(listening_on.strip("[]")).is_loopback
+    except ValueError:
+        return listening_on.lower() != "localhost"
+
+
+def allowed_endpoints(*, exposed: bool) -> tuple[str, ...] | None:
+    """Where visitors may send their own key; None means anywhere. `exposed` is `beyond_loopback`."""
+    if listed := settings.allowed_endpoints():
+        return () if listed == ("none",) else tuple(map(normal_url, listed))
+    return PROVIDERS if exposed or settings.public_host() else None
+
+
+def can_generate(caller: Caller) -> bool:
+    return caller.brings_own or host_endpoint() is not None
+
+
+def calls_left(caller: Caller) -> int:
+    """Today, on the host's key."""
+    return Allowance(caller.visitor, caller.address).left()
+
+
+def grant(caller: Caller, *, exposed: bool) -> Endpoint:
+    """The endpoint for a visitor's call. If it is the host's, the call is counted now."""
+    if caller.brings_own:
+        return _own_endpoint(caller, exposed)
+    endpoint = host_endpoint()
+    if endpoint is None:
+        raise InputError("models.no_endpoint")
+    Allowance(caller.visitor, caller.address).spend()
+    return endpoint
+
+
+async def generate(caller: Caller, prompt: str, *, exposed: bool) -> AsyncGenerator[Reply, None]:
+    """Stream an answer for a visitor, as `client.stream` does. Every failure is a LawBenchError."""
+    allowance = Allowance(caller.visitor, caller.address)
+    endpoint = await asyncio.to_thread(grant, caller, exposed=exposed)
+    max_tokens = None if caller.brings_own else HOST_MAX_TOKENS
+    try:
+        async with aclosing(client.stream(endpoint, prompt, max_tokens=max_tokens)) as replies:
+            async for reply in replies:
+                yield reply
+    except ModelError as error:
+        if not caller.brings_own and error.kind in _UNBILLED:
+            await asyncio.to_thread(allowance.refund)
+        raise
+
+
+def model_name(caller: Caller) -> str:
+    """The model that answers this visitor."""
+    return caller.model.strip() if caller.brings_own else settings.model()
+
+
+def _own_endpoint(caller: Caller, exposed: bool) -> Endpoint:
+    if not caller.base_url.strip():
+        raise InputError("models.key_without_url")  # a guess could send the key to the wrong provider
+    endpoint = Endpoint(caller.base_url, caller.model, caller.key)
+    allowed = allowed_endpoints(exposed=exposed)
+    if allowed is None:
+        return endpoint
+    # Providers document their address with and without /v1.
+    if not any(endpoint.base_url.removesuffix("/v1") == url.removesuffix("/v1") for url in allowed):
+        raise Withheld("models.not_allowed" if allowed else "models.none_allowed", allowed=", ".join(allowed))
+    if not endpoint.key:
+        raise InputError("models.url_without_key")  # the host's own server may ask for none, and has caps
+    return endpoint
