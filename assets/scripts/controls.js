@@ -1,0 +1,136 @@
+// Answer controls. Each writes the text that the official reader understands into the free-text box.
+// The listeners sit on the document, so a control works whenever it is put on the page.
+(() => {
+  "use strict";
+
+  const all = (control, selector) => [...control.querySelectorAll(selector)];
+  const chosen = (control) => all(control, "input:checked").map((input) => input.value);
+  const field = (control, name) => control.querySelector(`[data-field="${name}"]`).value.normalize("NFKC").trim();
+
+  // Each returns the values of the answer, which are then joined and put into the task's format.
+  const VALUES = {
+    option: chosen,
+    label: chosen,
+    labels: chosen,
+
+    verdict(control) {
+      const correction = control.querySelector("[data-field]").value.trim();
+      const [yes, no] = all(control, "input[type=radio]");
+      if (yes.checked) return [yes.value];
+      if (!no.checked) return [];
+      return [correction ? no.value + (control.dataset.separator || ". ") + correction : no.value];
+    },
+
+    entities: (control) =>
+      all(control, "[data-field]").flatMap((input) => {
+        // The reader ends a value at a space, and passes over a last value of one character.
+        const value = input.value.replace(/\s+/g, "");
+        if (!value || value === "无") return [];
+        return `${input.dataset.field}:${value}${[...value].length === 1 ? "。" : ""}`;
+      }),
+
+    words(control) {
+      const typed = all(control, "[data-field]").flatMap((input) => input.value.split(/[;；]/));
+      const words = typed.map((word) => word.trim()).filter(Boolean);
+      return inSentenceOrder(words, control.querySelector("[data-sentence]").dataset.sentence);
+    },
+
+    articles(control) {
+      const numeral = "[0-9]+|[零〇一二三四五六七八九十百千]+";
+      const lesserUnits = new RegExp(`第?\\(?(${numeral})\\)?[款项]|之(${numeral})`, "g");
+      const numbers = field(control, "articles").replace(lesserUnits, " ").match(new RegExp(numeral, "g")) || [];
+      return [...new Set(numbers)].map((number) => `刑法第${number}条`);
+    },
+
+    term(control) {
+      const [years, months] = [field(control, "years"), field(control, "months")];
+      const total = Math.round(12 * Number(years) + Number(months));
+      return (years || months) && total >= 0 ? [String(total)] : [];
+    },
+
+    amount(control) {
+      const typed = field(control, "amount").replace(/[\s,¥元]|人民币/g, "").replace("。", ".");
+      const [, digits, unit] = typed.match(/^(\d*\.?\d+)(万|亿)?$/) || [];
+      if (!digits) return typed ? [typed] : [];
+      return [String(Number(`${digits}e${{ 万: 4, 亿: 8 }[unit] || 0}`))];
+    },
+  };
+
+  // The reader pairs words by position. An order that the sentence allows is kept, since a word may occur twice.
+  function inSentenceOrder(words, sentence) {
+    let position = 0;
+    if (words.every((word) => (position = sentence.indexOf(word, position)) >= 0)) return words;
+    const last = new Map();
+    const placed = words.map((word) => {
+      const found = sentence.indexOf(word, (last.get(word) ?? -1) + 1);
+      last.set(word, found < 0 ? sentence.length : found);
+      return [last.get(word), word];
+    });
+    return placed.sort((one, other) => one[0] - other[0]).map(([, word]) => word);
+  }
+
+  let writing = false;
+
+  function boxWithId(id) {
+    const found = document.getElementById(id);
+    return found && (found.matches("textarea, input") ? found : found.querySelector("textarea, input"));
+  }
+
+  function write(control, text) {
+    const box = boxWithId(control.dataset.box);
+    writing = true;
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    writing = false;
+  }
+
+  function update(control) {
+    const values = VALUES[control.dataset.control](control);
+    const joined = values.join(control.dataset.separator);
+    write(control, values.length ? control.dataset.format.replace("{}", () => joined) : "");
+  }
+
+  function filter(control, search) {
+    const wanted = search.value.trim().replace(/(.)罪$/, "$1");
+    const chips = all(control, ".chip");
+    for (const chip of chips) chip.hidden = !chip.textContent.includes(wanted) && !chip.firstChild.checked;
+    control.querySelector("[data-no-match]").hidden = chips.some((chip) => chip.textContent.includes(wanted));
+  }
+
+  function grow(list) {
+    const last = list.lastElementChild;
+    if (!last.querySelector("input").value) return;
+    const next = list.appendChild(last.cloneNode(true));
+    next.querySelector("input").value = "";
+    next.querySelector("[data-position]").textContent = list.children.length;
+  }
+
+  // Once the text has been changed by other means, the control no longer says what the answer is.
+  function release(id) {
+    for (const control of all(document, "[data-control]").filter((found) => found.dataset.box === id)) {
+      for (const input of all(control, "input:checked")) input.checked = false;
+    }
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    if (writing) return;
+    const control = target.closest("[data-control]");
+    if (!control) return release(target.closest("[id]")?.id);
+    if (target.matches("[data-filter]")) return filter(control, target);
+    if (target.dataset.field === "correction" && target.value) all(control, "input[type=radio]")[1].checked = true;
+    if (target.closest("[data-grows]")) grow(target.closest("[data-grows]"));
+    update(control);
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    const control = target.closest("[data-restore]")?.closest("[data-control]");
+    if (control) write(control, control.dataset.original);
+  });
+
+  // In a form, Enter in a control's field would hand in an answer that is only half done.
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("[data-control] input")) event.preventDefault();
+  });
+
+  window.answerControls = { release };
+})();

@@ -1,0 +1,85 @@
+"""Mounts the playground on the outer app, inside the header and footer that every page has."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+
+import gradio as gr
+from fastapi import FastAPI
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.routing import Mount
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from lawbench_core import settings
+from lawbench_core.ui import playground
+from lawbench_core.ui.middleware import StaticMemory, capture
+from lawbench_core.ui.problems import problem
+from lawbench_core.ui.shell import render, route_path
+
+_API = "lawbench_core.ui.api"
+
+# Gradio's routes for uploads, files, proxies and monitoring serve nothing of ours, so they stay shut.
+_OPEN = re.compile(
+    r"/(assets/|static/|svelte/|config/?$|theme\.css$|robots\.txt$"
+    r"|gradio_api/(queue/|run/|api/|call/|mcp|info|openapi\.json|heartbeat/|cancel|reset|startup-events|app_id))"
+)
+
+
+def mount(app: FastAPI) -> None:
+    has_api = find_spec(_API) is not None
+    with gr.Blocks(title="LawBench Playground", analytics_enabled=False, fill_width=True) as blocks:
+        playground.build(blocks)
+        if has_api:
+            import_module(_API).register()
+    blocks.space_id = None  # or the page loads the Space's header and fonts from other hosts
+    blocks.max_threads = 256
+    blocks.queue(default_concurrency_limit=None, api_open=True)
+    gr.mount_gradio_app(
+        app,
+        blocks,
+        "/",
+        theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        show_error=False,
+        ssr_mode=False,
+        pwa=False,
+        max_file_size=1,
+        blocked_paths=[str(settings.home())],
+        mcp_server=has_api and find_spec("mcp") is not None,
+    )
+    route = app.routes[-1]
+    assert isinstance(route, Mount)
+    route.app = _Gate(StaticMemory(route.app))
+
+
+@dataclass
+class _Gate:
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+        path, request = route_path(scope), Request(scope)
+        if _OPEN.match(path):
+            return await self.app(scope, receive, send)
+        if path != "/" or request.method not in {"GET", "HEAD"}:
+            return await problem(request, 404)(scope, receive, send)
+        plain = [(name, value) for name, value in scope["headers"] if name != b"accept-encoding"]
+        page = await capture(
+            self.app, {**scope, "method": "GET", "headers": plain, "query_string": b""}, receive
+        )
+        response = render(request, "playground/page.html", gradio_head=_head(bytes(page.body).decode()))
+        await response(scope, receive, send)
+
+
+def _head(page: str) -> Markup:
+    """The scripts and styles that start Gradio. In a layer, its reset yields to our styles."""
+    head = page.partition("</head>")[0]
+    scripts = re.findall(r"<script\b.*?</script>", head, re.DOTALL)
+    sheets = re.findall(r'<link rel="stylesheet"[^>]* href="([^"]+)"', head)
+    imports = "".join(f'@import url("{sheet}") layer(gradio);' for sheet in sheets)
+    return Markup(f"<style>{imports}</style>" + "".join(scripts))

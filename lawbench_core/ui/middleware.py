@@ -1,0 +1,127 @@
+"""What every request passes: the proxy's path, the limit on its body, and the memory of static files."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from lawbench_core.ui.listening import SCOPE_KEY, Listening
+from lawbench_core.ui.problems import problem
+from lawbench_core.ui.shell import NAV_KEY, NavEntry, route_path
+from lawbench_core.wording import message
+
+MAX_BODY_BYTES = 1_000_000
+MAX_CACHED_BYTES = 50_000_000
+
+
+@dataclass
+class Surroundings:
+    """Tells each request where the server listens. A proxy may strip its path or leave it on."""
+
+    app: ASGIApp
+    listening: Listening
+    nav: Sequence[NavEntry]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            prefix = self.listening.prefix
+            scope.update({SCOPE_KEY: self.listening, NAV_KEY: self.nav, "root_path": prefix})
+            if not scope["path"].startswith(f"{prefix}/"):
+                scope["path"] = f"{prefix}/" if scope["path"] == prefix else prefix + scope["path"]
+
+        async def send_guarded(event: Message) -> None:
+            if event["type"] == "http.response.start":
+                headers = MutableHeaders(scope=event)
+                headers.setdefault("X-Content-Type-Options", "nosniff")
+                headers.setdefault("Referrer-Policy", "same-origin")
+            await send(event)
+
+        await self.app(scope, receive, send_guarded)
+
+
+@dataclass
+class BodyLimit:
+    app: ASGIApp
+    raised: Mapping[str, int]  # by the start of the path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        path = route_path(scope)
+        start = max((start for start in self.raised if path.startswith(start)), key=len, default=None)
+        limit = MAX_BODY_BYTES if start is None else self.raised[start]
+        cause = message("ui.problem.too_large", limit=f"{limit / 1_000_000:g}")
+        declared = Headers(scope=scope).get("content-length", "")
+        if declared.isdecimal() and (len(declared) > 18 or int(declared) > limit):
+            return await problem(Request(scope), 413, cause)(scope, receive, send)
+        received = 0
+
+        async def receive_counted() -> Message:
+            nonlocal received
+            event = await receive()
+            received += len(event.get("body", b""))
+            if received > limit:
+                raise _TooLarge(413)
+            return event
+
+        await self.app(scope, receive_counted, send)
+
+
+class _TooLarge(HTTPException):
+    """FastAPI lets only this kind of error through while it reads a body."""
+
+
+@dataclass
+class StaticMemory:
+    """Gradio compresses each of its 65 files anew for every visitor, which a class cannot afford."""
+
+    app: ASGIApp
+    kept: dict[tuple[str, str], Response] = field(default_factory=dict)
+    filling: asyncio.Lock = field(default_factory=asyncio.Lock)
+    size: int = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = route_path(scope) if scope["type"] == "http" else ""
+        if not path.startswith(("/assets/", "/static/", "/svelte/")) or scope["method"] != "GET":
+            return await self.app(scope, receive, send)
+        accepted = Headers(scope=scope).get("accept-encoding", "")
+        key = path, next((coding for coding in ("br", "gzip") if coding in accepted), "identity")
+        response = self.kept.get(key)
+        if response is None:
+            async with self.filling:
+                response = self.kept.get(key) or await self._fill(key, scope, receive)
+        # Outer layers add to the headers, so each request gets its own.
+        await Response(response.body, response.status_code, response.headers)(scope, receive, send)
+
+    async def _fill(self, key: tuple[str, str], scope: Scope, receive: Receive) -> Response:
+        path, coding = key
+        response = await capture(
+            self.app, {**scope, "headers": [(b"accept-encoding", coding.encode())]}, receive
+        )
+        if response.status_code == 200:
+            # Only the names under /assets/ change with the content.
+            seconds = 31_536_000 if path.startswith("/assets/") else 3600
+            response.headers["Cache-Control"] = f"public, max-age={seconds}"
+            if self.size + len(response.body) <= MAX_CACHED_BYTES:
+                self.kept[key] = response
+                self.size += len(response.body)
+        return response
+
+
+async def capture(app: ASGIApp, scope: Scope, receive: Receive) -> Response:
+    """The whole response of an app, instead of sending it."""
+    events: list[Message] = []
+
+    async def keep(event: Message) -> None:
+        events.append(event)
+
+    await app({**scope, "extensions": {}}, receive, keep)
+    headers = {
+        name: value for name, value in Headers(raw=events[0]["headers"]).items() if name != "content-length"
+    }
+    return Response(b"".join(event.get("body", b"") for event in events[1:]), events[0]["status"], headers)

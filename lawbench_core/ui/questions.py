@@ -1,0 +1,54 @@
+"""How a question is laid out, and what a reader is told before it."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lawbench_core import catalog
+from lawbench_core.schema import Example, Message
+from lawbench_core.suites.lawbench import content
+from lawbench_core.wording import message
+
+LONG_QUESTION = 900  # characters from which the text scrolls in its own box
+
+
+@dataclass(frozen=True)
+class Option:
+    """A stretch of the question. Letter, colon and text together are that stretch exactly."""
+
+    letter: str
+    colon: str
+    text: str
+
+
+def layout(example: Example) -> tuple[str, list[Option]]:
+    """The stem and the options. Joined, they give the question back."""
+    task, question = catalog.get_task(example.task), example.question
+    stem, options = content.split_options(example) if task.shape == "option" else (question, {})
+    if tuple(options) != task.options or not options:
+        return question, []
+    starts, position = [], len(stem)
+    for letter, text in options.items():
+        starts.append(question.index(letter, position))
+        position = question.index(text, starts[-1] + 2) + len(text)
+    stretches = [question[start:end] for start, end in pairwise([*starts, len(question)])]
+    return stem, [Option(stretch[0], stretch[1], stretch[2:]) for stretch in stretches]
+
+
+def content_notice(example: Example) -> Message | None:
+    if catalog.get_task(example.task).suite != "lawbench":
+        return None
+    if content.is_sensitive(example):
+        return message("ui.question.sensitive")
+    return message("ui.question.criminal") if content.is_criminal(example) else None
+
+
+def replaced_statutes(example: Example) -> tuple[str, ...]:
+    if catalog.get_task(example.task).suite != "lawbench":
+        return ()
+    return content.replaced_statutes(example)
+
+
+def language_tag(text: str) -> str:
+    """The `lang` of content, which picks the font and a screen reader's voice."""
+    return "zh-Hans" if re.search("[\u4e00-\u9fff]", text[:2000]) else "en"
