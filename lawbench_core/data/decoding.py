@@ -48,8 +48,8 @@ def decode(content: bytes, name: str) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             return _strictly(content[len(mark) :], encoding, name).lstrip("\ufeff")
-    if encoding := _unmarked_utf16(content):
-        return _strictly(content, encoding, name)
+    if wide := _unmarked_utf16(content):
+        return _strictly(content, wide, name)
     with suppress(UnicodeDecodeError):
         return content.decode("utf-8")
     return _strictly(content, _legacy_encoding(content), name)

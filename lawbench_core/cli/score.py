@@ -1,0 +1,174 @@
+"""`lawbench score`: score answer files."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lawbench_core import catalog
+from lawbench_core.cli import terminal
+from lawbench_core.errors import InputError
+from lawbench_core.schema import Message
+from lawbench_core.wording import message, say
+
+if TYPE_CHECKING:
+    from lawbench_core.results.answer_sets import TaskResult
+
+ReadingOption = Annotated[
+    str | None, typer.Option(help="How answers are read: official (LawBench's default) or corrected.")
+]
+TaskOption = Annotated[
+    list[str] | None,
+    typer.Option("--task", "--tasks", help="Only these tasks (T,T). One task also names a file's task."),
+]
+SplitOption = Annotated[
+    str | None, typer.Option(help="The split or pack that was asked, if the files do not say.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(score)
+
+
+def score(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Answer files, a model's folder, or a folder of models.")
+    ] = None,
+    input_folder: Annotated[
+        Path | None, typer.Option("-i", "--input_folder", help="The original scorer's way to give a path.")
+    ] = None,
+    outfile: Annotated[
+        Path | None, typer.Option("-o", "--outfile", help="Also write the original scorer's CSV here.")
+    ] = None,
+    reading: ReadingOption = None,
+    task: TaskOption = None,
+    split: SplitOption = None,
+    as_json: terminal.JsonFlag = False,
+) -> None:
+    """Score answer files: JSON, JSON Lines, CSV, TSV or xlsx."""
+    from lawbench_core.results.batch import score_files
+    from lawbench_core.results.discovery import discover
+
+    paths = [*(paths or []), *([input_folder] if input_folder else [])]
+    if not paths:
+        raise InputError("results.no_path")
+    if outfile and outfile.is_dir():
+        raise InputError("results.out_is_folder", path=str(outfile))
+    found = discover(paths, task_list(task), split)
+    with terminal.progress_bar() as progress:
+        outcome = score_files(found.files, reading, progress)
+    results, failures = outcome.results, found.failures + outcome.failures
+    notes = [*found.notes, *outcome.notes, *(note for result in results for note in result.notes)]
+    if not task and all(path.is_dir() for path in paths):
+        notes += _absent_tasks(results)
+    report(notes, failures)
+    if not results:
+        if not failures:
+            raise InputError("results.no_files", path=", ".join(map(str, paths)))
+        raise typer.Exit(2)
+    if as_json:
+        document = {"results": [_as_json(result) for result in results]}
+        terminal.print_json(document | {"warnings": [*map(say, notes)], "errors": [*map(say, failures)]})
+    else:
+        _print_tables(results)
+    if outfile:
+        _write_original_csv(results, outfile)
+    if failures or any(result.aggregate.ungraded for result in results):
+        raise typer.Exit(1)
+
+
+def task_list(options: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(name for option in options or [] for name in option.replace(",", " ").split()))
+
+
+def report(notes: Sequence[Message], failures: Sequence[Message]) -> None:
+    for note in notes:
+        terminal.warn(note)
+    for failure in failures:
+        terminal.complain(say(failure))
+
+
+def _by_model(results: Sequence["TaskResult"]) -> list[list["TaskResult"]]:
+    def key(result: "TaskResult") -> tuple[str, ...]:
+        return result.origin, result.model, result.split, catalog.get_task(result.task).suite
+
+    return [list(group) for _, group in groupby(results, key)]
+
+
+def _absent_tasks(results: Sequence["TaskResult"]) -> list[Message]:
+    models: dict[str, list[str]] = {}
+    for group in _by_model(results):
+        suite = catalog.get_suite(catalog.get_task(group[0].task).suite)
+        if absent := [task.id for task in suite.tasks if all(r.task != task.id for r in group)]:
+            models.setdefault(", ".join(absent), []).append(group[0].model)
+    return [
+        message("results.absent_tasks", models=", ".join(dict.fromkeys(m)), tasks=tasks)
+        for tasks, m in models.items()
+    ]
+
+
+def _as_json(result: "TaskResult") -> dict[str, object]:
+    aggregate = result.aggregate
+    return {
+        "model": result.model,
+        "task": result.task,
+        "n": aggregate.n,
+        "score": aggregate.score,
+        "abstention_rate": aggregate.abstention_rate,
+        "signature": aggregate.signature,
+        "split": result.split,
+        "reading": result.reading,
+        "file": result.file,
+        "expected": result.coverage.expected,
+        "excluded": aggregate.excluded,
+        "ungraded": aggregate.ungraded,
+        "gave_up": result.gave_up,
+        "partial": result.partial,
+        "sampled": result.coverage.sampled,
+    }
+
+
+def _print_tables(results: Sequence["TaskResult"]) -> None:
+    for group in _by_model(results):
+        rows = [
+            [
+                result.task,
+                say(catalog.get_task(result.task).name),
+                terminal.percent(result.aggregate.score),
+                terminal.percent(result.aggregate.abstention_rate),
+                result.aggregate.n,
+                _remarks(result),
+            ]
+            for result in group
+        ]
+        scores = [result.aggregate.score for result in group if result.aggregate.score is not None]
+        if len(scores) > 1:
+            rows.append(["", f"Mean of {len(scores)} tasks", terminal.percent(fmean(scores)), "", "", ""])
+        title = f"{group[0].model} ({group[0].split}, {group[0].reading} reading)"
+        terminal.print_table(["Task", "Name", "Score", "Abstained %", "Items", "Remarks"], rows, title)
+        for signature in dict.fromkeys(result.aggregate.signature for result in group):
+            print(f"  {signature}")
+        print()
+
+
+def _remarks(result: "TaskResult") -> str:
+    counts = {"left out": result.aggregate.excluded, "ungraded": result.aggregate.ungraded}
+    flags = {"partial": result.partial, "sampled": result.coverage.sampled}
+    return ", ".join(
+        [*(flag for flag in flags if flags[flag]), *(f"{n} {what}" for what, n in counts.items() if n)]
+    )
+
+
+def _write_original_csv(results: Sequence["TaskResult"], path: Path) -> None:
+    from lawbench_core.data import exports
+    from lawbench_core.data.atomic import write_atomically
+
+    rows = [[r.task, r.model, r.aggregate.score, r.aggregate.abstention_rate] for r in results]
+    content = exports.to_plain_csv(exports.Sheet(["task", "model_name", "score", "abstention_rate"], rows))
+    if path.exists() and not path.is_file():  # a pipe or a device
+        path.write_bytes(content)
+    else:
+        write_atomically(path, content)

@@ -1,0 +1,101 @@
+"""The stages between a path and a result: answer file -> answer set -> task result."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lawbench_core.data.sources import PublicFile
+from lawbench_core.schema import Aggregate, Example, Message
+from lawbench_core.suites.lawbench import prompts
+
+
+class Part(NamedTuple):
+    name: str  # for messages
+    source: Path | bytes | PublicFile
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    """One file or its shards, with what its name and folder say. Its records may say otherwise."""
+
+    model: str
+    parts: tuple[Part, ...]
+    origin: str = ""  # the folder, which tells models of one name apart
+    task: str | None = None
+    split: str | None = None
+    planned: int | None = None  # how many items a run set out to answer
+    sampled: bool = False
+    guessed: bool = False  # found in a folder, with nothing in its name to say that it holds answers
+    only_tasks: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.parts[0].name
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    example: Example  # with the file's own gold, if it has one
+    text: str | None  # None for a call that failed
+    place: Message
+    prompt: str = ""  # kept only where scoring reads the question from it
+
+    def posed(self, reading: str) -> Example:
+        """The example as this reading sees it."""
+        question = prompts.question_in_prompt(self.example.task, self.prompt, reading)
+        return replace(self.example, question=question) if question else self.example
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How far a set of answers stands for the whole task."""
+
+    expected: int | None = None  # items that there should be
+    sampled: bool = False
+    foreign: int = 0  # items, or golds, that are not the data's
+    joined: bool = False  # whether the data was at hand to tell
+
+
+@dataclass(frozen=True)
+class AnswerSet:
+    """One model's answers to one task."""
+
+    model: str
+    origin: str
+    file: str
+    task: str
+    split: str
+    answers: tuple[Answer, ...]
+    coverage: Coverage
+    notes: tuple[Message, ...] = ()
+
+
+class ItemScore(NamedTuple):
+    """What resampling needs of an item that has a value."""
+
+    id: str
+    case: str
+    gold: int  # a checksum, so that two files are paired only where they ask the same
+    counts: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    model: str
+    origin: str
+    file: str
+    split: str
+    reading: str
+    aggregate: Aggregate
+    coverage: Coverage
+    gave_up: int = 0  # items of 2-1 with more alignments than the limit
+    notes: tuple[Message, ...] = ()
+    items: tuple[ItemScore, ...] = ()
+
+    @property
+    def task(self) -> str:
+        return self.aggregate.task
+
+    @property
+    def partial(self) -> bool:
+        return self.aggregate.ungraded > 0 or self.aggregate.n < (self.coverage.expected or 0)
