@@ -40,7 +40,8 @@ def get_task(task_id: str) -> Task:
 
 
 def default_split(task_id: str) -> str:
-    return next(iter(get_suite(get_task(task_id).suite).splits), packs.STARTER)
+    suite = get_suite(get_task(task_id).suite)
+    return suite.default_split or next(iter(suite.splits))
 
 
 def splits(task_id: str) -> list[str]:

@@ -26,7 +26,8 @@ Shape = Literal[
     "verdict",
 ]
 
-# hit: in both. near: partly right. miss: only in the gold. extra: only in the answer. read: taken as the answer.
+# hit: in both. near: partly right. miss: only in the gold. extra: only in the answer.
+# read: taken as the answer.
 Mark = Literal["hit", "near", "miss", "extra", "read"]
 
 # Called with what is being done, how much is done, and the total.
@@ -210,6 +211,7 @@ class Suite:
     splits: Mapping[str, str]  # the version of each split's data; packs are not listed
     load: Callable[[Task, str, Progress | None], Sequence[Example]]
     readings: Mapping[str, Scorer]
+    default_split: str | None = None  # if not the first
     excludes: Callable[[Example], bool] = lambda example: False  # whether scoring leaves an item out
     case_text: Callable[[Example], str] = lambda example: example.question  # equal for items of one case
     model_prompt: Callable[[Example], str] = lambda example: example.prompt

@@ -19,7 +19,9 @@ PUBLIC_HOST = "https://raw.githubusercontent.com"
 MAX_DOWNLOAD_BYTES = 200_000_000  # for a file whose size is not known beforehand
 SILENCE_SECONDS = 15
 DEADLINE_SECONDS = 600
+RETRY_SECONDS = 120
 
+_failed_at: dict[tuple[Path, str | None, bool], float] = {}
 _fetching: defaultdict[PublicFile, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -36,6 +38,21 @@ def read(file: PublicFile, progress: Progress | None = None) -> bytes:
 def fetch(file: PublicFile, progress: Progress | None = None) -> Path:
     read(file, progress)
     return file.local_path
+
+
+def obtainable(file: PublicFile) -> bool:
+    """Fetch a file if need be. A failure is remembered, so that not every caller waits for the network."""
+    if is_stored(file):
+        return True
+    attempt = (file.local_path, settings.mirror(), settings.offline())
+    if attempt in _failed_at and time.monotonic() - _failed_at[attempt] < RETRY_SECONDS:
+        return False
+    try:
+        read(file)
+    except DataUnavailable:
+        _failed_at[attempt] = time.monotonic()
+        return False
+    return True
 
 
 def read_stored(file: PublicFile) -> bytes | None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core import settings
-from lawbench_core.data import pack_format
+from lawbench_core.data import decoding, pack_format
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, excerpt
@@ -16,7 +16,6 @@ from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Example, Task
 
 STARTER = "starter"
-MAX_PACK_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -103,8 +102,6 @@ def _path(name: str, task_id: str) -> Path:
 def _open(path: Path) -> _Stored:
     try:
         status = path.stat()
-        if status.st_size > MAX_PACK_BYTES:
-            raise InputError("data.pack.too_large", file=path.name, limit=MAX_PACK_BYTES // 1_000_000)
         return _parse_file(path, status.st_mtime_ns, status.st_size)
     except OSError as error:
         raise InputError("data.unreadable", file=path.name, cause=error.strerror) from error
@@ -112,8 +109,9 @@ def _open(path: Path) -> _Stored:
 
 @lru_cache(maxsize=64)
 def _parse_file(path: Path, changed: int, size: int) -> _Stored:
+    text = decoding.decode(decoding.read_bytes(path), path.name)
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError("data.pack.not_json", file=path.name, cause=str(error)) from error
     pack = pack_format.parse(document, path.name)

@@ -1,6 +1,7 @@
 """LawBench's public files: the two splits, the published answers and results, and the tables of task 2-1."""
 
 import json
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -61,3 +62,20 @@ def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Ex
 def _parsed(path: Path) -> list[tuple[Example, ...]]:
     """Where a file's examples are kept once read; the caller's progress must not be part of the key."""
     return []
+
+
+def usual_files(splits: Sequence[str] = (), models: Sequence[str] = ()) -> list[PublicFile]:
+    """The data, tables and results, with the answers of some models: by default zero-shot, of three."""
+    chosen = splits or SPLITS
+    data = [
+        file
+        for path, file in public_files("lawbench").items()
+        if path.split("/")[:2] in [["data", s] for s in chosen]
+    ]
+    answers = [
+        file
+        for split in splits or SPLITS[:1]
+        for model in models or DEFAULT_MODELS
+        for file in answer_files(model, split).values()
+    ]
+    return [*data, *table_files(), *map(results_file, chosen), *answers]

@@ -1,4 +1,4 @@
-"""The official reading: how the published numbers were made, faults included. Reproduce it; never improve it."""
+"""The official reading: how the published numbers were made, faults included. It must never improve."""
 
 import re
 import unicodedata
@@ -50,7 +50,7 @@ def read_articles(answer: str) -> list[str]:
 
 
 def _replace_up_to(closer: str, replacement: str, text: str) -> str:
-    """Replace each 第…closer. No match lies past a line's last closer, where the search would be quadratic."""
+    """Replace each 第…closer. Past a line's last closer the search is quadratic, and finds nothing."""
     lines = (line.rpartition(closer) for line in text.split("\n"))
     return "\n".join(
         re.sub(f"第(.*?){closer}", replacement, head + last) + tail for head, last, tail in lines

@@ -5,7 +5,8 @@ import re
 _SENTENCE_CUE = "句子：\n"
 # What the published models' chat templates put straight after the sentence.
 _TEMPLATE = re.compile(
-    r"<[|/]?[A-Za-z_][\w|]{0,30}>|\[/?INST\]|#{2,3} ?\w{1,20} ?[:：]|</s>|\s(?:ASSISTANT|Assistant|assistant|Response) ?[:：]"
+    r"<[|/]?[A-Za-z_][\w|]{0,30}>|\[/?INST\]|#{2,3} ?\w{1,20} ?[:：]"
+    r"|\s(?:ASSISTANT|Assistant|assistant|Response) ?[:：]"
 )
 
 

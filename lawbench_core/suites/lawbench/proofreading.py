@@ -1,7 +1,7 @@
 """Task 2-1: from a sentence and its corrections to their edits."""
 
-import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,11 +23,9 @@ from lawbench_core.suites.lawbench.script import simplified
 from lawbench_core.wording import message
 
 NO_ERROR = "没有错误"
-RETRY_SECONDS = 300
 
 _WITHOUT_TABLES = SubstitutionCosts()
 _with_tables: dict[Path, SubstitutionCosts] = {}
-_failed_at: dict[tuple[Path, str | None, bool], float] = {}
 
 
 @dataclass(frozen=True)
@@ -81,16 +79,8 @@ def score_officially(task: Task, example: Example, answer: str, explain: bool) -
 
 
 def _table_costs() -> SubstitutionCosts:
-    """Costs from the two tables, or without them. A failed download is not tried again for each item."""
-    home = settings.home()
-    if home not in _with_tables:
-        tables, attempt = files.table_files(), (home, settings.mirror(), settings.offline())
-        resting = attempt in _failed_at and time.monotonic() - _failed_at[attempt] < RETRY_SECONDS
-        if resting and not all(map(download.is_stored, tables)):
-            return _WITHOUT_TABLES
-        try:
+    home, tables = settings.home(), files.table_files()
+    if home not in _with_tables and all(map(download.obtainable, tables)):
+        with suppress(DataUnavailable):
             _with_tables[home] = SubstitutionCosts(*map(download.read, tables))
-        except DataUnavailable:
-            _failed_at[attempt] = time.monotonic()
-            return _WITHOUT_TABLES
-    return _with_tables[home]
+    return _with_tables.get(home, _WITHOUT_TABLES)

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint fuzz test-model
+
+run: $(VENV)/.app
+	$(BIN)/python app.py
+
+test: $(VENV)/.checks
+	$(BIN)/python -m pytest -n 2 --dist loadfile -ra
+
+lint: $(VENV)/.checks
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The property tests, with many more and random examples.
+fuzz: $(VENV)/.checks
+	HYPOTHESIS_PROFILE=long $(BIN)/python -m pytest -m hypothesis --timeout 0
+
+# Generate, a run and the judge against a real model server. Downloads about 1.5 GB.
+test-model: $(VENV)/.checks
+	$(BIN)/python tests/real_model/run.py $(VENV)-model
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.checks: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	touch $@ $(VENV)/.app

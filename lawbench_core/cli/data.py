@@ -1,0 +1,104 @@
+"""`lawbench data fetch`, `import` and `status`"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lawbench_core import settings
+from lawbench_core.cli.terminal import JsonFlag, complain, print_json, print_table, progress_bar
+from lawbench_core.data import download, importing
+from lawbench_core.data.sources import PublicFile, public_files, source_names
+from lawbench_core.errors import DataUnavailable, InputError, excerpt
+from lawbench_core.suites.lawbench import files
+
+_SUITE_SOURCES = {"citation": ("legalcitebench",), "rubric": ("biglaw", "plawbench")}
+_HOPELESS = ("data.offline", "data.unreachable", "data.unwritable")  # every further file would fail alike
+
+
+def register(app: typer.Typer) -> None:
+    data = typer.Typer(help="Download, import and check the public benchmark files.")
+    data.command()(fetch)
+    data.command("import")(import_folder)
+    data.command()(status)
+    app.add_typer(data, name="data")
+
+
+def fetch(
+    model: Annotated[
+        list[str] | None,
+        typer.Option(help="A published model's answers, in place of the usual three. Repeatable."),
+    ] = None,
+    split: Annotated[str | None, typer.Option(help="Only zero_shot or one_shot.")] = None,
+    suite: Annotated[str, typer.Option(help="lawbench, citation or rubric.")] = "lawbench",
+    as_json: JsonFlag = False,
+) -> None:
+    """Download both splits, the tables of 2-1, the published results and three models' answers."""
+    if split not in (None, *files.SPLITS):
+        raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(files.SPLITS))
+    if suite == "lawbench":
+        wanted = files.usual_files([split] if split else [], model or [])
+    elif suite in _SUITE_SOURCES:
+        wanted = [file for source in _SUITE_SOURCES[suite] for file in public_files(source).values()]
+    else:
+        raise InputError(
+            "core.unknown_suite", suite=excerpt(suite), known=", ".join(["lawbench", *_SUITE_SOURCES])
+        )
+    _bring(wanted, lambda file: download.read(file, lambda name, done, total: None), as_json)
+
+
+def import_folder(
+    folder: Annotated[Path, typer.Argument(help="A clone, a mirror, or another machine's downloads folder.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Take the files from a folder, checking each."""
+    found = importing.find_files(folder)
+    _bring(list(found), lambda file: importing.import_file(file, found[file]), as_json)
+
+
+def status(as_json: JsonFlag = False) -> None:
+    """Show which files are here, checking each."""
+    groups: defaultdict[str, list[PublicFile]] = defaultdict(list)
+    for source in source_names():
+        for file in public_files(source).values():
+            groups[f"{source}/{file.path.rpartition('/')[0]}" if source == "lawbench" else source].append(
+                file
+            )
+    rows = []
+    for name, members in groups.items():
+        stored = [file for file in members if download.is_stored(file)]
+        whole = sum(download.read_stored(file) is not None for file in stored)
+        if stored or not (name.startswith("lawbench/predictions/") and name.count("/") == 3):
+            rows.append(
+                {"name": name, "present": whole, "damaged": len(stored) - whole, "total": len(members)}
+            )
+    if as_json:
+        print_json({"home": str(settings.home()), "groups": rows})
+    else:
+        print(f"Home folder: {settings.home()}")
+        print_table(["Files", "Present", "Damaged", "Total"], [list(row.values()) for row in rows])
+
+
+def _bring(wanted: Sequence[PublicFile], obtain: Callable[[PublicFile], object], as_json: bool) -> None:
+    done, total, ready, failures = 0, sum(file.size or 1 for file in wanted), 0, []
+    with progress_bar() as progress:
+        for file in wanted:
+            progress(file.path, done, total)
+            try:
+                obtain(file)
+                ready += 1
+            except DataUnavailable as error:
+                failures.append(str(error))
+                if error.message.key in _HOPELESS:
+                    break
+            done += file.size or 1
+    for failure in failures:
+        complain(failure)
+    if as_json:
+        print_json({"ready": ready, "wanted": len(wanted), "errors": failures})
+    else:
+        print(f"{ready} of {len(wanted)} files are checked and ready in {settings.home() / 'downloads'}")
+    if failures:
+        raise typer.Exit(1 if ready else 2)

@@ -1,0 +1,62 @@
+"""The fast word cutter and ROUGE, held equal to plain jieba and rouge-chinese."""
+
+import jieba
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from rouge_chinese import Rouge
+
+import lawbench_core as lb
+from lawbench_core.metrics import rouge
+from lawbench_core.metrics.words import cut_words
+
+PIECES = [
+    *"告治法院的某龘。！？?”…， \n\t.-_%+#&AcT14",
+    "\r\n",
+    "合同",
+    "被告人",
+    "c++",
+    "AT&T",
+    "4S店",
+    "B超",
+    "😀",
+    "\u3000",
+]
+texts = st.lists(st.tuples(st.sampled_from(PIECES), st.integers(1, 6)), max_size=14).map(
+    lambda runs: "".join(piece * times for piece, times in runs)
+)
+
+
+@given(texts | st.text() | st.text(st.characters(min_codepoint=0x4E00, max_codepoint=0x9FFF)))
+@example("2014-2018年A-A型1.5%")
+@example("告告告告治")
+@example("闻重不收不收不收不收目暂")
+def test_words_are_jiebas(text):
+    assert cut_words(text) == jieba.lcut(text)
+
+
+@given(texts.filter(str.strip), texts.filter(str.strip))
+def test_rouge_is_rouge_chineses(answer, gold):
+    (expected,) = Rouge().get_scores(" ".join(jieba.cut(answer)), " ".join(jieba.cut(gold)))
+    parts = lb.score("2-7", answer, gold).parts
+    assert parts == pytest.approx(
+        {
+            "precision": expected["rouge-l"]["p"],
+            "recall": expected["rouge-l"]["r"],
+            **{f"rouge_{n}": expected[f"rouge-{n}"]["f"] for n in "12l"},
+        },
+        abs=1e-12,
+    )
+
+
+@given(st.lists(st.sampled_from("abc")), st.lists(st.sampled_from("abcd")))
+def test_common_positions_spell_a_longest_subsequence(answer, gold):
+    in_answer, in_gold = rouge.common_positions(answer, gold)
+    assert [answer[i] for i in in_answer] == [gold[i] for i in in_gold]
+    assert len(in_answer) == rouge.rouge_l(answer, gold).shared
+
+
+def test_common_words_are_marked_on_both_sides():
+    answer, gold, _ = lb.score("2-7", "法院驳回上诉", "法院判令退款").evidence
+    assert [answer.text[s.start : s.end] for s in answer.spans] == ["法院"]
+    assert [gold.text[s.start : s.end] for s in gold.spans] == ["法院"]
