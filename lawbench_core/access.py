@@ -1,11 +1,16 @@
-"""The one check that a gold, a score or a stored answer passes before it leaves a server."""
+"""The one check that a gold, a score or a stored answer passes before it leaves a server.
+
+An item is withheld while its case is in an open study that is blind or holds feedback back. That covers the
+other split, and other tasks on the same case, whose questions can print the answer.
+"""
 
 from lawbench_core.errors import Withheld
 from lawbench_core.schema import Example
+from lawbench_core.studies import withholding
 
 
 def is_open(example: Example) -> bool:
-    return True
+    return not withholding.withholds(example)
 
 
 def require_open(example: Example) -> None:

@@ -1,0 +1,138 @@
+"""`lawbench study`: classes and human baselines from a definition file."""
+
+import os
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lawbench_core import settings
+from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, progress_bar, warn
+from lawbench_core.wording import message, say
+
+if TYPE_CHECKING:
+    from lawbench_core.studies.records import Study
+
+_REPORTS = "lawbench_core.cli.study_reports"
+
+StudyId = Annotated[str, typer.Argument(metavar="ID", help="The id that `study list` shows.")]
+
+
+def register(app: typer.Typer) -> None:
+    study = typer.Typer(help="Run classes and collect human baselines.")
+    for name, command in (("create", create), ("list", list_all), ("open", open_one), ("close", close_one)):
+        study.command(name)(command)
+    if find_spec(_REPORTS):
+        import_module(_REPORTS).mount(study)
+    study.command()(backup)
+    study.command()(restore)
+    app.add_typer(study, name="study")
+
+
+def create(
+    file: Annotated[Path, typer.Argument(help="A definition in YAML or JSON.")],
+    draft: Annotated[bool, typer.Option("--draft", help="Do not open it yet.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Freeze a definition with its items, open it, and print its link."""
+    from lawbench_core.studies import definition_file, organising
+
+    definition = definition_file.read(file)
+    with progress_bar() as progress:
+        study = organising.create(definition, progress, opened=not draft)
+    _changed(study, as_json)
+
+
+def list_all(as_json: JsonFlag = False) -> None:
+    """List the classes and studies, newest first."""
+    from lawbench_core.studies import organising
+    from lawbench_core.studies.definition import in_language
+
+    rows = [
+        {
+            "id": listing.id,
+            "title": in_language(listing.definition.title, "en"),
+            "preset": listing.definition.preset,
+            "status": listing.status,
+            "simulated": listing.definition.simulated,
+            "items": listing.items,
+            "participants": listing.participants,
+        }
+        for listing in organising.list_studies()
+    ]
+    if as_json:
+        print_json({"studies": rows})
+    elif rows:
+        print_table(list(rows[0]), [list(row.values()) for row in rows])
+    else:
+        print(say("studies.command.none"))
+
+
+def open_one(study_id: StudyId, as_json: JsonFlag = False) -> None:
+    """Let people join and answer."""
+    from lawbench_core.studies import organising
+
+    _changed(organising.open_study(study_id), as_json)
+
+
+def close_one(study_id: StudyId, as_json: JsonFlag = False) -> None:
+    """Stop taking answers, and release feedback that waits for the deadline."""
+    from lawbench_core.studies import organising
+
+    _changed(organising.close_study(study_id), as_json)
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="The file to write.")], as_json: JsonFlag = False
+) -> None:
+    """Copy all studies into one file, from SQLite or PostgreSQL, while servers go on."""
+    from lawbench_core.studies.store import backup as backups
+
+    backups.write(file)
+    if as_json:
+        print_json({"file": str(file)})
+    else:
+        print(say("studies.command.backed_up", file=file))
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup or a snapshot.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Erase the studies that are there.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Put a backup into the database, SQLite or PostgreSQL."""
+    from lawbench_core.studies.store import backup as backups
+    from lawbench_core.studies.store import snapshots
+
+    count = backups.restore(file, replace=replace)
+    snapshots.after_erasure()
+    if as_json:
+        print_json({"studies": count})
+    else:
+        print(say("studies.command.restored", count=count))
+
+
+def _changed(study: "Study", as_json: bool) -> None:
+    from lawbench_core.studies.store import snapshots
+
+    snapshots.refresh()
+    if study.accepting and snapshots.at_risk():
+        warn(message("studies.store.at_risk"))
+    host = settings.public_url() or f"http://127.0.0.1:{os.environ.get('GRADIO_SERVER_PORT') or 7860}"
+    summary = {
+        "id": study.id,
+        "status": study.status,
+        "items": len(study.counted_items),
+        "seed": study.definition.seed,
+        "link": f"{host}/s/{study.id}",
+        "completion_code": study.definition.completion_code,
+    }
+    if as_json:
+        return print_json(summary)
+    print(say(f"studies.command.{study.status}", **summary))
+    if study.accepting and summary["completion_code"]:
+        print(say("studies.command.completion_code", **summary))
+    if study.accepting and not settings.public_url():
+        print(say("studies.command.local_link"))

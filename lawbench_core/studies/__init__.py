@@ -1,0 +1,1 @@
+"""Classes and human baselines: one mechanism with two presets."""

@@ -1,0 +1,97 @@
+"""A study's answers in bulk: counted while it runs, read for analysis, or put in by a simulation."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+
+from sqlalchemy import Connection, func, insert, select, update
+
+from lawbench_core.errors import InputError
+from lawbench_core.studies import clock, codes, lookup
+from lawbench_core.studies.records import Participant, Response, Study
+from lawbench_core.studies.store import database, tables
+
+
+@dataclass(frozen=True)
+class Collected:
+    study: Study
+    participants: tuple[Participant, ...]
+    responses: tuple[Response, ...]  # each person's last attempt at each item, which is the one that counts
+    earlier_attempts: tuple[Response, ...]
+
+
+@dataclass(frozen=True)
+class Tally:
+    study: Study
+    participants: tuple[Participant, ...]  # each is at `position` of `len(hand)`
+    by_item: Mapping[int, int]  # people who responded, skips included
+
+    @property
+    def started(self) -> int:
+        return sum(participant.started_at is not None for participant in self.participants)
+
+    @property
+    def finished(self) -> int:
+        return sum(participant.finished_at is not None for participant in self.participants)
+
+
+def collect(study_id: str, item: int | None = None) -> Collected:
+    """Everything as of one moment, dropped items included; or only the responses to one item."""
+    last: dict[tuple[int, int], Response] = {}
+    earlier = []
+    with database.reading() as connection:
+        study = lookup.study(connection, study_id)
+        query = select(*lookup.RESPONSE_COLUMNS).filter_by(study=study.id)
+        if item is not None:
+            query = query.filter_by(item=item if 0 <= item < len(study.items) else -1)
+        for row in connection.execute(query.order_by("participant", "item", "attempt")):
+            response = Response(*row)
+            if before := last.get((response.participant, response.item)):
+                earlier.append(before)
+            last[response.participant, response.item] = response
+        return Collected(study, _participants(connection, study), tuple(last.values()), tuple(earlier))
+
+
+def tally(study_id: str) -> Tally:
+    with database.reading() as connection:
+        study = lookup.study(connection, study_id)
+        query = select(tables.responses.c.item, func.count()).filter_by(study=study.id, attempt=1)
+        by_item = dict(connection.execute(query.group_by("item")).all())
+        return Tally(study, _participants(connection, study), by_item)
+
+
+def add_simulated(study_id: str, participants: Sequence[Participant], responses: Iterable[Response]) -> None:
+    """Only for a study defined as simulated, so made-up answers never stand among real ones.
+
+    Number the participants from 1; they are placed after any who are there. Times left out are now.
+    """
+    now, names = clock.now(), [field.name for field in fields(Response)]
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        if not study.definition.simulated:
+            raise InputError("studies.not_simulated")
+        before = connection.execute(select(tables.studies.c.joined).filter_by(id=study.id)).scalar_one()
+        people: list[dict[str, object]] = [
+            asdict(person)
+            | {name: getattr(person, name) or now for name in ("joined_at", "started_at", "finished_at")}
+            | {"study": study.id, "number": before + person.number, "position": len(person.hand)}
+            | {"token": secrets.token_hex(16), "code": codes.personal_code(before + person.number)}
+            | {"released": []}
+            for person in participants
+        ]
+        answers = [
+            {name: getattr(response, name) for name in names}
+            | {"study": study.id, "participant": before + response.participant}
+            | {"submitted_at": response.submitted_at or now}
+            for response in responses
+        ]
+        for table, rows in ((tables.participants, people), (tables.responses, answers)):
+            if rows:
+                connection.execute(insert(table), rows)
+        joined = before + max((person.number for person in participants), default=0)
+        connection.execute(update(tables.studies).filter_by(id=study.id).values(joined=joined))
+
+
+def _participants(connection: Connection, study: Study) -> tuple[Participant, ...]:
+    query = select(tables.participants).filter_by(study=study.id).order_by("number")
+    return tuple(map(lookup.participant, connection.execute(query)))

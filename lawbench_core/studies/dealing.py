@@ -1,0 +1,82 @@
+"""Deal items to people: seeded, balanced, and never two of one case to the same person."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import timedelta
+from math import ceil
+
+from sqlalchemy import Connection, select
+
+from lawbench_core.studies import clock, seats
+from lawbench_core.studies.records import Item, Study
+from lawbench_core.studies.selection import lot
+from lawbench_core.studies.store import tables
+
+
+def hand(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]:
+    """Practice items, then the main items that have the fewest takers, with the checks spread among them.
+
+    Empty if every item has all its people.
+    """
+    definition = study.definition
+    main = _neediest(study, participant, takers)
+    if not main:
+        return []
+    if definition.shuffle:
+        order = sorted(main, key=lambda number: lot(definition.seed, "order", participant, number))
+    else:
+        order = sorted(main)
+    others = [item for item in study.items if item.role != "main" and item.number not in study.dropped]
+    checks = [item.number for item in others if item.role == "check"]
+    for nth, check in enumerate(checks):
+        order.insert(nth + ceil(len(main) * (nth + 1) / (len(checks) + 1)), check)
+    return [item.number for item in others if item.role == "practice"] + order
+
+
+def _neediest(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]:
+    definition = study.definition
+    if not definition.shares_items:
+        return [item.number for item in study.counted_items]
+    quota = definition.people_per_item
+    wanting = [item for item in study.counted_items if not quota or takers.get(item.number, 0) < quota]
+    # A case with many items needs many different people, so it must not be left for the last ones.
+    owed: Counter[str] = Counter()
+    for item in wanting:
+        owed[item.case] += quota - takers.get(item.number, 0) if quota else 0
+
+    def urgency(item: Item) -> tuple[int, int, bytes]:
+        draw = lot(definition.seed, "deal", participant, item.number)
+        return -owed[item.case], takers.get(item.number, 0), draw
+
+    by_case: dict[str, int] = {}
+    for item in sorted(wanting, key=urgency):
+        by_case.setdefault(item.case, item.number)
+    return list(by_case.values())[: definition.items_per_person]
+
+
+def deal(connection: Connection, study: Study, participant: int) -> list[int]:
+    """The caller holds the study's lock, and stores the hand."""
+    if not study.definition.shares_items:
+        return hand(study, participant, {})
+    changes = _take_back(connection, study)
+    query = select(tables.items.c.number, tables.items.c.takers).filter_by(study=study.id)
+    takers = {number: count + changes[number] for number, count in connection.execute(query)}
+    dealt = hand(study, participant, takers)
+    changes.update(dealt)
+    seats.count_takers(connection, study, changes)
+    return dealt
+
+
+def _take_back(connection: Connection, study: Study) -> Counter[int]:
+    """The unanswered items of those who have gone quiet. Someone who comes back may still answer them."""
+    people = tables.participants.c
+    quiet_since = clock.now() - timedelta(minutes=study.definition.dropout_minutes)
+    query = select(tables.participants).where(
+        people.study == study.id, people.finished_at.is_(None), people.seen_at < quiet_since
+    )
+    changes: Counter[int] = Counter()
+    for row in connection.execute(query.with_for_update(skip_locked=True)).all():
+        seat = seats.from_row(study, row)
+        changes.update(seats.release(connection, seat, seat.released | set(row.hand[row.position :])))
+        seats.save(connection, seat, seen_at=None)
+    return changes

@@ -1,0 +1,122 @@
+"""What a study is. A class and a baseline differ only in the defaults of their presets."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+
+from lawbench_core.schema import Language
+
+VERSION = 1
+MAX_ITEMS = 10_000
+MAX_PARTICIPANTS = 20_000
+MAX_NAME_LENGTH = 100
+
+Preset = Literal["class", "baseline"]
+Filter = Literal["criminal", "sensitive", "replaced_statutes"]
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
+Count = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
+Minutes = Annotated[float, Field(gt=0, le=100_000)]
+
+# The organiser's own words: one text for everyone, or one for each language.
+Wording = Prose | Annotated[dict[Language, Prose], Field(min_length=1)]
+
+
+def in_language(wording: str | Mapping[Language, str], language: Language) -> str:
+    return wording if isinstance(wording, str) else wording.get(language) or next(iter(wording.values()))
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Selection(_Part):
+    """Items of one task: those picked, a seeded sample, or else all."""
+
+    task: Name
+    split: Line | None = None
+    pick: Annotated[tuple[Line, ...], Field(min_length=1, max_length=MAX_ITEMS)] | None = None
+    sample: Count | None = None
+
+
+class Option(_Part):
+    id: Name
+    label: Wording
+
+
+class BackgroundQuestion(_Part):
+    """With no options, the answer is free text."""
+
+    id: Name
+    label: Wording
+    options: Annotated[tuple[Option, ...], Field(max_length=100)] = ()
+    required: bool = True
+
+
+class AttentionCheck(_Part):
+    question: Prose
+    options: Annotated[tuple[Line, ...], Field(min_length=4, max_length=4)]
+    answer: Literal["A", "B", "C", "D"]
+
+
+class Exclusion(_Part):
+    """Whom the analysis leaves out, fixed before anyone answers."""
+
+    max_failed_checks: Annotated[int, Field(ge=0)] | None = None
+    min_median_seconds: Annotated[float, Field(gt=0)] | None = None
+    min_answered: Count | None = None
+    outside_help: bool = False
+
+
+class RosterEntry(_Part):
+    id: Name
+    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)] = ""
+
+
+class Definition(_Part):
+    """Made by `definition_file.parse`, which fills in the preset. Stored with every value spelt out."""
+
+    version: int = VERSION
+    preset: Preset
+    title: Wording
+    items: Annotated[tuple[Selection, ...], Field(min_length=1, max_length=200)]
+    leave_out: tuple[Filter, ...] = ()
+    reading: Literal["official", "corrected"]  # tasks that have neither keep their suite's own
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
+    shuffle: bool
+    feedback: Literal["at_once", "after_deadline", "never"]
+    attempts: Annotated[int, Field(ge=1, le=20)] = 1
+    blind: bool
+    deadline: AwareDatetime | None = None
+    time_limit_minutes: Minutes | None = None
+    join: Literal["name", "roster", "link"]
+    roster: Annotated[tuple[RosterEntry, ...], Field(max_length=MAX_PARTICIPANTS)] = ()
+    consent: Wording | None = None
+    background: Annotated[tuple[BackgroundQuestion, ...], Field(max_length=50)] = ()
+    instructions: Wording | None = None
+    practice: Annotated[tuple[Selection, ...], Field(max_length=200)] = ()
+    attention_checks: Annotated[tuple[AttentionCheck, ...], Field(max_length=20)] = ()
+    ask_outside_help: bool = False
+    exclusion: Exclusion = Exclusion()
+    people_per_item: Count | None = None
+    items_per_person: Count | None = None
+    dropout_minutes: Minutes = 60
+    completion_code: Name | None = None
+    simulated: bool = False
+
+    @property
+    def withholds(self) -> bool:
+        """Whether the rest of the host must keep quiet about the items while the study is open."""
+        return not self.simulated and (self.blind or self.feedback != "at_once")
+
+    @property
+    def shares_items(self) -> bool:
+        """Whether items are shared out among people, rather than all given to everyone."""
+        return bool(self.people_per_item or self.items_per_person)
+
+    def document(self) -> dict[str, Any]:
+        """JSON data that `definition_file.parse` reads back."""
+        return self.model_dump(mode="json")

@@ -1,0 +1,86 @@
+"""Read studies, participants and responses inside a transaction."""
+
+from dataclasses import fields
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.studies import frozen
+from lawbench_core.studies.definition import VERSION, Definition
+from lawbench_core.studies.records import Item, Participant, Response, Study
+from lawbench_core.studies.store import location, tables
+
+RESPONSE_COLUMNS = [tables.responses.c[field.name] for field in fields(Response)]
+
+_STATE = select(*(column for column in tables.studies.c if column.name != "definition")).where(
+    tables.studies.c.id == bindparam("id")
+)
+_LOCKED_STATE = _STATE.with_for_update(key_share=True)
+_RESPONSES = (
+    select(*RESPONSE_COLUMNS)
+    .filter_by(study=bindparam("study"), participant=bindparam("participant"))
+    .order_by("item", "attempt")
+)
+
+
+class NotFound(InputError):
+    """No such study, participant or item."""
+
+    http_status = 404
+
+
+def require_store(study_id: str) -> None:
+    """A mistyped link must not create a database."""
+    if not location.exists():
+        raise NotFound("studies.unknown_study", study=excerpt(study_id))
+
+
+def study(connection: Connection, study_id: str, *, lock: bool = False) -> Study:
+    """Whoever locks both takes the study before any of its participants."""
+    row = connection.execute(_LOCKED_STATE if lock else _STATE, {"id": study_id.lower()}).first()
+    if row is None:
+        raise NotFound("studies.unknown_study", study=excerpt(study_id))
+    slot = _frozen_part(location.url(), row.id, row.created_at)
+    if not slot:
+        document = connection.scalar(select(tables.studies.c.definition).filter_by(id=row.id))
+        slot.append((stored_definition(document), frozen.read_items(connection, row.id)))
+    definition, items = slot[0]
+    return Study(
+        id=row.id,
+        definition=definition,
+        items=items,
+        status=row.status,
+        created_at=row.created_at,
+        opened_at=row.opened_at,
+        closed_at=row.closed_at,
+        deadline=row.deadline,
+        dropped=frozenset(row.dropped),
+        withdrawn=row.withdrawn,
+    )
+
+
+def stored_definition(document: Any) -> Definition:
+    if document["version"] > VERSION:
+        raise InputError("studies.definition.version", found=document["version"], known=VERSION)
+    return Definition.model_validate(document)
+
+
+def participant(row: Row[Any]) -> Participant:
+    stored = row._mapping
+    values = {field.name: stored[field.name] for field in fields(Participant)}
+    values["hand"] = tuple(row.hand)
+    return Participant(**values)
+
+
+def responses_of(connection: Connection, study_id: str, number: int) -> dict[int, Response]:
+    """By item, one participant's last attempt."""
+    rows = connection.execute(_RESPONSES, {"study": study_id, "participant": number})
+    return {row.item: Response(*row) for row in rows}
+
+
+@lru_cache(maxsize=32)
+def _frozen_part(*key: object) -> list[tuple[Definition, tuple[Item, ...]]]:
+    """Where the part of a study that never changes is kept once read."""
+    return []

@@ -1,0 +1,208 @@
+"""What an organiser does to a study. The caller checks that it is the organiser who asks."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Progress
+from lawbench_core.studies import clock, codes, frozen, lookup, seats, selection
+from lawbench_core.studies.definition import MAX_PARTICIPANTS, Definition, RosterEntry
+from lawbench_core.studies.records import Study, StudyStatus
+from lawbench_core.studies.store import database, location, snapshots, tables
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    definition: Definition
+    status: StudyStatus  # "closed" also once the deadline has passed
+    created_at: datetime
+    deadline: datetime | None
+    items: int
+    participants: int
+
+
+def create(definition: Definition, progress: Progress | None = None, *, opened: bool = False) -> Study:
+    """Freeze a definition and its items. Unless `opened`, it is a draft, which nobody can join yet."""
+    if opened:
+        _check_ready(definition, definition.deadline, definition.roster)
+    items = selection.choose_items(definition, progress)
+    study_id = codes.random_code(8).lower()
+    with database.writing() as connection:
+        connection.execute(
+            insert(tables.studies).values(
+                id=study_id,
+                definition=definition.document() | {"roster": []},
+                status="draft",
+                withholds=definition.withholds,
+                created_at=clock.now(),
+                deadline=definition.deadline,
+                dropped=[],
+                joined=0,
+                withdrawn=0,
+            )
+        )
+        frozen.write_items(connection, study_id, items)
+        _write_roster(connection, study_id, definition.roster)
+    return open_study(study_id) if opened else get(study_id)
+
+
+def get(study_id: str) -> Study:
+    lookup.require_store(study_id)
+    with database.reading() as connection:
+        return lookup.study(connection, study_id)
+
+
+def list_studies() -> list[Listing]:
+    """Newest first."""
+    if not location.exists():
+        return []
+    studies, now = tables.studies.c, clock.now()
+    main = select(func.count()).where(tables.items.c.study == studies.id, tables.items.c.role == "main")
+    people = select(func.count()).where(tables.participants.c.study == studies.id)
+    counts = main.scalar_subquery().label("size"), people.scalar_subquery().label("people")
+    query = select(tables.studies, *counts).order_by(studies.created_at.desc())
+    with database.reading() as connection:
+        return [
+            Listing(
+                id=row.id,
+                definition=lookup.stored_definition(row.definition),
+                status="closed"
+                if row.status == "open" and row.deadline and row.deadline <= now
+                else row.status,
+                created_at=row.created_at,
+                deadline=row.deadline,
+                items=row.size,
+                participants=row.people,
+            )
+            for row in connection.execute(query)
+        ]
+
+
+def open_study(study_id: str) -> Study:
+    study = get(study_id)
+    _check_ready(study.definition, study.deadline, roster(study.id))
+    return _change(study.id, status="open", opened_at=study.opened_at or clock.now(), closed_at=None)
+
+
+def close_study(study_id: str) -> Study:
+    """Stops answers, and releases feedback that was waiting for the deadline."""
+    study = get(study_id)
+    return _change(study.id, status="closed", closed_at=study.closed_at or clock.now())
+
+
+def set_deadline(study_id: str, deadline: datetime | None) -> Study:
+    if deadline and (deadline.tzinfo is None or not 2000 <= deadline.year < 3000):
+        raise InputError("studies.definition.moment")
+    return _change(get(study_id).id, deadline=deadline)
+
+
+def delete_study(study_id: str) -> None:
+    """Erases the study with all its participants and answers."""
+    study = get(study_id)
+    with database.writing() as connection:
+        connection.execute(delete(tables.studies).filter_by(id=study.id))
+    location.announce_change()
+    frozen.remove_documents(study.id)
+    snapshots.after_erasure()
+
+
+def roster(study_id: str) -> list[RosterEntry]:
+    with database.reading() as connection:
+        query = select(tables.roster).filter_by(study=lookup.study(connection, study_id).id)
+        rows = connection.execute(query.order_by("position"))
+        return [RosterEntry(id=row.id, name=row.name) for row in rows]
+
+
+def set_roster(study_id: str, entries: Sequence[RosterEntry]) -> None:
+    """Replaces the roster, at any time. Those who have joined keep their answers."""
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        if study.definition.join != "roster":
+            raise InputError("studies.definition.roster_unused")
+        connection.execute(delete(tables.roster).filter_by(study=study.id))
+        _write_roster(connection, study.id, entries)
+
+
+def personal_code(study_id: str, participant: int) -> str:
+    with database.reading() as connection:
+        study = lookup.study(connection, study_id)
+        return seats.by_number(connection, study, _storable(participant), lock=False).code
+
+
+def remove_participant(study_id: str, participant: int) -> None:
+    """Erases a person and their answers, such as one who joined under another's id. The id is free again."""
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        seats.erase(connection, seats.by_number(connection, study, _storable(participant)))
+    snapshots.after_erasure()
+
+
+def override_mark(study_id: str, participant: int, item: int, mark: float | None, detail: Any = None) -> None:
+    """Mark the last attempt from 0 to 1, or with None go back to its score. No attempt follows a mark.
+
+    `detail` is JSON data on how the mark came about. A rubric's penalties can take such a mark below 0.
+    """
+    if mark is not None and not (math.isfinite(mark) and mark <= 1 and (mark >= 0 or detail is not None)):
+        raise InputError("studies.bad_mark", mark=excerpt(mark))
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id)
+        response = lookup.responses_of(connection, study.id, _storable(participant)).get(item)
+        if response is None:
+            raise lookup.NotFound("studies.no_response")
+        connection.execute(
+            update(tables.responses)
+            .filter_by(study=study.id, participant=participant, item=item, attempt=response.attempt)
+            .values(
+                mark=mark,
+                mark_detail=None if mark is None else detail,
+                final=response.final or mark is not None,
+            )
+        )
+
+
+def drop_item(study_id: str, item: int, dropped: bool = True) -> Study:
+    """A dropped item is no longer shown or counted. Its answers are kept, so it can be taken back."""
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        if not 0 <= item < len(study.items):
+            raise lookup.NotFound("core.unknown_item", item=excerpt(item))
+        numbers = study.dropped | {item} if dropped else study.dropped - {item}
+        connection.execute(update(tables.studies).filter_by(id=study.id).values(dropped=sorted(numbers)))
+        return lookup.study(connection, study.id)
+
+
+def _check_ready(definition: Definition, deadline: datetime | None, entries: Sequence[RosterEntry]) -> None:
+    if deadline and deadline <= clock.now():
+        raise InputError("studies.deadline_passed")
+    if definition.join == "roster" and not entries:
+        raise InputError("studies.roster_empty")
+
+
+def _storable(number: int) -> int:
+    return number if 0 < number < 2**31 else 0
+
+
+def _change(study_id: str, **values: object) -> Study:
+    with database.writing() as connection:
+        connection.execute(update(tables.studies).filter_by(id=study_id).values(**values))
+        study = lookup.study(connection, study_id)
+    location.announce_change()
+    return study
+
+
+def _write_roster(connection: Connection, study_id: str, entries: Sequence[RosterEntry]) -> None:
+    if len(entries) > MAX_PARTICIPANTS:
+        raise InputError("studies.definition.too_long", max_length=MAX_PARTICIPANTS)
+    rows: dict[str, dict[str, object]] = {}
+    for position, entry in enumerate(entries):
+        if (identity := codes.comparable(entry.id)) in rows:
+            raise InputError("studies.definition.repeated", value=excerpt(entry.id))
+        rows[identity] = {"study": study_id, "identity": identity, "position": position, **entry.model_dump()}
+    if rows:
+        connection.execute(insert(tables.roster), list(rows.values()))

@@ -1,0 +1,66 @@
+"""The defaults that make a definition a class or a baseline."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from lawbench_core.studies.codes import random_code
+from lawbench_core.wording import LANGUAGES, say
+
+_BACKGROUND = {
+    "training": ("none", "student", "bachelor", "graduate"),
+    "bar_exam": ("passed", "not_passed"),
+    "practice_years": ("none", "under_3", "3_to_10", "over_10"),
+}
+READY_MADE_CHECKS = 3
+
+
+def defaults(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Some defaults follow what was given, so that changing one key does not force changing another."""
+    common = {"seed": secrets.randbelow(1_000_000)}
+    if given["preset"] == "class":
+        blind = str(given.get("blind")).lower() in {"true", "yes", "on"}
+        return common | {
+            "reading": "corrected",
+            "shuffle": False,
+            "feedback": "after_deadline" if blind else "at_once",
+            "blind": False,
+            "join": "roster" if given.get("roster") else "name",
+        }
+    return common | {
+        "reading": "official",
+        "shuffle": True,
+        "feedback": "never",
+        "blind": True,
+        "join": "roster" if given.get("roster") else "link",
+        "consent": _both("consent"),
+        "instructions": _both("instructions"),
+        "background": [
+            {
+                "id": name,
+                "label": _both(f"{name}.label"),
+                "options": [{"id": option, "label": _both(f"{name}.{option}")} for option in options],
+            }
+            for name, options in _BACKGROUND.items()
+        ],
+        "attention_checks": 1,
+        "ask_outside_help": True,
+        "exclusion": {"max_failed_checks": 0, "outside_help": True},
+        "completion_code": random_code(8),
+    }
+
+
+def attention_checks(count: int) -> list[dict[str, Any]]:
+    """In Chinese and on law, like the items around them."""
+    return [
+        {
+            "question": say(f"studies.preset.check.{number}", "zh", letter=letter),
+            "options": say("studies.preset.check.options", "zh").split("|"),
+            "answer": letter,
+        }
+        for number, letter in enumerate("CBD"[:count])
+    ]
+
+
+def _both(key: str) -> dict[str, str]:
+    return {language: say(f"studies.preset.{key}", language) for language in LANGUAGES}

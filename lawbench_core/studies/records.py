@@ -1,0 +1,80 @@
+"""What the store holds, as plain values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from lawbench_core.schema import Example
+from lawbench_core.studies import clock
+from lawbench_core.studies.definition import Definition
+
+Role = Literal["main", "practice", "check"]
+Kind = Literal["answer", "dont_know", "skip"]
+StudyStatus = Literal["draft", "open", "closed"]
+
+
+@dataclass(frozen=True)
+class Item:
+    """A study's own copy of an example."""
+
+    number: int  # its index in `Study.items`
+    role: Role
+    example: Example
+    case: str
+    reading: str
+    data_version: str
+
+
+@dataclass(frozen=True)
+class Study:
+    id: str
+    definition: Definition  # without the roster: names are kept apart
+    items: tuple[Item, ...]
+    status: StudyStatus
+    created_at: datetime
+    opened_at: datetime | None
+    closed_at: datetime | None
+    deadline: datetime | None  # the definition's, unless the organiser has moved it
+    dropped: frozenset[int]
+    withdrawn: int  # how many people withdrew; nothing else is kept of them
+
+    @property
+    def over(self) -> bool:
+        return self.status == "closed" or (self.deadline is not None and clock.now() >= self.deadline)
+
+    @property
+    def accepting(self) -> bool:
+        return self.status == "open" and not self.over
+
+    @property
+    def counted_items(self) -> list[Item]:
+        return [item for item in self.items if item.role == "main" and item.number not in self.dropped]
+
+
+@dataclass(frozen=True)
+class Participant:
+    number: int  # from 1, in the order of joining; the only name that an anonymous export needs
+    name: str = ""
+    external_id: str = ""  # from the roster or the recruiter
+    background: Mapping[str, str] | None = field(default=None, hash=False)  # option ids, or free text
+    outside_help: bool | None = None
+    hand: tuple[int, ...] = ()  # the items dealt, in the order shown
+    position: int = 0  # how many of them are behind
+    joined_at: datetime | None = None  # joining is where consent is given
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    participant: int
+    item: int
+    kind: Kind = "answer"
+    answer: str = ""
+    seconds: float = 0.0
+    attempt: int = 1
+    submitted_at: datetime | None = None
+    mark: float | None = None  # the organiser's, in place of the score's value
+    mark_detail: Any = field(default=None, hash=False)
+    final: bool = True  # no further attempt may follow

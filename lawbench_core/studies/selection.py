@@ -1,0 +1,118 @@
+"""Turn a definition's picks and samples into the study's own items."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from lawbench_core import catalog, scoring
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Example, Progress
+from lawbench_core.studies.definition import MAX_ITEMS, AttentionCheck, Definition, Filter, Selection
+from lawbench_core.studies.records import Item, Role
+from lawbench_core.suites.lawbench import content
+from lawbench_core.wording import message
+
+_CHECK_TASK = "1-2"
+
+
+def lot(*parts: object) -> bytes:
+    """A seeded sort key. Unlike `random.shuffle`, it gives the same order in every version of Python."""
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=8).digest()
+
+
+def caught_by(example: Example, filters: Iterable[Filter]) -> Filter | None:
+    tests = {
+        "criminal": content.is_criminal,
+        "sensitive": content.is_sensitive,
+        "replaced_statutes": content.replaced_statutes,
+    }
+    return next((name for name in filters if tests[name](example)), None)
+
+
+def reading_for(task_id: str, wanted: str) -> str:
+    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
+    return scoring.resolve_reading(task_id, wanted if wanted in readings else None)
+
+
+def choose_items(definition: Definition, progress: Progress | None = None) -> tuple[Item, ...]:
+    """Main items in the definition's order, then practice items, then attention checks."""
+    main: list[tuple[Role, Selection]] = [("main", selection) for selection in definition.items]
+    wanted = [*main, *(("practice", selection) for selection in definition.practice)]
+    chooser, chosen = _Chooser(definition, progress), {}
+    # Picks go first and whole tasks last, so that a sample never takes a case that is needed elsewhere.
+    order = [(not s.pick, role == "main", not s.sample, n) for n, (role, s) in enumerate(wanted)]
+    for *_, position in sorted(order):
+        chosen[position] = chooser.choose(*wanted[position])
+    items = [item for position in sorted(chosen) for item in chosen[position]]
+    if len(items) > MAX_ITEMS:
+        raise InputError("studies.items.too_many", count=len(items), limit=MAX_ITEMS)
+    items += [_check(number, check) for number, check in enumerate(definition.attention_checks)]
+    return tuple(replace(item, number=number) for number, item in enumerate(items))
+
+
+class _Chooser:
+    def __init__(self, definition: Definition, progress: Progress | None) -> None:
+        self._definition, self._progress = definition, progress
+        self._by_case: dict[str, list[Item]] = {}
+
+    def choose(self, role: Role, selection: Selection) -> list[Item]:
+        split = selection.split or catalog.default_split(selection.task)
+        examples = catalog.load(selection.task, split, progress=self._progress)
+        reading = reading_for(selection.task, self._definition.reading)
+        version = catalog.data_version(selection.task, split)
+        taken: list[Item] = []
+        for example in self._candidates(selection, examples):
+            item = Item(0, role, example, catalog.case_of(example), reading, version)
+            if obstacle := self._obstacle(item):
+                if selection.pick:
+                    raise obstacle
+                continue
+            self._by_case.setdefault(item.case, []).append(item)
+            taken.append(item)
+            if len(taken) == selection.sample:
+                break
+        if len(taken) < (wanted := selection.sample or 1):
+            raise InputError("studies.items.too_few", task=selection.task, count=len(taken), wanted=wanted)
+        return taken
+
+    def _candidates(self, selection: Selection, examples: Sequence[Example]) -> Sequence[Example]:
+        if selection.sample:
+            return sorted(examples, key=lambda e: lot(self._definition.seed, e.task, _own_id(e)))
+        if not selection.pick:
+            return examples
+        known = {name: example for example in examples for name in (example.id, _own_id(example))}
+        for name in selection.pick:
+            if name not in known:
+                raise InputError("studies.items.unknown", task=selection.task, item=excerpt(name))
+        return [known[name] for name in selection.pick]
+
+    def _obstacle(self, item: Item) -> InputError | None:
+        name = excerpt(item.example.id)
+        if scoring.is_excluded(item.example):
+            return InputError("studies.items.excluded", item=name)
+        if caught := caught_by(item.example, self._definition.leave_out):
+            return InputError("studies.items.filtered", item=name, filter=message(f"studies.filter.{caught}"))
+        for other in self._by_case.get(item.case, ()):
+            # Two questions on one case can stay only where they can go to different people.
+            apart = self._definition.items_per_person and item.role == other.role == "main"
+            if not apart or _asks(item.example) == _asks(other.example):
+                return InputError("studies.items.same_case", item=name, other=excerpt(other.example.id))
+        return None
+
+
+def _own_id(example: Example) -> str:
+    return example.id.split("/", 2)[-1]
+
+
+def _asks(example: Example) -> tuple[str, str]:
+    return example.task, example.question
+
+
+def _check(number: int, check: AttentionCheck) -> Item:
+    task = catalog.get_task(_CHECK_TASK)
+    options = "".join(f"{letter}:{text}" for letter, text in zip(task.options, check.options, strict=True))
+    name = f"check/{task.id}/{number}"
+    example = Example(
+        name, task.id, task.instruction, check.question + options, f"正确答案：{check.answer}。"
+    )
+    return Item(0, "check", example, name, "corrected", "check")

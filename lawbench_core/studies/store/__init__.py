@@ -1,0 +1,1 @@
+"""The database: where it is, its tables and migrations, backups and snapshots."""
