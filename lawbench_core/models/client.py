@@ -101,7 +101,7 @@ class Client:
         except ModelError as error:
             if error.kind != "refused":
                 raise
-            reply = Reply(finish="refused")
+            reply = Reply(finish="refused", sent=self.parameters)
         yield reply
 
     async def _open(
@@ -131,7 +131,7 @@ class Client:
             sent = {k: v for k, v in parameters.items() if not (streaming and k.startswith("stream"))}
             if len(tried) > 1:
                 self.parameters = sent
-            return response, sent  # type: ignore[return-value]
+            return response, sent
 
     async def _by(self, due: float, step: Awaitable[T], lost: Kind) -> T:
         """One step of a call. The SDK's own timeout is per read, so a trickling reply would never end."""

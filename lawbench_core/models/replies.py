@@ -123,7 +123,7 @@ class ReplyReader:
         return self._endpoint.without_key(whole)
 
     def _read_line(self, line: bytearray) -> None:
-        name, _, data = line.strip().partition(b":")
+        name, _, data = bytes(line).strip().partition(b":")
         if name not in (b"data", b"error") or self.done or not (data := data.strip()):
             return
         if data == b"[DONE]":
@@ -133,7 +133,7 @@ class ReplyReader:
         else:
             self._read_document(data)
 
-    def _read_document(self, data: bytearray) -> None:
+    def _read_document(self, data: bytes | bytearray) -> None:
         text = data.decode("utf-8-sig", "replace")
         try:
             document = json.loads(text)

@@ -1,0 +1,123 @@
+"""`lawbench run`."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
+from lawbench_core.errors import InputError
+from lawbench_core.wording import message, say
+
+if TYPE_CHECKING:
+    from lawbench_core.runs.running import Run
+
+
+def register(app: typer.Typer) -> None:
+    app.command("run")(run)
+
+
+def _finite(number: float) -> float:
+    if not math.isfinite(number):
+        raise typer.BadParameter("give a finite number.")
+    return number
+
+
+def run(
+    model: Annotated[str, Option(help="The model's name at the endpoint.")],
+    base_url: Annotated[str | None, Option(help="The endpoint. Default: OPENAI_BASE_URL.")] = None,
+    out: Annotated[Path | None, Option(help="The run's folder. Default: under LAWBENCH_HOME.")] = None,
+    tasks: Annotated[str | None, Option(help="Task ids, with commas. Default: all of the suite.")] = None,
+    suite: Annotated[str | None, Option(help="lawbench (the default), citation or rubric.")] = None,
+    split: Annotated[str | None, Option(help="A split, a pack or a pack's file. Default: zero_shot.")] = None,
+    limit: Annotated[int | None, Option(min=1, help="A seeded sample of this many items a task.")] = None,
+    seed: Annotated[int, Option(help="Picks the sample.")] = 0,
+    concurrency: Annotated[int, Option(min=1, max=512, help="Calls under way at once.")] = 8,
+    temperature: Annotated[float, Option(min=0, max=2, callback=_finite)] = 0.0,
+    max_tokens: Annotated[int | None, Option(min=1, help="For each reply. Default: the endpoint's.")] = None,
+    deadline: Annotated[float, Option(min=0.01, callback=_finite, help="Seconds for each call.")] = 300.0,
+    key_env: Annotated[str | None, Option(help="The variable with the key. Default: OPENAI_API_KEY.")] = None,
+    reading: Annotated[str | None, Option(help="How answers are scored. Default: the suite's.")] = None,
+    no_score: Annotated[bool, Option("--no-score", help="Only collect the answers.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and tokens; call nothing.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Put tasks to an OpenAI-compatible endpoint and score the answers. Run it again to resume."""
+    from lawbench_core.runs import running
+    from lawbench_core.runs.plan import Plan, select
+    from lawbench_core.runs.target import target
+
+    named = (tasks or "").replace(",", " ").replace("，", " ").split()
+    if tasks is not None and not named:
+        raise InputError("runs.no_tasks")
+    endpoint = target(model, base_url, key_env, warn, calling=not dry_run)
+    with progress_bar() as progress:
+        selection = select(named, suite, split, limit, seed, progress)
+        plan = Plan(endpoint.model, endpoint.base_url, selection, temperature, max_tokens)
+        folder = out or running.default_folder(plan)
+        job = running.Run(plan, folder, endpoint.key, reading, concurrency, deadline, progress, warn)
+        if not dry_run:
+            job.carry_out(score=not no_score)
+    if dry_run:
+        (print_json if as_json else _print_estimate)(running.dry_run(plan, folder))
+    else:
+        raise typer.Exit(_report(job, as_json))
+
+
+def _report(job: "Run", as_json: bool) -> int:
+    from lawbench_core.models.failures import FATAL, ModelError
+
+    record = job.record
+    counts: Counter[str] = sum(map(Counter, record["counts"].values()), Counter())
+    if not counts["answered"] and isinstance(job.stopped, ModelError) and job.stopped.kind in FATAL:
+        raise job.stopped
+    if as_json:
+        print_json({**record, "folder": str(job.path), "stopped": str(job.stopped) if job.stopped else None})
+    else:
+        _print_results(record, job.path)
+    for name in ("refused", "cut_off", "prompt_cut"):
+        if counts[name]:
+            warn(message(f"runs.note.{name}", count=counts[name]))
+    first = {item["kind"]: item for item in reversed(record["unanswered"])}
+    for kind, count in Counter(item["kind"] for item in record["unanswered"]).items():
+        warn(message("runs.note.unanswered", count=count, **first[kind]))
+    if job.stopped and all(item["reason"] != str(job.stopped) for item in first.values()):
+        warn(job.stopped.message)
+    unjudged = sum(row["ungraded"] + row["n"] - record["tasks"][row["task"]] for row in record["results"])
+    if unjudged:
+        warn(message("runs.note.unjudged", count=unjudged))
+    if not record["complete"]:
+        warn(message("runs.partial", answered=counts["answered"], planned=job.plan.selection.size))
+    return 130 if job.interrupted else int(bool(job.stopped or unjudged or not record["complete"]))
+
+
+def _print_results(record: Mapping[str, Any], folder: Path) -> None:
+    results = {row["task"]: row for row in record["results"]}
+    rows = []
+    for task, count in record["counts"].items():
+        result = results.get(task, {})
+        figures = [percent(result.get(name)) for name in ("score", "abstention_rate")]
+        rows.append([task, count["answered"], record["tasks"][task], *figures, result.get("signature", "")])
+    marks = ["partial"] * (not record["complete"]) + ["sampled"] * (record["tasks"] != record["available"])
+    title = ", ".join([record["model"], record["split"], *(say(f"runs.mark.{mark}") for mark in marks)])
+    print_table(_columns("task answered planned score abstained signature"), rows, title)
+    print(say("runs.tokens", **record["tokens"]))
+    if record["tokens"]["uncounted_replies"]:
+        print(say("runs.uncounted", **record["tokens"]))
+    print(say("runs.saved", folder=folder))
+
+
+def _print_estimate(estimate: Mapping[str, Any]) -> None:
+    names = ["calls", "skipped", "prompt_tokens", "completion_tokens"]
+    rows = [*estimate["tasks"], {**estimate, "task": say("runs.column.all")}]
+    cells = [[row["task"], *(f"{row[name]:,}" for name in names)] for row in rows]
+    print_table(_columns("task " + " ".join(names)), cells)
+    print(say("runs.estimate", answered=estimate["answered"]))
+
+
+def _columns(names: str) -> list[str]:
+    return [say(f"runs.column.{name}") for name in names.split()]

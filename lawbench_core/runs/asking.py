@@ -1,0 +1,139 @@
+"""Put items to the endpoint, concurrently, and journal each outcome."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from lawbench_core import catalog
+from lawbench_core.errors import LawBenchError
+from lawbench_core.models.client import Client
+from lawbench_core.models.failures import FATAL, TRANSIENT, ModelError
+from lawbench_core.runs.journal import Entry, Journal
+from lawbench_core.runs.pacing import Pacer, backoff
+from lawbench_core.schema import Example, Message, Progress
+from lawbench_core.wording import message, say
+
+ATTEMPTS = 3
+_TURNED_AWAY = 12  # rate limits that one item may meet
+_SLOWDOWNS = 8  # in a row: over a minute, which is the window of most rate limits
+_LONGEST_WAIT = 900.0  # seconds of Retry-After that are sat out
+_FAILURES = 20  # items in a row
+_SYNC_EVERY = 0.25  # seconds
+
+
+class Asking:
+    """`stopped` says why, if it ended before every item was tried."""
+
+    def __init__(
+        self,
+        client: Client,
+        journal: Journal,
+        concurrency: int,
+        progress: Progress,
+        warn: Callable[[Message], None],
+    ) -> None:
+        self.stopped: LawBenchError | None = None
+        self._client, self._journal, self._concurrency = client, journal, concurrency
+        self._progress, self._warn = progress, warn
+        self._pacer = Pacer(concurrency)
+        self._done = self._replies = self._tokens = self._failures = 0
+        self._quiet_until = 0.0
+
+    async def ask(self, examples: Sequence[Example], total: int) -> None:
+        self._done = total - len(examples)
+        queue = iter(examples)
+        # One thread, since PDF libraries are not safe in several.
+        with ThreadPoolExecutor(1) as self._documents:
+            async with self._client, asyncio.TaskGroup() as group:
+                workers = [group.create_task(self._work(queue)) for _ in range(self._concurrency)]
+                while workers:
+                    workers = list((await asyncio.wait(workers, timeout=_SYNC_EVERY))[1])
+                    await self._count(total)
+
+    async def _count(self, total: int) -> None:
+        """A reply counts once it is on disk. One sync serves all since the last, so no call waits for it."""
+        done, tokens = self._done, self._tokens
+        try:
+            await asyncio.to_thread(self._journal.sync)
+        except OSError as error:
+            self._stop(unwritable(error))
+        else:
+            self._progress(say("runs.asking", done=done, total=total, tokens=tokens), done, total)
+
+    async def _work(self, queue: Iterator[Example]) -> None:
+        while not self.stopped and (example := next(queue, None)):
+            entry = await self._outcome(example)
+            if entry is None:
+                return
+            try:
+                self._journal.append(entry)
+            except OSError as error:
+                self._stop(unwritable(error))
+            else:
+                self._done += 1
+                self._tokens += (entry.prompt_tokens or 0) + (entry.completion_tokens or 0)
+
+    async def _outcome(self, example: Example) -> Entry | None:
+        try:
+            if example.documents:
+                prompt = await asyncio.wrap_future(self._documents.submit(catalog.model_prompt, example))
+            else:
+                prompt = catalog.model_prompt(example)
+        except LawBenchError as error:
+            return Entry(example.id, "skipped", kind="skipped", reason=str(error))
+        attempts = turned_away = 0
+        while (begun_in := await self._pacer.enter()) is not None:
+            try:
+                reply = await self._client.complete(prompt)
+            except ModelError as raised:
+                failure = raised
+            else:
+                self._pacer.speed_up()
+                self._replies += 1
+                self._failures = 0
+                return Entry(example.id, "answered", prompt, **vars(reply))
+            finally:
+                self._pacer.leave()
+            if failure.kind == "rate_limit" or (failure.retry_after and failure.kind in TRANSIENT):
+                turned_away += 1
+                self._slow_down(begun_in, failure)
+                if turned_away < _TURNED_AWAY:
+                    continue
+            elif failure.kind in TRANSIENT and (attempts := attempts + 1) < ATTEMPTS:
+                await self._pacer.rest(backoff(attempts))
+                continue
+            self._note_failure(failure)
+            return Entry(example.id, "failed", kind=failure.kind, reason=str(failure))
+        return None
+
+    def _slow_down(self, begun_in: int, failure: ModelError) -> None:
+        self._pacer.slow_down(begun_in, failure.retry_after)
+        asked = failure.retry_after or 0.0
+        if asked > _LONGEST_WAIT:
+            self._stop(LawBenchError("runs.long_wait", minutes=round(asked / 60)))
+        elif self._pacer.slowdowns >= _SLOWDOWNS:
+            self._stop(failure)
+        elif time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + 30
+            seconds = max(asked, backoff(self._pacer.slowdowns))
+            self._warn(message("runs.slowing", seconds=seconds, calls=int(self._pacer.allowed)))
+
+    def _note_failure(self, failure: ModelError) -> None:
+        if failure.kind in ("context", "too_large"):
+            return  # about this item, not about the endpoint
+        self._failures += 1
+        never_worked = not self._replies and (failure.kind in FATAL or failure.kind == "unreachable")
+        if failure.kind in ("key", "credit") or never_worked:
+            self._stop(failure)
+        elif self._failures >= max(_FAILURES, 2 * self._concurrency):
+            self._stop(LawBenchError("runs.keeps_failing", count=self._failures, cause=failure.message))
+
+    def _stop(self, reason: LawBenchError) -> None:
+        """Calls that are under way have been paid for, so they may finish."""
+        self.stopped = self.stopped or reason
+        self._pacer.stop()
+
+
+def unwritable(error: OSError) -> LawBenchError:
+    return LawBenchError("runs.unwritable", cause=error.strerror or type(error).__name__)

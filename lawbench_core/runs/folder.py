@@ -1,0 +1,155 @@
+"""A run's folder: run.json, one answer file a task, and the journal that they are made from."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from lawbench_core import catalog
+from lawbench_core.data.atomic import replacing, write_atomically
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.runs.journal import Entry, Journal, read_entries
+from lawbench_core.runs.plan import Plan
+from lawbench_core.schema import Example
+
+FORMAT = "lawbench-run"
+VERSION = 1
+
+
+class RunFolder:
+    def __init__(self, path: Path, plan: Plan) -> None:
+        self.path, self.plan = path, plan
+        self._record = path / "run.json"
+        self._journal = path / ".journal" / "replies.jsonl"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system lets go of the lock when the process dies."""
+        from filelock import FileLock, Timeout
+
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError("runs.not_a_folder", folder=self.path)
+        self._journal.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self._journal.with_name("lock")).acquire(blocking=False)
+        except Timeout:
+            raise InputError("runs.busy", folder=self.path) from None
+        with held:
+            yield
+
+    def earlier_record(self) -> Mapping[str, Any] | None:
+        """The record of the run that this one resumes. Raises if the folder holds any other answers."""
+        has_answers = any(self._answer_file(task.id).exists() for task in catalog.tasks()) or any(
+            entry.outcome == "answered" for _, entry in read_entries(self._journal)
+        )
+        if not self._record.exists():
+            if has_answers:
+                raise InputError("runs.foreign", folder=self.path)
+            return None
+        record = self._read_record()
+        if not has_answers:
+            return None  # nothing to mix, so a mistyped model or address can be put right
+        for name, now in self.plan.settings().items():
+            if (before := record.get(name)) != now:
+                if name == "data":
+                    raise InputError("runs.changed_data", folder=self.path)
+                option = "--" + name.replace("_", "-")
+                raise InputError(
+                    "runs.changed", folder=self.path, option=option, before=_shown(before), now=_shown(now)
+                )
+        return record
+
+    def answered(self) -> set[str]:
+        """Reads without writing, for a dry run."""
+        found = {entry.id for _, entry in read_entries(self._journal) if entry.outcome == "answered"}
+        return found | {entry.id for entry in self._exported(found)}
+
+    @contextmanager
+    def journal(self, *, fresh: bool) -> Iterator[Journal]:
+        if fresh:
+            self._journal.unlink(missing_ok=True)
+        with closing(Journal(self._journal)) as journal:
+            # A folder is often copied without its dot files.
+            for entry in self._exported(journal.answered):
+                journal.append(entry)
+            yield journal
+
+    def write_record(self, fields: Mapping[str, object]) -> None:
+        record = {"format": FORMAT, "version": VERSION, **fields}
+        write_atomically(self._record, _encode(record) + b"\n")
+
+    def write_answers(self, journal: Journal) -> None:
+        """The published format, an item at a time. The original scorer needs keys that run from "0"."""
+        for task, examples in self.plan.selection.items.items():
+            answered = [example for example in examples if example.id in journal.answered]
+            if not answered:
+                continue
+            with replacing(self._answer_file(task)) as stream:
+                for key, example in enumerate(answered):
+                    member = _encode({key: _published(example, journal.get(example.id))})[2:-2]
+                    stream.write((b",\n" if key else b"{\n") + member)
+                stream.write(b"\n}\n")
+
+    def _answer_file(self, task: str) -> Path:
+        return self.path / f"{task}.json"
+
+    def _read_record(self) -> Mapping[str, Any]:
+        try:
+            record: Mapping[str, Any] = json.loads(self._record.read_bytes())
+            ours, newer = record["format"] == FORMAT, record["version"] > VERSION
+        except (ValueError, LookupError, TypeError):
+            ours = newer = False
+        if not ours or newer:
+            raise InputError("runs.newer" if ours else "runs.unreadable", file=self._record)
+        return record
+
+    def _exported(self, known: set[str]) -> Iterator[Entry]:
+        """Answers that stand in the answer files and are not among the known."""
+        for task, examples in self.plan.selection.items.items():
+            missing = {example.id for example in examples} - known
+            path = self._answer_file(task)
+            if not missing or not path.exists():
+                continue
+            try:
+                items = [item for item in json.loads(path.read_bytes()).values() if item["id"] in missing]
+                entries = list(map(_unpublished, items))
+            except (ValueError, LookupError, TypeError, AttributeError):
+                raise InputError("runs.unreadable", file=path) from None
+            yield from entries
+
+
+def _published(example: Example, entry: Entry | None) -> dict[str, object]:
+    assert entry is not None
+    extras = {
+        "reasoning": entry.reasoning,
+        "finish": entry.finish if entry.finish != "stop" else "",
+        "prompt_cut": entry.prompt_cut,
+    }
+    return {
+        "origin_prompt": [{"role": "HUMAN", "prompt": entry.prompt}],
+        "prediction": entry.answer,
+        "refr": example.gold,
+        "id": example.id,
+        **{name: value for name, value in extras.items() if value},
+    }
+
+
+def _unpublished(item: Mapping[str, Any]) -> Entry:
+    return Entry(
+        item["id"],
+        "answered",
+        item["origin_prompt"][0]["prompt"],
+        item["prediction"],
+        item.get("reasoning", ""),
+        item.get("finish", "stop"),
+        prompt_cut=item.get("prompt_cut", False),
+    )
+
+
+def _encode(document: object) -> bytes:
+    return json.dumps(document, ensure_ascii=False, indent=4).encode("utf-8", "backslashreplace")
+
+
+def _shown(value: object) -> str:
+    return excerpt(",".join(value) if isinstance(value, dict) else "–" if value is None else value, 120)

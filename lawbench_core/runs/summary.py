@@ -1,0 +1,97 @@
+"""What a run has so far, what it scored, and what the rest would cost."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from lawbench_core import catalog, scoring
+from lawbench_core.errors import LawBenchError
+from lawbench_core.models.replies import estimate_tokens
+from lawbench_core.runs.journal import Journal
+from lawbench_core.runs.plan import Selection
+from lawbench_core.schema import Example
+
+_SCORING_THREADS = 8  # for readings that wait for a judge
+
+
+def tally(selection: Selection, journal: Journal) -> dict[str, Any]:
+    """The part of the record that follows from the journal."""
+    counts: dict[str, dict[str, int]] = {}
+    tokens = {"prompt": 0, "completion": 0, "uncounted_replies": 0}
+    parameters: list[Mapping[str, object]] = []
+    unanswered = []
+    for task, examples in selection.items.items():
+        seen: Counter[str] = Counter()
+        for example in examples:
+            entry = journal.get(example.id)
+            seen[entry.outcome if entry else "pending"] += 1
+            if entry and entry.outcome == "answered":
+                seen.update(refused=entry.finish == "refused", cut_off=entry.finish == "length")
+                seen["prompt_cut"] += entry.prompt_cut
+                tokens["prompt"] += entry.prompt_tokens or 0
+                tokens["completion"] += entry.completion_tokens or 0
+                tokens["uncounted_replies"] += entry.prompt_tokens is None
+                if entry.sent is not None and entry.sent not in parameters:
+                    parameters.append(entry.sent)
+            elif entry:
+                unanswered.append({"id": entry.id, "kind": entry.kind, "reason": entry.reason})
+        names = ("answered", "failed", "skipped", "pending", "refused", "cut_off", "prompt_cut")
+        counts[task] = {name: int(seen[name]) for name in names}
+    return {
+        "complete": sum(count["answered"] for count in counts.values()) == selection.size,
+        "parameters": parameters,
+        "tokens": tokens,
+        "counts": counts,
+        "unanswered": unanswered,
+    }
+
+
+def score_task(selection: Selection, task: str, journal: Journal, reading: str | None) -> dict[str, Any]:
+    """The score over the answered items. The others are ungraded, never zero."""
+    planned = selection.items[task]
+    examples = [example for example in planned if example.id in journal.answered]
+    answers = (entry.answer for example in examples if (entry := journal.get(example.id)))
+    pool = ThreadPoolExecutor(_SCORING_THREADS)
+    try:
+        scores = list(
+            pool.map(
+                lambda item, text: scoring.score_example(item, text, reading, explain=False),
+                examples,
+                answers,
+            )
+        )
+    finally:
+        pool.shutdown(cancel_futures=True)
+    result = scoring.aggregate(task, scores, selection.split, reading)
+    return {
+        "task": task,
+        "n": result.n,
+        "score": result.score,
+        "abstention_rate": result.abstention_rate,
+        "excluded": result.excluded,
+        "ungraded": result.ungraded + len(planned) - len(examples),
+        # A pack goes by its name, not by where its file lies.
+        "signature": result.signature.replace(f"|{selection.split}|", f"|{selection.split_name}|", 1),
+    }
+
+
+def estimate(task: str, examples: Sequence[Example], max_tokens: int | None) -> dict[str, Any]:
+    """Takes each answer to be as long as its gold. Reasoning comes on top."""
+    calls = prompt = completion = 0
+    for example in examples:
+        try:
+            prompt += estimate_tokens(catalog.model_prompt(example))
+        except LawBenchError:
+            continue
+        calls += 1
+        length = estimate_tokens(example.gold)
+        completion += min(length, max_tokens or length)
+    skipped = len(examples) - calls
+    return {
+        "task": task,
+        "calls": calls,
+        "skipped": skipped,
+        "prompt_tokens": prompt,
+        "completion_tokens": completion,
+    }
