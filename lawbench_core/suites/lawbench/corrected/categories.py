@@ -1,0 +1,106 @@
+"""The labels that a reply names. Where labels overlap, the longest wins."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from lawbench_core.schema import Task
+from lawbench_core.suites.lawbench.corrected.charges import LOOKALIKES, short_names
+from lawbench_core.suites.lawbench.corrected.mentions import Mention
+from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD
+
+_CUES = Cues(
+    "争议焦点类别|争议焦点|焦点|类别|类型|分类|标签|事件类型|事件|罪名|categor(?:y|ies)|labels?|charges?|events?",
+    usual="属于|归为|归入|归类为|构成|触发了|涉嫌|犯有|(?:categorized|classified) as|falls under",
+)
+_MISSPELT = {"婚后分局": "婚后分居", "帐簿": "账簿"}
+# 走私文物罪 is a charge of its own, not 走私.
+_LONGER_CHARGE = re.compile(
+    r"(?:(?![的罪和与及或并等犯是为构成以应属]|行为|未遂|既遂|中止|预备)[一-鿿]){1,8}(?<![数一两有无定论此本该之治])罪"
+)
+_INNER_SEPARATORS = "、/, "
+
+
+class _Names:
+    """Every name of a task's labels. Separators inside a name may be written in any way or left out."""
+
+    def __init__(self, names: Iterator[tuple[str, str | None]]) -> None:
+        self.labels: dict[str, str | None] = {}
+        self.joints: set[str] = set()  # beginnings after which a separator may stand
+        for name, label in names:
+            parts = re.split("[、/]", name)
+            self.labels.setdefault("".join(parts), label)
+            self.joints.update("".join(parts[:count]) for count in range(1, len(parts)))
+        self.beginnings = {name[:length] for name in self.labels for length in range(1, len(name) + 1)}
+        self.start = re.compile("|".join(sorted({re.escape(name[:2]) for name in self.labels})))
+
+    def longest(self, text: str, start: int) -> tuple[int, str | None]:
+        found: tuple[int, str | None] = (start + 1, None)
+        name, skipped = "", 0
+        for position in range(start, len(text)):
+            if name + text[position] in self.beginnings:
+                name, skipped = name + text[position], 0
+                if name in self.labels:
+                    found = position + 1, self.labels[name]
+            elif text[position] in _INNER_SEPARATORS and name in self.joints and skipped < 3:
+                skipped += 1
+            else:
+                break
+        return found
+
+
+def read_label(reply: str, task: Task) -> list[str]:
+    """The label chosen, or all the rivals."""
+    return _weigh(reply, task).one()
+
+
+def read_labels(reply: str, task: Task) -> list[str]:
+    return _weigh(reply, task).several()
+
+
+def listed_name(label: str, task: Task) -> str:
+    """A label as the task's list spells it."""
+    return _names(task.options, _is_charges(task)).labels.get(re.sub("[、/]", "", label)) or label
+
+
+def _is_charges(task: Task) -> bool:
+    return task.metric == "accusation_f1"
+
+
+def _weigh(reply: str, task: Task) -> Settling[str]:
+    text = prepare(reply)
+    charges = _is_charges(task)
+    names = _names(task.options, charges)
+    mentions: list[Mention[str]] = []
+    position = 0
+    while match := names.start.search(text, position):
+        position, label = names.longest(text, match.start())
+        if label and not (
+            charges and _LONGER_CHARGE.match(text, position) and not names.start.match(text, position)
+        ):
+            mentions.append(Mention(match.start(), position, label))
+    return Settling(text, mentions, _CUES)
+
+
+@cache
+def _names(labels: tuple[str, ...], charges: bool) -> _Names:
+    return _Names(_with_right_spellings(_all_names(labels, charges)))
+
+
+def _all_names(labels: tuple[str, ...], charges: bool) -> Iterator[tuple[str, str | None]]:
+    yield from ((label, label) for label in labels)
+    yield from ((half, label) for label in labels if "/" in label for half in label.split("/"))
+    yield from (("/".join(reversed(label.split("/"))), label) for label in labels if "/" in label)
+    if charges:
+        yield from ((label, label) for label in CHARGES_ONLY_IN_GOLD)
+        yield from short_names()
+        yield from ((name, None) for name in LOOKALIKES)
+
+
+def _with_right_spellings(names: Iterator[tuple[str, str | None]]) -> Iterator[tuple[str, str | None]]:
+    for name, label in names:
+        yield name, label
+        yield from (
+            (name.replace(wrong, right), label) for wrong, right in _MISSPELT.items() if wrong in name
+        )

@@ -1,0 +1,110 @@
+"""The option that a reply chooses."""
+
+import re
+from collections.abc import Sequence
+
+from lawbench_core.suites.lawbench.corrected.mentions import Mention
+from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
+
+_CUES = Cues("正确选项|选项|选择", usual="选择?|认为|觉得|倾向于?|think|believe", adjacent=True)
+_LETTERS = re.compile(r"(?<![a-z\d@])(?<![a-z]['’.])[a-f]{1,6}(?![a-z\d]|['’][a-z]|\.[g-z]\.)")
+# A letter that is part of a name (A公司, 维生素C) or an English word ("a contract").
+_NAME_AFTER = re.compile(r"公司|企业|银行|集团|单位|医院|学校|法院|某|[国市县区省村镇厂股级型类地店轮]")
+_WORD_AFTER = re.compile(
+    r" (?!(?:or|and|nor|is|are|was|because|as|since|seems?|looks|would|should|could|might|may|but|which|not"
+    r"|for|then|so|says|states|fits|does|maybe|vs|[a-f])(?![a-z]))[\"“]?[a-z\d]"
+)
+_WORD_BEFORE = re.compile(r"(?:would|should|must|will|could|might|may|to|can|not) $")
+_OPTION_HEAD = re.compile(r"(?<![a-z])([a-f])[:.、)]")
+_LABEL = re.compile(r"[ )\]项]{0,2}[:.、,]?[ \n]?[(\"“]?")
+_SEEKS_FALSE = re.compile(r"错误|不正确|不准确|不成立|不符合|不能成立|有误")
+_AMONG = ("从", "在", "from ", "among ", "of ")
+_STOPS = " ;。.,\n"
+
+
+def read_options(reply: str, letters: Sequence[str], question: str) -> list[str]:
+    """The letter chosen, or all the rivals. An option's full text stands for its letter."""
+    text = prepare(reply)
+    stem, wording = _split_question(question, letters) if _says_more(text) else ("", {})
+    mentions = _find_letters(text, wording, len(letters))
+    asked = stem.rstrip(_STOPS).rpartition("。")[2]
+    chosen = Settling(text, mentions, _CUES, seeks_false=bool(_SEEKS_FALSE.search(asked))).one()
+    if not mentions and wording:
+        chosen = Settling(text, _find_wording(text, wording), _CUES).one()
+    return chosen if set(chosen) & set(letters) else []
+
+
+def _says_more(text: str) -> bool:
+    return not re.fullmatch(r"(?:\[正确答案\])? ?[a-f](?:<eoa>)?", text)
+
+
+def _split_question(question: str, letters: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """The stem, and each option's text."""
+    text = unmark(fold(question))
+    heads = list(_OPTION_HEAD.finditer(text))
+    wording = {}
+    end = len(text)
+    for letter in reversed(letters):
+        head = next((h for h in reversed(heads) if h[1] == letter.lower() and h.end() <= end), None)
+        if head is None:
+            return text, {}
+        wording[letter], end = text[head.end() : end].strip(_STOPS), head.start()
+    return text[:end], wording
+
+
+def _find_letters(text: str, wording: dict[str, str], count: int) -> list[Mention[str]]:
+    mentions: list[Mention[str]] = []
+    quoted: list[bool] = []
+    for match in _LETTERS.finditer(text):
+        token, (start, end) = match[0].upper(), match.span()
+        if (mentions and start < mentions[-1].end) or len(set(token)) < len(token):
+            continue
+        label = _LABEL.match(text, end)
+        option = wording.get(token, "")
+        if label and option and text.startswith(option, label.end()):
+            mentions.append(Mention(start, label.end() + len(option), token))
+            quoted.append(True)
+        elif not _is_word(text, token, start, end):
+            mentions += [Mention(start + n, start + n + 1, letter) for n, letter in enumerate(token)]
+            quoted += [False] * len(token)
+    return _without_menu(text, mentions, quoted, count)
+
+
+def _is_word(text: str, token: str, start: int, end: int) -> bool:
+    if _NAME_AFTER.match(text, end):
+        return True
+    if token == "BE" and _WORD_BEFORE.search(text, max(0, start - 8), start):
+        return True
+    if len(token) > 1 and list(token) != sorted(token) and text[start - 1 : start] == " ":
+        return True
+    named = text.endswith(("option ", "point ", "choice "), 0, start)
+    return (token == "A" or len(token) > 1) and not named and bool(_WORD_AFTER.match(text, end))
+
+
+def _without_menu(
+    text: str, mentions: list[Mention[str]], quoted: list[bool], count: int
+) -> list[Mention[str]]:
+    """The question's own list of options, when repeated, chooses nothing."""
+    menu = list("ABCDEF"[:count])
+    named = [mention.value for mention in mentions]
+    echoed: set[int] = set()
+    for index, first in enumerate(mentions):
+        if named[index : index + count] != menu:
+            continue
+        block = mentions[index : index + count]
+        adjacent = all(b.start - a.end <= 4 for a, b in zip(block, block[1:], strict=False))
+        if adjacent and (all(quoted[index : index + count]) or text.endswith(_AMONG, 0, first.start)):
+            echoed.update(range(index, index + count))
+    return [mention for index, mention in enumerate(mentions) if index not in echoed]
+
+
+def _find_wording(text: str, wording: dict[str, str]) -> list[Mention[str]]:
+    """Options given by their text alone, in a reply that says little else."""
+    letters = {option: letter for letter, option in wording.items() if option}
+    if len(letters) < len(wording):
+        return []
+    pattern = "|".join(map(re.escape, sorted(letters, key=len, reverse=True)))
+    mentions = [Mention(*match.span(), letters[match[0]]) for match in re.finditer(pattern, text)]
+    rest = re.sub(rf"{pattern}|正确|答案|应该|eoa|the answer is|[是为选应或和]|\W", "", text)
+    return [] if rest else mentions

@@ -1,0 +1,77 @@
+"""One spelling for text that means the same: width, case, script, invisible characters and mark-up."""
+
+import re
+import unicodedata
+
+from lawbench_core.suites.lawbench.script import simplified
+
+_HTML_BREAK = re.compile(r"<br ?/?>|</(?:p|li|div|tr)>")
+_HTML = re.compile(r"</?(?:b|i|u|p|em|strong|mark|code|span|div|li|ul|ol|h[1-6])>")
+_STRUCK = re.compile(r"~~[^~\n]{1,200}~~")
+_FENCE = re.compile(r"```(?:[a-z]{0,12} {0,4}\n)?")
+_TIMES = re.compile(r"(?<=[\d元]) ?\* ?(?=\d)|\\times|\\cdot")
+_LATEX_TEXT = re.compile(r"\\(?:text|math)[a-z]{0,4} ?\{([^{}]{0,500})\}")
+_BOXED = re.compile(r"\\?(?:boxed|fbox) ?\{\{?([^{}]{0,2000})\}\}?")
+_LATEX = re.compile(r"\\[()\[\],;!]|\\(?=[ *_])|\$")
+_LINE_MARK = re.compile(r"^(?:#{1,6} ?|> ?|[-+] |[•·●▪◦] ?|-{3,}$|={3,}$){1,4}", re.MULTILINE)
+_NUMBERING = re.compile(r"^(?:\(\d{1,2}\) ?|\d{1,2}(?:\) ?|[.、] |[.、](?!\d)))(?=\S)", re.MULTILINE)
+_FIRST_NUMBER = re.compile(r"^\(?1[.、)](?!\d)", re.MULTILINE)
+_CIRCLED = re.compile("[①-⒛❶-➓]")
+_SPACES = re.compile(" {2,}")
+_NARROW_STOP = re.compile(r"[,;:?!()](?<!\d[,:](?=\d))")
+
+
+class _Narrow(dict[int, str]):
+    """Each character's plain form, worked out when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        kind = unicodedata.category(character)
+        if character in "\n\r\x0b\x0c\x85\u2028\u2029":
+            plain = "\n"
+        elif character.isspace():
+            plain = " "
+        elif kind in ("Cc", "Cf", "Cs") or 0xFE00 <= code <= 0xFE0F:
+            plain = ""
+        elif kind == "Nd":
+            plain = str(unicodedata.digit(character))
+        else:
+            compatible = unicodedata.normalize("NFKC", character)
+            # ① must not become a digit of the number after it.
+            plain = (compatible if len(compatible) == 1 and kind != "No" else character).lower()
+        if code <= 0xFFFF:
+            self[code] = plain
+        return plain
+
+
+_NARROW = _Narrow()
+
+
+def fold(text: str) -> str:
+    """Half-width, lower case, simplified script, single spaces and nothing invisible."""
+    text = _SPACES.sub(" ", text.replace("\r\n", "\n").translate(_NARROW))
+    text = text.replace(" \n", "\n").replace("\n ", "\n").strip()
+    return text if text.isascii() else simplified(text)
+
+
+def unmark(text: str, box: str = "{}") -> str:
+    """Folded text without Markdown, HTML and LaTeX. What stood in `\\boxed` is put into `box`."""
+    if "<" in text:
+        text = _HTML.sub("", _HTML_BREAK.sub("\n", text))
+    text = _TIMES.sub("×", _FENCE.sub("\n", _STRUCK.sub("", text)))
+    if "{" in text:
+        text = _LATEX_TEXT.sub(r"\1", _LATEX_TEXT.sub(r"\1", text.replace("{,}", ",")))
+        text = _BOXED.sub(lambda boxed: box.format(boxed[1]), text)
+    text = _LATEX.sub("", text).replace("*", "").replace("`", "").replace("_", "")
+    return _LINE_MARK.sub("", _SPACES.sub(" ", text).replace("\n ", "\n").strip()).strip()
+
+
+def unnumber(text: str) -> str:
+    """Without the numbers of a numbered list, which are no part of its values."""
+    text = _CIRCLED.sub(" ", text)
+    return _NUMBERING.sub("", text) if _FIRST_NUMBER.search(text) else text
+
+
+def widen(text: str) -> str:
+    """Folded text with the punctuation that a Chinese reader expects to see."""
+    return _NARROW_STOP.sub(lambda stop: chr(ord(stop[0]) + 0xFEE0), text)
