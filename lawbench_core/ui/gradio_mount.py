@@ -13,7 +13,8 @@ from starlette.routing import Mount
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import settings
-from lawbench_core.ui import playground
+from lawbench_core.ui.listening import is_local
+from lawbench_core.ui.playground import layout, views
 from lawbench_core.ui.middleware import StaticMemory, capture
 from lawbench_core.ui.problems import problem
 from lawbench_core.ui.shell import render, route_path
@@ -30,11 +31,12 @@ _OPEN = re.compile(
 def mount(app: FastAPI) -> None:
     has_api = find_spec(_API) is not None
     with gr.Blocks(title="LawBench Playground", analytics_enabled=False, fill_width=True) as blocks:
-        playground.build(blocks)
+        layout.build(blocks)
         if has_api:
             import_module(_API).register()
     blocks.space_id = None  # or the page loads the Space's header and fonts from other hosts
     blocks.max_threads = 256
+    blocks.state_session_capacity = 256  # no event reads a session, so none need be kept
     blocks.queue(default_concurrency_limit=None, api_open=True)
     gr.mount_gradio_app(
         app,
@@ -72,7 +74,11 @@ class _Gate:
         page = await capture(
             self.app, {**scope, "method": "GET", "headers": plain, "query_string": b""}, receive
         )
-        response = render(request, "playground/page.html", gradio_head=_head(bytes(page.body).decode()))
+        context = views.page_context(exposed=not is_local(request))
+        head = _head(bytes(page.body).decode())
+        response = render(
+            request, "playground/page.html", status_code=200, headers=None, gradio_head=head, **context
+        )
         await response(scope, receive, send)
 
 

@@ -1,7 +1,5 @@
-"""The playground: pick a question, answer it, see the score."""
+"""The playground: pick a question, answer it, see the score.
 
-import gradio as gr
-
-
-def build(blocks: gr.Blocks) -> None:
-    gr.Textbox(elem_id="answer")
+`layout` wires Gradio's components to `events`, which put the other modules' results into templates.
+The server keeps nothing about a visitor: assets/scripts/playground.js sends a `Wish` with each event.
+"""

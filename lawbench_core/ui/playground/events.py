@@ -1,0 +1,131 @@
+"""The page's events. Each is a public endpoint, and answers with markup even when it fails."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+
+import gradio as gr
+from starlette.requests import Request
+
+from lawbench_core.errors import LawBenchError
+from lawbench_core.models.hosting import Caller
+from lawbench_core.schema import Example, Message
+from lawbench_core.ui import controls
+from lawbench_core.ui.listening import is_local
+from lawbench_core.ui.playground import browsing, generating, marking, views
+from lawbench_core.ui.playground.wishes import Wish, parse_wish
+from lawbench_core.ui.shell import encodable, fragment
+from lawbench_core.wording import message, say
+
+BUTTONS = ("submit", "generate", "stop", "reveal", "settings")
+
+
+def label_buttons(sent: str) -> list[str]:
+    language = _or_default(sent).lang
+    return [say(f"playground.button.{name}", language) for name in BUTTONS]
+
+
+def open_item(sent: str) -> tuple[str, str, str, dict[str, object], str, str, str, str]:
+    """The heading, the notice on data, the question and the answer box; then the four parts to clear."""
+    wish = _or_default(sent)
+    place = browsing.locate(wish)
+    example = place.example
+    if example:
+        marking.warm_up(example)
+    box = gr.update(
+        value=encodable(controls.first_answer(example)) if example else "",
+        label=say(controls.box_label(place.task), wish.lang),
+        lines=controls.box_rows(place.task),
+    )
+    heading, notice = views.heading(place, wish.lang), views.data_notice(place.awaited, wish.lang)
+    return str(heading), str(notice), str(views.question(place, wish.lang)), box, "", "", "", ""
+
+
+def check_on_data(sent: str) -> str:
+    return _guarded(sent, lambda wish: views.data_notice(browsing.check_on(wish), wish.lang))
+
+
+def search(sent: str) -> str:
+    def show(wish: Wish) -> str:
+        hits, count = browsing.search(wish)
+        return fragment("playground/hits.html", wish.lang, hits=hits, count=count, query=wish.query.strip())
+
+    return _guarded(sent, show)
+
+
+def submit(sent: str, answer: str | None, request: gr.Request) -> str:
+    def show(wish: Wish) -> str:
+        example, text = browsing.open_example(wish.id), answer or ""
+        if wish.reading not in marking.paid_readings(example.task):
+            return views.feedback(example, text, marking.mark(example, text), wish.lang, own=True)
+        caller, exposed = _caller(wish, request)
+        marks = marking.mark_by_judge(example, text, wish.reading, caller, exposed=exposed)
+        return views.feedback(example, text, marks, wish.lang, own=False)
+
+    return _guarded(sent, show)
+
+
+def reveal(sent: str) -> str:
+    return _guarded(
+        sent, lambda wish: views.feedback(browsing.open_example(wish.id), "", None, wish.lang, own=False)
+    )
+
+
+def compare(sent: str) -> str:
+    return _guarded(sent, lambda wish: views.peers(browsing.open_example(wish.id), wish.lang))
+
+
+async def generate(
+    sent: str, typed: str | None, request: gr.Request
+) -> AsyncGenerator[tuple[object, ...], None]:
+    """The answer box, the model's status and the score. A failure puts back what was typed."""
+    language, draft, overwritten = _or_default(sent).lang, None, False
+    try:
+        wish = parse_wish(sent)
+        example = await asyncio.to_thread(browsing.open_example, wish.id)
+        caller, exposed = _caller(wish, request)
+        async with aclosing(generating.drafts(example, caller, wish.turn, exposed=exposed)) as drafts:
+            async for draft in drafts:
+                overwritten = overwritten or bool(draft.answer) or draft.finished
+                box = encodable(draft.answer) if overwritten else gr.skip()
+                score = await asyncio.to_thread(_score_draft, example, draft, wish) if draft.finished else ""
+                yield box, str(views.generation(draft, language)), score
+    except Exception as error:
+        box = encodable(typed or "") if overwritten else gr.skip()
+        yield box, str(views.generation(draft, language, _cause(error))), gr.skip()
+
+
+def _score_draft(example: Example, draft: generating.Draft, wish: Wish) -> str:
+    return str(
+        views.feedback(example, draft.answer, marking.mark(example, draft.answer), wish.lang, own=False)
+    )
+
+
+def _caller(wish: Wish, request: gr.Request) -> tuple[Caller, bool]:
+    """Who calls, and whether they may be a stranger."""
+    http = request.request
+    assert isinstance(http, Request)
+    address = http.client.host if http.client else ""
+    return Caller(wish.visitor, address, wish.base_url, wish.model, wish.key), not is_local(http)
+
+
+def _guarded(sent: str, show: Callable[[Wish], str]) -> str:
+    try:
+        return str(show(parse_wish(sent)))
+    except Exception as error:
+        return str(views.problem(_cause(error), _or_default(sent).lang))
+
+
+def _cause(error: Exception) -> Message:
+    if isinstance(error, LawBenchError):
+        return error.message
+    logging.getLogger(__name__).error("A playground event failed", exc_info=error)
+    return message("ui.problem.500.text")
+
+
+def _or_default(sent: str) -> Wish:
+    try:
+        return parse_wish(sent)
+    except LawBenchError:
+        return Wish()

@@ -1,0 +1,62 @@
+"""Generate: a model's answer as it streams in or, without a key, a stored one."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from lawbench_core import catalog
+from lawbench_core.errors import InputError
+from lawbench_core.models import hosting
+from lawbench_core.schema import Example, Message
+from lawbench_core.ui.playground import marking
+from lawbench_core.wording import message
+
+UPDATE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Draft:
+    source: Message
+    answer: str = ""
+    reasoning: str = ""
+    notices: tuple[Message, ...] = ()
+    finished: bool = False
+
+
+async def drafts(
+    example: Example, caller: hosting.Caller, turn: int, *, exposed: bool
+) -> AsyncGenerator[Draft, None]:
+    """The answer so far. The last draft is finished; a failure is a LawBenchError."""
+    if not hosting.can_generate(caller):
+        yield await asyncio.to_thread(_stored_draft, example, turn)
+        return
+    model = hosting.model_name(caller)
+    writing = message("playground.generate.writing", model=model)
+    yield Draft(writing)
+    prompt = await asyncio.to_thread(catalog.model_prompt, example)
+    shown_at = 0.0
+    async with aclosing(hosting.generate(caller, prompt, exposed=exposed)) as replies:
+        async for reply in replies:
+            if reply.finish:
+                source = await asyncio.to_thread(_credit, caller, model)
+                yield Draft(source, reply.answer, reply.reasoning, reply.notices, finished=True)
+            elif time.monotonic() - shown_at > UPDATE_SECONDS:
+                shown_at = time.monotonic()
+                yield Draft(writing, reply.answer, reply.reasoning)
+
+
+def _credit(caller: hosting.Caller, model: str) -> Message:
+    if caller.brings_own:
+        return message("playground.generate.written", model=model)
+    return message("playground.generate.written_on_host", model=model, left=hosting.calls_left(caller))
+
+
+def _stored_draft(example: Example, turn: int) -> Draft:
+    answers = marking.stored(example)
+    if not answers:
+        raise InputError("playground.generate.needs_key")
+    chosen = answers[turn % len(answers)]
+    key = "playground.generate.stored" if len(answers) == 1 else "playground.generate.stored_more"
+    return Draft(message(key, label=chosen.label), chosen.text, finished=True)

@@ -1,0 +1,100 @@
+"""What the playground says about an answer, and about the stored models' answers to the same item."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lawbench_core import access, catalog, scoring
+from lawbench_core.errors import LawBenchError
+from lawbench_core.schema import Example, Message, Score
+from lawbench_core.ui.evidence import points
+
+if TYPE_CHECKING:
+    from lawbench_core.models.hosting import Caller
+    from lawbench_core.results.stored import StoredAnswer
+    from lawbench_core.suites.lawbench.corrected.differences import Difference
+
+_warmed: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Marks:
+    score: Score  # the one that counts: the corrected reading's, where the readings differ
+    official: Score | None = None  # only where they differ
+    difference: "Difference | None" = None
+    agreed: bool = False
+
+
+@dataclass(frozen=True)
+class Peer:
+    stored: "StoredAnswer"
+    marks: Marks
+
+
+def free_readings(task_id: str) -> list[str]:
+    readings = list(catalog.get_suite(catalog.get_task(task_id).suite).readings)
+    return [name for name in readings if name in {readings[0], "corrected"} and name != "judge"]
+
+
+def paid_readings(task_id: str) -> list[str]:
+    """Those that call a model, and so run only on request."""
+    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
+    return [name for name in readings if name not in free_readings(task_id)]
+
+
+def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
+    access.require_open(example)
+    readings = free_readings(example.task)
+    scores = [scoring.score_example(example, answer, name, explain=explain) for name in readings]
+    if len(scores) < 2:
+        return Marks(scores[0] if scores else Score("ungraded", None, catalog.get_task(example.task).metric))
+    official, corrected = scores
+    if points(official.value) == points(corrected.value):
+        # A wrong answer that only the corrected reading can read is better explained by that reading.
+        return Marks(official if official.status == corrected.status else corrected, agreed=True)
+    if not explain:
+        return Marks(corrected, official)
+    from lawbench_core.suites.lawbench.corrected.differences import explain_difference
+
+    return Marks(corrected, official, explain_difference(example, answer, official, corrected))
+
+
+def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller", *, exposed: bool) -> Marks:
+    from lawbench_core.models.judge import using_judge, visitor_judge
+
+    access.require_open(example)
+    with using_judge(visitor_judge(caller, exposed=exposed)):
+        return Marks(scoring.score_example(example, answer, reading))
+
+
+def stored(example: Example) -> "tuple[StoredAnswer, ...]":
+    from lawbench_core.results.stored import stored_answers
+
+    access.require_open(example)
+    return stored_answers(example, fetch=True)
+
+
+def peers(example: Example) -> list[Peer]:
+    return [Peer(answer, mark(example, answer.text, explain=False)) for answer in stored(example)]
+
+
+def ceiling(example: Example) -> Message | None:
+    """Why no text earns full marks. It gives the gold away."""
+    if catalog.get_task(example.task).suite != "lawbench":
+        return None
+    from lawbench_core.suites.lawbench.ideal import ceiling_note
+
+    return ceiling_note(example)
+
+
+def warm_up(example: Example) -> None:
+    """A task's first score loads dictionaries, which can happen while the visitor reads."""
+
+    def score_once() -> None:
+        with suppress(LawBenchError):  # a real submit reports it
+            mark(example, example.question[:40])
+
+    if example.task not in _warmed:
+        _warmed.add(example.task)
+        threading.Thread(target=score_once, daemon=True).start()

@@ -1,0 +1,76 @@
+"""The parts of the page, as markup."""
+
+from markupsafe import Markup
+
+from lawbench_core import catalog, settings
+from lawbench_core.data import packs
+from lawbench_core.errors import LawBenchError
+from lawbench_core.models import hosting
+from lawbench_core.models.endpoint import host_endpoint
+from lawbench_core.schema import Example, Language, Message
+from lawbench_core.ui import panels
+from lawbench_core.ui.playground import browsing, marking
+from lawbench_core.ui.playground.generating import Draft
+from lawbench_core.ui.shell import fragment
+
+
+def page_context(*, exposed: bool) -> dict[str, object]:
+    """For what stands around Gradio's components: the tasks, the tally and the model settings."""
+    try:
+        allowed, host_model = hosting.allowed_endpoints(exposed=exposed), host_endpoint() and settings.model()
+    except LawBenchError:  # Generate names the faulty setting; the rest of the page does not need it
+        allowed, host_model = (), None
+    return {
+        "suites": [(suite, browsing.levels(suite.id)) for suite in catalog.suites()],
+        "panel_assets": panels.assets(),
+        "allowed": allowed,
+        "providers": hosting.PROVIDERS,
+        "host_model": host_model,
+    }
+
+
+def heading(place: browsing.Place, language: Language) -> Markup:
+    splits = {name: browsing.split_name(place.task, name) for name in catalog.splits(place.task.id)}
+    return fragment("playground/heading.html", language, place=place, example=place.example, splits=splits)
+
+
+def data_notice(awaited: browsing.Awaited | None, language: Language) -> Markup:
+    if awaited is None:
+        return Markup()
+    name = browsing.split_name(awaited.task, awaited.split)
+    stand_in = awaited.split != packs.STARTER and packs.STARTER in catalog.splits(awaited.task.id)
+    return fragment("playground/awaited.html", language, awaited=awaited, name=name, stand_in=stand_in)
+
+
+def question(place: browsing.Place, language: Language) -> Markup:
+    example = place.example
+    panel = panels.panel_for(example, None, language) if example else ""
+    return fragment("playground/question.html", language, place=place, example=example, panel=panel)
+
+
+def feedback(
+    example: Example, answer: str, marks: marking.Marks | None, language: Language, *, own: bool
+) -> Markup:
+    """Without marks, only the gold. `own` says that the visitor wrote the answer, so it may be tallied."""
+    return fragment(
+        "playground/feedback.html",
+        language,
+        example=example,
+        marks=marks,
+        counts=own and marks is not None and bool(answer.strip() or marks.score.reward),
+        ceiling=marking.ceiling(example),
+        paid=marking.paid_readings(example.task) if marks else [],
+        panel=panels.panel_for(example, answer, language),
+    )
+
+
+def peers(example: Example, language: Language) -> Markup:
+    return fragment("playground/peers.html", language, example=example, peers=marking.peers(example))
+
+
+def generation(draft: Draft | None, language: Language, failure: Message | None = None) -> Markup:
+    return fragment("playground/generation.html", language, draft=draft, failure=failure)
+
+
+def problem(cause: Message, language: Language) -> Markup:
+    return fragment("playground/problem.html", language, cause=cause)

@@ -1,0 +1,38 @@
+"""What the page sends with an event. Anyone can send anything, so all of it is checked."""
+
+import json
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+from lawbench_core.errors import InputError
+from lawbench_core.schema import Language
+
+Short = Annotated[str, Field(max_length=500)]
+
+
+class Wish(BaseModel, frozen=True):
+    lang: Language = "en"
+
+    # Where to go: an item's id, or else the parts of a link.
+    id: Short = ""
+    task: Short = ""
+    split: Short = ""
+    item: Short = ""  # a position from 0, or "random"
+    prefer: Short = ""  # the split to stay in, if the task has it
+
+    query: Short = ""
+    reading: Short = ""
+    turn: Annotated[int, Field(ge=0)] = 0  # which stored answer is next
+
+    visitor: Short = ""
+    base_url: Short = ""
+    model: Short = ""
+    key: Annotated[str, Field(max_length=4000, repr=False)] = ""
+
+
+def parse_wish(sent: object) -> Wish:
+    try:
+        return Wish.model_validate(json.loads(str(sent)))
+    except (ValidationError, ValueError, RecursionError):
+        raise InputError("ui.problem.400.text") from None  # the cause may quote a key

@@ -1,0 +1,117 @@
+"""A visitor without a key, on the shared app."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from lawbench_core import catalog
+from lawbench_core.suites.lawbench.ideal import ideal_answer
+
+BOX = "#answer textarea"
+
+
+def shown(page, example_id):
+    expect(page.locator("#item [data-item]")).to_have_attribute("data-item", example_id)
+
+
+@pytest.fixture
+def visit(app, new_page):
+    def open_link(query, **options):
+        page = new_page(reduced_motion="reduce", **options)
+        page.goto(f"{app.url}/?{query}")
+        expect(page.locator("#question")).to_be_visible()
+        return page
+
+    return open_link
+
+
+def test_an_item_of_every_task_is_shown_exactly_and_answered(visit):
+    page = visit("split=starter&lang=en")
+    for task in catalog.get_suite("lawbench").tasks:
+        example = catalog.load(task.id, "starter")[0]
+        page.click(f"#tasks [data-task='{task.id}']")
+        shown(page, example.id)
+        assert page.text_content("#question") == example.question
+        page.fill(BOX, ideal_answer(example))
+        page.click("#submit")
+        expect(page.locator("#score .dial strong")).to_have_text("100")
+    expect(page.locator("#tally tbody tr")).to_have_count(20)
+
+
+def test_a_phone_visitor_taps_an_option_and_keeps_the_tally(visit, check_page):
+    first, second = catalog.load("1-2", "starter")[:2]
+    page = visit("split=starter", phone=True, locale="zh-CN", color_scheme="dark")
+    assert first.explanation.zh not in page.content()
+    page.check(f"#question input[value={re.search('[A-D]', first.gold)[0]}]")
+    expect(page.locator(BOX)).to_have_value(ideal_answer(first))
+    page.get_by_role("button", name="提交").click()
+    expect(page.locator("#score")).to_contain_text(first.explanation.zh)
+    expect(page.locator("#tally .model")).to_have_text(["较好示例 100", "有误示例 0"])
+    check_page(page)
+
+    page.fill(BOX, "E")
+    page.click("#submit")
+    expect(page.locator("#score .dial strong")).to_have_text("0")
+    page.click("[data-next]")
+    shown(page, second.id)
+    expect(page.locator("#question input:checked")).to_have_count(0)
+    expect(page.locator(BOX)).to_have_value("")
+    page.click("#reveal")
+    expect(page.locator("#score")).to_contain_text(second.gold)
+    page.fill(BOX, "E")
+    page.click("#submit")
+    expect(page.locator("#score .dial strong")).to_have_text("0")
+
+    page.reload()
+    shown(page, second.id)
+    expect(page.locator("#tally td.figure")).to_have_text(["1", "100"])
+
+
+def test_both_readings_the_published_models_and_stored_answers(visit, mirror, check_page):
+    page = visit("task=3-4&item=3&lang=en")  # the gold is 12 months
+    page.fill(BOX, "一年零一个月")
+    page.press(BOX, "Control+Enter")
+    expect(page.locator("#score .readings dt").first).to_have_text("Corrected reading")
+    expect(page.locator("#score .dial strong")).to_have_text("98.6")
+    expect(page.locator("#score .readings")).to_contain_text("Official reading")
+    expect(page.locator("#score .readings")).to_contain_text("[刑期]13月<eoa>")
+    expect(page.locator("#peers .who").first).to_have_text("GPT4")
+    check_page(page)
+
+    page.click("#generate")
+    expect(page.locator("#generation")).to_contain_text("A stored answer, not generated now: GPT4")
+    expect(page.locator(BOX)).to_have_value(page.text_content("#peers .verbatim"))
+    page.get_by_role("button", name="Put back what I typed").click()
+    expect(page.locator(BOX)).to_have_value("一年零一个月")
+
+    page.click("#tasks [data-task='2-9']")
+    shown(page, "zero_shot/2-9/0")
+    page.click("#generate")
+    expect(page.locator("#generation")).to_contain_text("add your own endpoint and key")
+
+
+def test_getting_about(visit, mirror):
+    examples = catalog.load("2-7")
+    page = visit("task=2-7&item=5&lang=en")
+    page.fill(BOX, "草稿")
+    page.click("#next")
+    shown(page, examples[6].id)
+    page.go_back()
+    shown(page, examples[5].id)
+    expect(page.locator(BOX)).to_have_value("草稿")
+
+    page.fill("#item-number", "500")
+    page.press("#item-number", "Enter")
+    shown(page, examples[499].id)
+    page.click("#find")
+    page.keyboard.type(examples[77].question[20:34])
+    page.keyboard.press("Enter")
+    page.click("#hits a[href*='item=77&']")
+    shown(page, examples[77].id)
+
+    page.click("#language")
+    expect(page.locator("#submit")).to_have_text("提交")
+    shown(page, examples[77].id)
+    page.select_option("#split", "starter")
+    shown(page, "starter/2-7/0")
