@@ -59,14 +59,21 @@ def render(sheet: Sheet, kind: str) -> bytes:
         "md": lambda sheet: to_markdown(sheet).encode(),
         "tex": lambda sheet: to_latex(sheet).encode(),
     }
-    if kind not in writers:
-        raise InputError("tables.unknown_format", format=excerpt(kind), known=", ".join(writers))
-    return writers[kind](sheet)
+    return writers[kind_named(kind)](sheet)
+
+
+def kind_named(name: str) -> str:
+    """The key of MEDIA_TYPES for a format's name or a file's suffix."""
+    kind = name.lower().removeprefix(".")
+    kind = {"markdown": "md", "latex": "tex"}.get(kind, kind)
+    if kind not in MEDIA_TYPES:
+        raise InputError("tables.unknown_format", format=excerpt(name), known=", ".join(MEDIA_TYPES))
+    return kind
 
 
 def write(sheet: Sheet, path: Path) -> None:
     """In the format that the path's suffix names."""
-    write_atomically(path, render(sheet, path.suffix.lower().removeprefix(".")))
+    write_atomically(path, render(sheet, path.suffix))
 
 
 def to_csv(sheet: Sheet) -> bytes:

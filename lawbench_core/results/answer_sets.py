@@ -23,6 +23,7 @@ class AnswerFile:
     origin: str = ""  # the folder, which tells models of one name apart
     task: str | None = None
     split: str | None = None
+    likely_split: str | None = None  # if neither the names nor the records say
     planned: int | None = None  # how many items a run set out to answer
     sampled: bool = False
     guessed: bool = False  # found in a folder, with nothing in its name to say that it holds answers

@@ -54,6 +54,10 @@ def score_file(file: AnswerFile, reading: str | None, keep_items: bool = False) 
     return outcome
 
 
+def score_with_items(file: AnswerFile, reading: str | None) -> Outcome:
+    return score_file(file, reading, keep_items=True)
+
+
 @contextmanager
 def noting_failure(file: AnswerFile, outcome: Outcome) -> Iterator[None]:
     try:

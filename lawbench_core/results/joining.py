@@ -13,6 +13,7 @@ from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.results.answer_sets import Answer, AnswerFile, AnswerSet, Coverage
 from lawbench_core.results.discovery import some
 from lawbench_core.results.matching import ItemFinder
+from lawbench_core.results.stored import obtainable
 from lawbench_core.schema import Example, Message
 from lawbench_core.suites.lawbench import files, prompts
 from lawbench_core.wording import message
@@ -89,6 +90,8 @@ class Join:
         names_items = not self.public and any(entry.id for entry in self.entries)
         if all(alone) and not identify and not names_items:
             return ()
+        if all(alone) and self.public and not obtainable(files.data_file(self.task.id, self.split)):
+            return ()
         try:
             return catalog.load(self.task.id, self.split)
         except (DataUnavailable, InputError) as error:
@@ -103,18 +106,22 @@ class Join:
         finder = ItemFinder(examples)
         by_order = self._check_bare_records(examples, by_id)
         matched: list[Example | None] = []
+        by_id_alone: dict[int, Example | None] = {}
+        ids_hold = True
         for position, (record, own_id, exact) in enumerate(self.entries):
             in_place = examples[position] if position < len(examples) else None
             named = by_id.get(own_id) or by_id.get(own_id.lstrip("0") or own_id[-1:])
             if exact:
                 matched.append(named)
             elif record.question or record.prompt:
-                found = finder.find(record.question, record.prompt, named or in_place)
-                # A prompt may be cut or reworded; a question that is not the data's is another item.
-                matched.append(found or (None if record.question else named))
+                matched.append(finder.find(record.question, record.prompt, named or in_place))
+                if matched[-1] is None and not record.question:
+                    by_id_alone[position] = named
+                ids_hold = ids_hold and (matched[-1] is None or matched[-1] is named)
             else:
                 matched.append(named if own_id else in_place if by_order else None)
-        return matched
+        # A prompt may be cut or reworded. Its id then counts, unless other prompts belie their ids.
+        return [by_id_alone.get(n, found) for n, found in enumerate(matched)] if ids_hold else matched
 
     def _check_bare_records(self, examples: Sequence[Example], by_id: dict[str, Example]) -> bool:
         """Records with no text to go by must leave no doubt. Returns whether their order tells the item."""

@@ -27,23 +27,27 @@ def score_answer(answer: Answer, reading: str, explain: bool = False) -> Score:
     return Score("ungraded", None, catalog.get_task(answer.example.task).metric, reading, summary=cause)
 
 
-def mark(
-    answers: AnswerSet,
-    reading: str | None = None,
-    *,
-    keep_items: bool = False,
-    on_item: Callable[[int], None] = lambda done: None,
-) -> TaskResult:
-    reading = scoring.resolve_reading(answers.task, reading)
+def score_answers(
+    answers: AnswerSet, reading: str, on_item: Callable[[], None] = lambda: None
+) -> list[Score]:
     scores: list[Score] = []
     threads = ThreadPoolExecutor(JUDGE_THREADS)  # starts none until it is used
     try:
         each = threads.map if reading == JUDGE else map
         for score in each(partial(score_answer, reading=reading), answers.answers):
             scores.append(score)
-            on_item(len(scores))
+            on_item()
     finally:
         threads.shutdown(cancel_futures=True)
+    return scores
+
+
+def mark(answers: AnswerSet, reading: str | None = None, *, keep_items: bool = False) -> TaskResult:
+    reading = scoring.resolve_reading(answers.task, reading)
+    return sum_up(answers, score_answers(answers, reading), reading, keep_items=keep_items)
+
+
+def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_items: bool) -> TaskResult:
     aggregate = scoring.aggregate(answers.task, scores, answers.split, reading)
     gave_up = sum(int(score.parts.get("gave_up", 0)) for score in scores)
     return TaskResult(

@@ -92,4 +92,10 @@ def _split_of(file: AnswerFile, task: str, in_ids: str, entries: list[Entry]) ->
         return file.split
     if "one_shot" in splits and all(_WORKED_EXAMPLE.search(entry.record.prompt) for entry in entries[:5]):
         return "one_shot"
+    if (
+        file.likely_split
+        and file.likely_split in catalog.splits(task)
+        and not (file.likely_split == "one_shot" and entries[0].record.prompt)
+    ):
+        return file.likely_split
     return catalog.default_split(task)

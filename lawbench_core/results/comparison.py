@@ -1,0 +1,77 @@
+"""Two models on the same items: paired differences, corrected for the number of tasks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from lawbench_core.errors import InputError
+from lawbench_core.results.answer_sets import ItemScore, TaskResult
+from lawbench_core.results.discovery import some
+from lawbench_core.results.statistics import Difference, Pair, holm, paired_differences
+from lawbench_core.schema import Message
+from lawbench_core.wording import message
+
+SIGNIFICANCE = 0.05
+_MOST_OTHER_GOLDS = 0.1  # beyond this share, the items whose golds agree do so by chance
+
+
+@dataclass(frozen=True)
+class TaskComparison:
+    task: str
+    result: Difference
+    p: float  # after Holm's correction
+
+    @property
+    def significant(self) -> bool:
+        return self.p < SIGNIFICANCE
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tasks: tuple[TaskComparison, ...]
+    overall: Difference  # the mean of these tasks
+    notes: tuple[Message, ...]
+
+
+def compare(
+    a: Sequence[TaskResult], b: Sequence[TaskResult], allowed: Callable[[ItemScore], bool] = lambda item: True
+) -> Comparison:
+    """A minus B, on the items that both have a score for. The two may be of different splits."""
+    notes: list[Message] = []
+    first, second = _by_task(a, notes), _by_task(b, notes)
+    if alone := [task for task in first | second if task not in first or task not in second]:
+        notes.append(message("board.compare.unshared_tasks", tasks=some(alone, 25)))
+    pairs = {task: _pairs(first[task], second[task], notes) for task in first if task in second}
+    pairs = {task: [(x, y) for x, y in own if allowed(x) and allowed(y)] for task, own in pairs.items()}
+    pairs = {task: own for task, own in pairs.items() if own}
+    if not pairs:
+        raise InputError("board.compare.nothing_shared")
+    by_task, overall = paired_differences(pairs)
+    corrected = holm([result.p for result in by_task.values()])
+    tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
+    return Comparison(tuple(tasks), overall, tuple(notes))
+
+
+def _by_task(results: Sequence[TaskResult], notes: list[Message]) -> dict[str, TaskResult]:
+    by_task: dict[str, TaskResult] = {}
+    for result in results:
+        used = by_task.setdefault(result.task, result)
+        if used is not result:
+            notes.append(message("board.twice", file=result.file, used=used.file, task=result.task))
+    return by_task
+
+
+def _pairs(a: TaskResult, b: TaskResult, notes: list[Message]) -> list[Pair]:
+    theirs = {_own_id(item): item for item in b.items}
+    by_id = [(item, theirs[_own_id(item)]) for item in a.items if _own_id(item) in theirs]
+    pairs = [(x, y) for x, y in by_id if x.gold == y.gold]
+    if len(by_id) - len(pairs) > _MOST_OTHER_GOLDS * len(by_id):
+        notes.append(message("board.compare.other_items", task=a.task))
+        return []
+    if len(pairs) < max(len(a.items), len(b.items)):
+        counts = {"count": len(pairs), "a": len(a.items), "b": len(b.items)}
+        notes.append(message("board.compare.unshared_items", task=a.task, **counts))
+    return pairs
+
+
+def _own_id(item: ItemScore) -> str:
+    return item.id.split("/", 2)[-1]
