@@ -15,9 +15,14 @@ MAX_ANSWER_LENGTH = 100_000
 
 def score(task: str, answer: str, gold: str, question: str = "", reading: str | None = None) -> Score:
     """Score an answer against a gold. `reading` defaults to the suite's own: "official" for LawBench."""
+    return score_example(own_example(task, gold, question), answer, reading)
+
+
+def own_example(task_id: str, gold: str, question: str = "") -> Example:
+    """An example that belongs to no split."""
     _check_text("gold", gold)
     _check_text("question", question)
-    return score_example(Example("", task, "", question, gold), answer, reading)
+    return Example("", task_id, "", question, gold)
 
 
 def score_example(

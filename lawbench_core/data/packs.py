@@ -1,4 +1,4 @@
-"""Packs: our own files of examples. The starter pack is bundled; others are installed under the home folder."""
+"""Packs: our own files of examples. The starter pack is bundled; others live under the home folder."""
 
 import hashlib
 import json

@@ -26,7 +26,8 @@ def cut_words(text: str) -> list[str]:
             words += _SINGLE.findall(part)
             continue
         for single, run in groupby(rjieba.cut(part, hmm=False), _is_left_single):
-            words += _guess_words("".join(run)) if single else run
+            cut = list(run)
+            words += _guess_words("".join(cut)) if single else cut
     return words
 
 

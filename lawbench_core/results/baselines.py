@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median_low
+from statistics import median_low, mode
 
 from lawbench_core import catalog, scoring
 from lawbench_core.schema import Example, Message, Progress, Score, Task
@@ -53,8 +53,9 @@ def _candidates(task: Task, examples: Sequence[Example]) -> Iterator[tuple[str, 
         if task.shape in ("labels", "articles"):
             yield "every_label", ideal.write_answer(task, task.options or sorted(counts, key=int))
     elif task.shape == "term":
-        # The median is the constant with the least distance.
-        yield "constant", ideal.write_answer(task, [median_low(golds.months(task, e.gold) for e in examples)])
+        terms = [golds.months(task, example.gold) for example in examples]
+        yield "commonest_label", ideal.write_answer(task, [mode(terms)])
+        yield "constant", ideal.write_answer(task, [median_low(terms)])  # the least distance from all
     elif task.shape in ("amount", "short_text", "words", "entities"):
         yield "constant", Counter(map(ideal.ideal_answer, examples)).most_common(1)[0][0]
 
