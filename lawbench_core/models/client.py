@@ -7,6 +7,7 @@ import asyncio
 import re
 from collections.abc import AsyncGenerator, Awaitable, Mapping
 from contextlib import aclosing
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -16,6 +17,8 @@ from lawbench_core.models.failures import Kind, ModelError, failure, from_respon
 from lawbench_core.models.replies import Reply, ReplyReader, estimate_tokens
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx2
 
 __all__ = ["Client", "Endpoint", "ModelError", "Reply", "stream"]
@@ -48,7 +51,9 @@ class Client:
         self.parameters: Mapping[str, object] = {k: v for k, v in wanted.items() if v is not None}
 
     async def __aenter__(self) -> Self:
-        await asyncio.to_thread(import_module, "openai")  # a second in which others are still served
+        certificates = await asyncio.to_thread(
+            _prepare
+        )  # the first time, a second in which others are served
         import httpx2
         import openai
 
@@ -58,6 +63,7 @@ class Client:
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=_CONNECT_TIMEOUT),
             http_client=openai.DefaultAsyncHttpxClient(
+                verify=certificates,
                 follow_redirects=False,
                 limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
                 event_hooks={"request": [self._drop_host_headers], "response": [self._raise_for_status]},
@@ -174,6 +180,15 @@ class Client:
                 break
         text = body[:_MAX_ERROR].decode("utf-8", "replace")
         raise from_response(self.endpoint, response.status_code, text, response.headers)
+
+
+@cache
+def _prepare() -> "ssl.SSLContext":
+    """Load the SDK and the trusted certificates, which would otherwise be read again for each client."""
+    import httpx2
+
+    import_module("openai")
+    return httpx2.create_ssl_context()
 
 
 def _adapt(parameters: Mapping[str, object], said: str) -> dict[str, object]:
