@@ -59,7 +59,8 @@
   // The reader pairs words by position. An order that the sentence allows is kept, since a word may occur twice.
   function inSentenceOrder(words, sentence) {
     let position = 0;
-    if (words.every((word) => (position = sentence.indexOf(word, position)) >= 0)) return words;
+    const follows = (word, n) => (position = sentence.indexOf(word, position + (word === words[n - 1]))) >= 0;
+    if (words.every(follows)) return words;
     const last = new Map();
     const placed = words.map((word) => {
       const found = sentence.indexOf(word, (last.get(word) ?? -1) + 1);

@@ -14,8 +14,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import settings
 from lawbench_core.ui.listening import is_local
-from lawbench_core.ui.playground import layout, views
 from lawbench_core.ui.middleware import StaticMemory, capture
+from lawbench_core.ui.playground import layout, views
 from lawbench_core.ui.problems import problem
 from lawbench_core.ui.shell import render, route_path
 
@@ -83,9 +83,12 @@ class _Gate:
 
 
 def _head(page: str) -> Markup:
-    """The scripts and styles that start Gradio. In a layer, its reset yields to our styles."""
+    """What starts Gradio, taken from its own page. In a layer, its reset yields to our styles.
+
+    Its frame resizer is left out: it would stop a Space from scrolling, on our other pages too.
+    """
     head = page.partition("</head>")[0]
-    scripts = re.findall(r"<script\b.*?</script>", head, re.DOTALL)
+    scripts = re.findall(r'<script(?:>window\.gradio_| type="module").*?</script>', head, re.DOTALL)
     sheets = re.findall(r'<link rel="stylesheet"[^>]* href="([^"]+)"', head)
     imports = "".join(f'@import url("{sheet}") layer(gradio);' for sheet in sheets)
     return Markup(f"<style>{imports}</style>" + "".join(scripts))

@@ -14,11 +14,12 @@ FORM = """{% import "components/item.html" as item %}
 
 # Playwright's own typing would take minutes for 6,500 items.
 ENTER_ALL = """(entries) => entries.map(({ ticks, fields, sentence }) => {
-  const touch = (input, change) => Object.assign(input, change).dispatchEvent(new Event("input", { bubbles: true }));
+  const touch = (selector, n, change) => Object.assign(document.querySelectorAll(selector)[n], change)
+    .dispatchEvent(new Event("input", { bubbles: true }));
   document.querySelector("form").reset();
   document.querySelector("[data-sentence]")?.setAttribute("data-sentence", sentence);
-  for (const value of ticks) touch(document.querySelector(`input[value="${value}"]`), { checked: true });
-  for (const [name, n, value] of fields) touch(document.querySelectorAll(`[data-field="${name}"]`)[n], { value });
+  for (const value of ticks) touch(`input[value="${value}"]`, 0, { checked: true });
+  for (const [name, n, value] of fields) touch(`[data-field="${name}"]`, n, { value });
   return document.getElementById("answer").value;
 })"""
 

@@ -14,7 +14,7 @@ from tests.endpoint import KEY, Say, endpoint
 from tests.support import MIRROR, serving
 
 BOX = "#answer textarea"
-MARKUP = '<img src=x onerror="throw 1"> **a** &amp; ${1+1} {{7}} `b` \\n <think>c</think>  d\n @children'
+MARKUP = '<img src=x onerror="throw 1"> **a** &amp; ${1+1} {{7}} `b` \\n <eoa>  d\n @children'
 
 
 def opened(page, url):

@@ -1,0 +1,129 @@
+"""The playground's events, called as a stranger could call them."""
+
+import asyncio
+import json
+from types import SimpleNamespace
+
+import pytest
+from fastapi.testclient import TestClient
+from starlette.requests import Request
+
+from lawbench_core import catalog
+from lawbench_core.studies import withholding
+from lawbench_core.ui.listening import SCOPE_KEY, Listening
+from lawbench_core.ui.playground import events
+from lawbench_core.ui.server import create_app
+from lawbench_core.wording import LANGUAGES, say
+
+
+@pytest.fixture(scope="module")
+def client():
+    with TestClient(create_app(), "http://127.0.0.1") as started:
+        yield started
+
+
+@pytest.fixture
+def call(client):
+    def send(event, *answer, **wish):
+        body = json.dumps({"data": [json.dumps(wish), *answer]})
+        response = client.post(
+            f"/gradio_api/run/playground_{event}", content=body, headers={"content-type": "application/json"}
+        )
+        assert response.status_code == 200
+        return "".join(part for part in response.json()["data"] if isinstance(part, str))
+
+    return send
+
+
+def generated(**wish):
+    async def collect():
+        request = SimpleNamespace(request=Request({"type": "http", "headers": [], SCOPE_KEY: Listening()}))
+        return [step async for step in events.generate(json.dumps(wish), "", request)]
+
+    return str(asyncio.run(collect()))
+
+
+@pytest.mark.parametrize("task", catalog.tasks(), ids=lambda task: task.id)
+def test_every_task_of_every_suite_opens_and_is_scored(call, task):
+    for language in LANGUAGES:
+        assert f'data-task="{task.id}"' in call("open_item", task=task.id, lang=language)
+        for example in catalog.load(task.id, "starter")[:2] if "starter" in catalog.splits(task.id) else ():
+            page = call("open_item", id=example.id, lang=language)
+            assert f'data-item="{example.id}"' in page
+            assert not example.explanation or say(example.explanation, language) not in page
+            for answer in ("", *example.samples.values()):
+                assert 'class="headline' in call("submit", answer, id=example.id, lang=language)
+            assert 'role="alert"' not in call("compare", id=example.id, lang=language)
+
+
+@pytest.mark.parametrize(
+    ("wish", "notice"),
+    [
+        ({"task": "9-9"}, "There is no task “9-9”"),
+        ({"task": "1-1", "split": "starter", "item": "-1"}, "There is no item “-1”"),
+        ({"task": "1-1", "split": "starter", "item": "9" * 400}, "There is no item"),
+        ({"id": "starter/1-1/nope"}, "There is no item"),
+        ({"task": "1-1", "split": "assets/starter/1-1.json"}, "There is no split or pack"),
+        ({"task": "1-1"}, "could not be fetched"),
+    ],
+)
+def test_a_faulty_link_says_so_and_still_shows_a_question(call, wish, notice):
+    page = call("open_item", **wish)
+    assert notice in page
+    assert 'data-item="starter/' in page
+
+
+@pytest.mark.parametrize(
+    ("answer", "wish", "text"),
+    [
+        ("x" * 100_001, {"id": "starter/2-5/0"}, "too long"),
+        ("\ud800<script>", {"id": "starter/2-5/0"}, "&lt;"),
+        (None, {"id": "starter/2-5/0"}, "No marks"),
+        ("x", {"id": "../starter/2-5/0"}, "There is no"),
+        ("x", {"id": ["starter/2-5/0"]}, "could not be understood"),
+    ],
+    ids=["long", "surrogate", "none", "path", "list"],
+)
+def test_odd_submissions_get_a_plain_reply(call, answer, wish, text):
+    reply = call("submit", answer, **wish)
+    assert text in reply
+    assert "<script>" not in reply
+
+
+def test_nothing_of_a_withheld_item_leaves_the_server(call, monkeypatch):
+    secret = catalog.load("3-8", "starter")[0]
+    query = {"task": "3-8", "split": "starter", "query": secret.question[:12]}
+    assert secret.question[:12] in call("search", **query)
+    assert secret.samples["good"][:12] in generated(id=secret.id)
+
+    monkeypatch.setattr(withholding, "withholds", lambda example: example.id == secret.id)
+    assert "No question" in call("search", **query)
+    assert 'data-item="starter/3-8/1"' in call("open_item", task="3-8", split="starter")
+    replies = [call(event, id=secret.id) for event in ("open_item", "reveal", "compare")]
+    for reply in (*replies, call("submit", "x", id=secret.id), generated(id=secret.id)):
+        assert "study that is under way" in reply
+        assert not any(
+            text[:12] in reply for text in (secret.question, secret.gold, *secret.samples.values())
+        )
+
+
+def test_an_item_without_full_marks_says_why_only_afterwards(call, mirror):
+    from lawbench_core.suites.lawbench.ideal import ceiling_note
+
+    example = next(filter(ceiling_note, catalog.load("3-3")))
+    assert "No text earns full marks" not in call("open_item", id=example.id)
+    assert call("submit", example.gold, id=example.id).count("No text earns full marks") == 1
+
+
+def test_gradio_s_file_routes_are_shut_and_its_events_unlisted(client):
+    assert client.post("/gradio_api/upload", files={"files": ("a.txt", b"a")}).status_code == 404
+    assert client.get("/gradio_api/file=app.py").status_code == 404
+    assert "playground_" not in client.get("/gradio_api/info").text
+
+
+def test_static_files_are_remembered_for_each_encoding(client):
+    path = "/static/js/iframeResizer.contentWindow.min.js"
+    replies = [client.get(path, headers={"accept-encoding": coding}) for coding in ("br", "identity", "br")]
+    assert [reply.headers.get("content-encoding") for reply in replies] == ["br", None, "br"]
+    assert len({reply.content for reply in replies}) == 1
+    assert "max-age" in replies[2].headers["cache-control"]
