@@ -1,0 +1,19 @@
+// Scales are measured one after another, so the page is there at once and fills as the data arrives.
+(async () => {
+  for (const slot of document.querySelectorAll("[data-scale]")) {
+    const reply = await fetch(slot.dataset.scale).catch(() => null);
+    if (reply?.ok) slot.innerHTML = await reply.text();
+    else slot.textContent = slot.dataset.failed;
+  }
+})();
+
+// Choosing a metric brings its example, unless that would replace what was typed.
+const chooser = document.getElementById("pad-task");
+chooser?.addEventListener("change", () => {
+  const example = document.getElementById("pad-example");
+  const address = new URL(example.href);
+  address.searchParams.set("task", chooser.value);
+  example.href = address;
+  const boxes = [...chooser.form.querySelectorAll("textarea")];
+  if (!location.hash && boxes.every((box) => box.value === box.defaultValue)) example.click();
+});

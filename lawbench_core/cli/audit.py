@@ -1,0 +1,154 @@
+"""`lawbench audit`"""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lawbench_core import catalog
+from lawbench_core.cli.score import report, task_list
+from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.wording import say
+
+if TYPE_CHECKING:
+    from lawbench_core.results.audit.demonstration import Demonstration
+    from lawbench_core.results.audit.faults import Fault
+    from lawbench_core.results.audit.gap import Gap
+    from lawbench_core.results.audit.scale import Scale
+
+_AXIS_WIDTH = 41
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(audit)
+
+
+def audit(
+    folders: Annotated[
+        list[Path] | None, typer.Argument(help="Answer folders, to split the gap between the readings.")
+    ] = None,
+    split: Annotated[str, typer.Option(help="zero_shot, one_shot or starter.")] = "zero_shot",
+    task: Annotated[
+        list[str] | None, typer.Option("--task", "--tasks", help="Only these tasks (T,T).")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what LawBench's scores are worth: the gold's own score, trivial baselines, faults of the data."""
+    from lawbench_core.results.audit import demonstration, faults, gap, scale
+    from lawbench_core.results.discovery import Found, discover
+
+    known = [row.id for row in catalog.get_suite("lawbench").tasks]
+    chosen = task_list(task)
+    for unknown in (name for name in chosen if name not in known):
+        raise InputError("core.unknown_task", task=excerpt(unknown), known=", ".join(known))
+    tasks = chosen or known
+    given = discover(folders, chosen) if folders else Found()
+    scales, found = [], []
+    with progress_bar() as progress:
+        for done, task_id in enumerate(tasks):
+            progress(f"Task {task_id}", done, len(tasks))
+            catalog.load(task_id, split, progress=progress)
+            scales.append(scale.measure_scale(task_id, split))
+            found += faults.find_faults(task_id, split)
+        found += faults.find_shared_cases(split, tasks)
+        gaps = gap.find_gaps(given.files, progress)
+    examples = [demonstration.worked_example(list(catalog.load(task_id, "starter"))) for task_id in tasks]
+    failures = given.failures + gaps.outcome.failures
+    report(given.notes + gaps.outcome.notes, failures)
+    if as_json:
+        print_json(
+            {
+                "tasks": [_task_json(*pair) for pair in zip(scales, examples, strict=True)],
+                "faults": [asdict(fault) | {"text": say(fault.message)} for fault in found],
+                "gaps": [asdict(entry) for entry in gaps.gaps],
+            }
+        )
+    else:
+        _print_examples([example for example in examples if example])
+        _print_scales(scales)
+        _print_faults(found)
+        _print_gaps(gaps.gaps)
+    if failures:
+        raise typer.Exit(1 if gaps.gaps else 2)
+
+
+def _task_json(scale: "Scale", worked: "Demonstration | None") -> dict[str, object]:
+    example = worked and {
+        "id": worked.example.id,
+        "answer": worked.answer,
+        "gold": worked.example.gold,
+        "value": worked.scores[0].value,
+        "summary": worked.scores[0].summary and say(worked.scores[0].summary),
+    }
+    return {
+        "task": scale.task,
+        "metric": catalog.get_task(scale.task).metric,
+        "gold_score": scale.gold.score,
+        "baseline": scale.baselines[0].kind,
+        "baseline_score": scale.baselines[0].score,
+        "baselines": [{"kind": b.kind, "answer": b.answer, "score": b.score} for b in scale.baselines],
+        "models": scale.models,
+        "models_beaten": scale.models_beaten,
+        "example": example,
+        "signature": scale.gold.signature,
+    }
+
+
+def _print_examples(examples: Sequence["Demonstration"]) -> None:
+    rows = [
+        [
+            worked.example.task,
+            say(f"lawbench.metric.{worked.scores[0].metric}"),
+            excerpt(worked.answer, 18),
+            excerpt(worked.example.gold, 18),
+            percent(worked.scores[0].value),
+        ]
+        for worked in examples
+    ]
+    title = "A worked example of each task, from the model-written starter pack"
+    print_table(["Task", "Metric", "Answer", "Gold", "Score"], rows, title)
+
+
+def _print_scales(scales: Sequence["Scale"]) -> None:
+    rows = [
+        [
+            scale.task,
+            percent(scale.gold.score),
+            say(scale.baselines[0].name),
+            percent(scale.baselines[0].score),
+            f"{scale.models_beaten}/{len(scale.models)}" if scale.models else "–",
+            percent(median(scale.models.values()) if scale.models else None),
+            percent(max(scale.models.values(), default=None)),
+        ]
+        for scale in scales
+    ]
+    columns = ["Task", "Gold", "Best trivial answer", "Its score", "Beats", "Median model", "Best model"]
+    print_table(columns, rows, f"Scores from 0 to 100 ({scales[0].split}, official reading)")
+    print(f"{'':7}0{'50':^{_AXIS_WIDTH - 2}}100   o model   B best trivial answer   G gold")
+    for scale in scales:
+        axis = ["."] * _AXIS_WIDTH
+        marks = [*((score, "o") for score in scale.models.values()), (scale.baselines[0].score, "B")]
+        for score, sign in [*marks, (scale.gold.score or 0.0, "G")]:
+            axis[round(max(0.0, score) * (_AXIS_WIDTH - 1))] = sign
+        print(f"  {scale.task:5}{''.join(axis)}")
+    print()
+
+
+def _print_faults(faults: Sequence["Fault"]) -> None:
+    if faults:
+        print_table(["Task", "Fault"], [[f.task, say(f.message)] for f in faults], "Faults of the data")
+
+
+def _print_gaps(gaps: Sequence["Gap"]) -> None:
+    for model in dict.fromkeys(gap.model for gap in gaps):
+        rows: list[list[object]] = []
+        for gap in (gap for gap in gaps if gap.model == model):
+            head = [gap.task, percent(gap.official), percent(gap.corrected)]
+            causes = [[say(s.name), s.items, f"{100 * s.difference:+.2f}"] for s in gap.shares] or [[""] * 3]
+            rows += [[*head, *causes[0]], *(["", "", "", *cause] for cause in causes[1:])]
+        columns = ["Task", "Official", "Corrected", "Cause", "Items", "Points"]
+        print_table(columns, rows, f"{model}: the gap between the readings")

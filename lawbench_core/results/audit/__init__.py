@@ -1,0 +1,1 @@
+"""What a LawBench score is worth: floors and ceilings, faults of the data, the gap between readings."""

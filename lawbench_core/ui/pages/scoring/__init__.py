@@ -1,0 +1,58 @@
+"""How scoring works: each task's metric and scale, the faults of the data, and the scratch pad."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Request
+from starlette.responses import HTMLResponse
+
+from lawbench_core import catalog
+from lawbench_core.ui.language import language_of
+from lawbench_core.ui.pages.scoring import findings, pad
+from lawbench_core.ui.shell import NavEntry, fragment, render
+
+NAV = NavEntry("/scoring", "ui.nav.scoring", 20)
+BODY_LIMITS = {"/scoring/pad": 4_000_000}  # three fields of 100,000 characters, percent-encoded
+
+router = APIRouter()
+Field = Annotated[str, Form()]
+
+
+@router.get("/scoring")
+def overview(request: Request) -> HTMLResponse:
+    return render(request, "scoring/overview.html", tasks=catalog.get_suite("lawbench").tasks)
+
+
+@router.get("/scoring/faults")
+def faults(request: Request) -> HTMLResponse:
+    return render(request, "scoring/faults.html", found=findings.all_faults())
+
+
+@router.get("/scoring/pad")
+def blank_pad(request: Request, task: str = "3-4") -> HTMLResponse:
+    return render(request, "scoring/pad.html", pad=pad.opening(task))
+
+
+@router.post("/scoring/pad")
+def filled_pad(
+    request: Request, task: Field, answer: Field = "", gold: Field = "", question: Field = ""
+) -> HTMLResponse:
+    filled = pad.fill(task, answer, gold, question)
+    return render(request, "scoring/pad.html", status_code=400 if filled.problem else 200, pad=filled)
+
+
+@router.get("/scoring/{task}")
+def task_page(request: Request, task: str) -> HTMLResponse:
+    found = findings.of_task(_lawbench_task(task))
+    return render(request, "scoring/task.html", found=found, worked=findings.worked_example(task))
+
+
+@router.get("/scoring/{task}/scale")
+def task_scale(request: Request, task: str) -> HTMLResponse:
+    found = findings.of_task(_lawbench_task(task))
+    return HTMLResponse(fragment("scoring/scale.html", language_of(request), found=found))
+
+
+def _lawbench_task(task_id: str) -> str:
+    if all(task.id != task_id for task in catalog.get_suite("lawbench").tasks):
+        raise HTTPException(404)
+    return task_id

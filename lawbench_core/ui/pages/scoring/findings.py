@@ -1,0 +1,69 @@
+"""The audit's findings as the pages show them: on the real data if it can be had, else on the starter pack."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from lawbench_core import access, catalog, settings
+from lawbench_core.data import download, packs
+from lawbench_core.results.audit import demonstration
+from lawbench_core.results.audit.faults import Fault, find_faults, find_shared_cases
+from lawbench_core.results.audit.scale import Scale, measure_scale
+from lawbench_core.suites.lawbench import TASKS, files
+
+SPLIT = "zero_shot"
+
+_measuring = threading.Lock()  # so that a class that opens the page at once measures once
+
+
+@dataclass(frozen=True)
+class Findings:
+    scale: Scale
+    faults: list[Fault]
+
+
+@dataclass(frozen=True)
+class AllFaults:
+    faults: list[Fault]
+    missing: list[str]  # tasks whose data could not be had
+
+
+def of_task(task_id: str) -> Findings:
+    split = SPLIT if _at_hand(task_id) else packs.STARTER
+    published = split == SPLIT and download.obtainable(files.results_file(SPLIT))
+    with _measuring:
+        return _findings(settings.home(), task_id, split, published)
+
+
+def all_faults() -> AllFaults:
+    tasks: list[str] = []
+    reachable = True
+    for task in TASKS:
+        # After one failure the other downloads would only wait as long.
+        if _at_hand(task.id) if reachable else download.is_stored(files.data_file(task.id, SPLIT)):
+            tasks.append(task.id)
+        else:
+            reachable = False
+    with _measuring:
+        faults = _faults(settings.home(), tuple(tasks))
+    return AllFaults(faults, [task.id for task in TASKS if task.id not in tasks])
+
+
+def worked_example(task_id: str) -> demonstration.Demonstration | None:
+    return demonstration.worked_example(list(filter(access.is_open, catalog.load(task_id, packs.STARTER))))
+
+
+def _at_hand(task_id: str) -> bool:
+    return download.obtainable(files.data_file(task_id, SPLIT))
+
+
+@lru_cache(maxsize=64)
+def _findings(home: Path, task_id: str, split: str, published: bool) -> Findings:
+    return Findings(measure_scale(task_id, split), find_faults(task_id, split))
+
+
+@lru_cache(maxsize=2)
+def _faults(home: Path, tasks: tuple[str, ...]) -> list[Fault]:
+    within = [fault for task in tasks for fault in find_faults(task, SPLIT)]
+    return within + find_shared_cases(SPLIT, tasks) if tasks else []
