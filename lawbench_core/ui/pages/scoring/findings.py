@@ -1,4 +1,4 @@
-"""The audit's findings as the pages show them: on the real data if it can be had, else on the starter pack."""
+"""The audit's findings for the pages: on the real data if it can be had, else on the starter pack."""
 
 import threading
 from dataclasses import dataclass
