@@ -1,0 +1,70 @@
+"""The benchmark's five public files. Only that of cat4-1 has been seen, so little is asked of a record."""
+
+import json
+from functools import lru_cache
+from pathlib import Path
+
+from lawbench_core.data import download
+from lawbench_core.data.sources import PublicFile, public_files
+from lawbench_core.errors import InputError
+from lawbench_core.schema import Example, Progress, Task
+from lawbench_core.suites.citation import records
+
+SPLIT = "test"
+DATA_VERSION = "d4e5830"
+_REQUIRED = ("id", "qa_style", "question", "ground_truth")
+
+
+def data_file(task_id: str) -> PublicFile:
+    files = public_files("legalcitebench")
+    return next(file for path, file in files.items() if f"/{task_id}_" in path)
+
+
+def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
+    file = data_file(task.id)
+    slot = _parsed(file.local_path)
+    if not slot:
+        slot.append(read_examples(task, download.read(file, progress), Path(file.path).name))
+    return slot[0]
+
+
+def read_examples(task: Task, content: bytes, name: str) -> tuple[Example, ...]:
+    """An item's number is its line's, from 0: a record's own id names the opinion, and repeats."""
+    examples = []
+    for number, line in enumerate(content.split(b"\n")):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line.decode("utf-8-sig", "replace"), strict=False)
+        except ValueError:
+            record = None
+        if not isinstance(record, dict):
+            raise InputError("citation.data.not_a_record", file=name, line=number + 1)
+        if missing := [field for field in _REQUIRED if field not in record]:
+            raise InputError("citation.data.lacks", file=name, line=number + 1, field=missing[0])
+        try:
+            gold = records.gold_text(task.id, record)
+        except ValueError:
+            gold = ""  # such an item is excluded, and the others keep their numbers
+        examples.append(
+            Example(
+                f"{SPLIT}/{task.id}/{number}",
+                task.id,
+                task.instruction,
+                str(record["question"]),
+                gold,
+                case=opinion_case(record.get("source_case_id") or record["id"]),
+            )
+        )
+    return tuple(examples)
+
+
+def opinion_case(opinion_id: object) -> str:
+    """`Example.case` for every item that rests on one opinion of the Caselaw Access Project."""
+    return f"cap:{opinion_id}"
+
+
+@lru_cache(maxsize=5)
+def _parsed(path: Path) -> list[tuple[Example, ...]]:
+    """Where a file's examples are kept once read; the caller's progress must not be part of the key."""
+    return []
