@@ -11,6 +11,7 @@ VERSION = 1
 MAX_ITEMS = 10_000
 MAX_PARTICIPANTS = 20_000
 MAX_NAME_LENGTH = 100
+MAX_ATTEMPTS = 20
 
 Preset = Literal["class", "baseline"]
 Filter = Literal["criminal", "sensitive", "replaced_statutes"]
@@ -88,7 +89,7 @@ class Definition(_Part):
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     shuffle: bool
     feedback: Literal["at_once", "after_deadline", "never"]
-    attempts: Annotated[int, Field(ge=1, le=20)] = 1
+    attempts: Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)] = 1
     blind: bool
     deadline: AwareDatetime | None = None
     time_limit_minutes: Minutes | None = None

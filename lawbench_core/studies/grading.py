@@ -9,6 +9,7 @@ from lawbench_core import scoring
 from lawbench_core.schema import Score
 from lawbench_core.studies.records import Item, Participant, Response, Study
 from lawbench_core.studies.selection import reading_for
+from lawbench_core.wording import message
 
 Reason = Literal["failed_checks", "too_fast", "too_few", "outside_help"]
 
@@ -22,8 +23,10 @@ def grade(
     reading = reading_for(item.example.task, reading) if reading else item.reading
     score = scoring.score_example(item.example, response.answer, reading, explain=explain)
     if response.mark is not None:
-        return replace(score, status="scored", value=response.mark)
-    return replace(score, status="abstained", value=0.0) if response.kind == "dont_know" else score
+        return replace(score, status="scored", value=response.mark, summary=message("studies.marked"))
+    if response.kind == "dont_know":
+        return replace(score, status="abstained", value=0.0, summary=None, evidence=(), notes=())
+    return score
 
 
 def exclusions(study: Study, participant: Participant, responses: Iterable[Response]) -> list[Reason]:

@@ -42,6 +42,8 @@ def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = ""
         if connection.scalar(select(tables.participants.c.number).filter_by(token=token)):
             return token
         require_accepting(study)
+        if study.definition.simulated:
+            raise Withheld("studies.only_simulated")
         if study.definition.consent and not consent:
             raise InputError("studies.consent_needed")
         name, external_id = _introduce(connection, study, who, identity)

@@ -51,6 +51,12 @@ class Study:
     def counted_items(self) -> list[Item]:
         return [item for item in self.items if item.role == "main" and item.number not in self.dropped]
 
+    @property
+    def hand_size(self) -> int:
+        """The most items that one person gets, apart from practice."""
+        main = len(self.counted_items)
+        return min(main, self.definition.items_per_person or main) + len(self.definition.attention_checks)
+
 
 @dataclass(frozen=True)
 class Participant:

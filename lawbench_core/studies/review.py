@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 from lawbench_core import scoring
 from lawbench_core.errors import Withheld
-from lawbench_core.schema import Example, Score
+from lawbench_core.schema import Document, Example, Score
 from lawbench_core.studies import grading, lookup, participation, withholding
 from lawbench_core.studies.records import Item, Response
 from lawbench_core.studies.seats import Seat
 from lawbench_core.studies.store import database
+
+_FULL_MARKS = 1 - 1e-6  # some metrics add a tiny number to a denominator
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,8 @@ class Review:
         return self.revealed and (unanswered or (self.value is not None and self.value < _FULL_MARKS))
 
 
-_FULL_MARKS = 0.9999  # some metrics add a tiny number to a denominator
-
-
-def question_only(example: Example) -> Example:
-    return replace(example, gold="", explanation=None, samples={})
+def current(seat: Seat) -> Review:
+    return _closed(seat, seat.cursor, None)
 
 
 def overview(seat: Seat) -> list[Review]:
@@ -60,12 +59,26 @@ def of_item(seat: Seat, position: int) -> Review:
     return _review(seat, position, _responses(seat).get(item.number), explain=True)
 
 
+def to_retry(seat: Seat, position: int) -> Review:
+    found = of_item(seat, position)
+    if not found.revealed:
+        raise Withheld("studies.no_feedback")
+    return found
+
+
 def retry(seat: Seat, position: int, answer: str) -> Score:
     """Score another try at an item whose gold is out. It is not stored, and changes no mark."""
-    if not of_item(seat, position).revealed:
-        raise Withheld("studies.no_feedback")
-    item = seat.item(position)
-    return scoring.score_example(item.example, answer, item.reading)
+    return scoring.score_example(to_retry(seat, position).example, answer, seat.item(position).reading)
+
+
+def document(seat: Seat, position: int, number: int) -> Document:
+    """A file that comes with an item that the participant has been shown."""
+    documents = seat.item(position).example.documents
+    if not (_reached(seat, position) or (position == seat.cursor and participation.stage(seat) == "item")):
+        raise Withheld("studies.not_reached")
+    if number >= len(documents) or not documents[number].path:
+        raise lookup.NotFound("core.unknown_item", item=number)
+    return documents[number]
 
 
 def _responses(seat: Seat) -> dict[int, Response]:
@@ -86,19 +99,25 @@ def _feedback_is_out(seat: Seat, item: Item) -> bool:
     return due and not withholding.withholds(item.example)
 
 
-def _review(seat: Seat, position: int, response: Response | None, *, explain: bool) -> Review:
+def _closed(seat: Seat, position: int, response: Response | None) -> Review:
     item = seat.item(position)
-    attempt = participation.next_attempt(response) if seat.may_answer else None
-    unmarked = response and replace(response, mark=None, mark_detail=None)
-    role = item.role
-    closed = Review(
-        position, role == "practice", role == "main", question_only(item.example), unmarked, attempt
+    return Review(
+        position=position,
+        practice=item.role == "practice",
+        counted=item.role == "main",
+        example=replace(item.example, gold="", explanation=None, samples={}),
+        response=response and replace(response, mark=None, mark_detail=None),
+        attempt=participation.next_attempt(response) if seat.may_answer else None,
     )
+
+
+def _review(seat: Seat, position: int, response: Response | None, *, explain: bool) -> Review:
+    item, closed = seat.item(position), _closed(seat, position, response)
     if not _feedback_is_out(seat, item):
         return closed
     score = grading.grade(item, response, explain=explain) if response else None
     value = score.value if score else None
-    if attempt and (value or 0.0) < _FULL_MARKS:
+    if closed.attempt and (value or 0.0) < _FULL_MARKS:
         return replace(closed, has_feedback=True, value=value)
     opened = replace(closed, example=item.example, response=response, attempt=None)
     return replace(opened, has_feedback=True, value=value, revealed=True, score=score)

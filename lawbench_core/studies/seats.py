@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, select, update
@@ -41,6 +42,17 @@ class Seat:
         if not 0 <= position < len(self.participant.hand):
             raise lookup.NotFound("studies.not_reached")
         return self.study.items[self.participant.hand[position]]
+
+    def place(self, position: int) -> tuple[int, int]:
+        """As in "3 of 20". Practice items come first, and are counted apart."""
+        practice = self._practice_count
+        if position < practice:
+            return position + 1, practice
+        return position - practice + 1, len(self.participant.hand) - practice
+
+    @cached_property
+    def _practice_count(self) -> int:
+        return sum(self.study.items[number].role == "practice" for number in self.participant.hand)
 
     @property
     def limit_at(self) -> datetime | None:

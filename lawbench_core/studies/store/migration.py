@@ -1,5 +1,6 @@
 """Bring a database to this release's schema, however many servers try at once."""
 
+import secrets
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
@@ -31,6 +32,9 @@ def upgrade(connection: Connection) -> None:
 
     if connection.dialect.name == "postgresql":
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
+    elif revision_of(connection) is None:
+        # Copies inherit this, which tells a store's own snapshot from another's.
+        connection.exec_driver_sql(f"PRAGMA application_id = {1 + secrets.randbelow(2**31 - 1)}")
     if revision_of(connection) != REVISIONS[-1]:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))

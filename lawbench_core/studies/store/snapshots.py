@@ -39,7 +39,20 @@ def take() -> None:
         with FileLock(f"{file}.snapshot.lock"):
             for cut_short in snapshot.parent.glob(f".{snapshot.name}.*.part"):
                 cut_short.unlink(missing_ok=True)
+            with database.reading() as connection:
+                own = connection.exec_driver_sql("PRAGMA application_id").scalar()
+            if snapshot.exists() and (origin := _origin(snapshot)) != own:
+                aside = snapshot.replace(snapshot.with_stem(f"{snapshot.stem}-{origin:08x}"))
+                _log.warning(
+                    "The snapshot folder held another database's studies. They are kept in %s", aside
+                )
             backup.write(snapshot)
+
+
+def _origin(snapshot: Path) -> int:
+    """The application id in the file's header."""
+    with snapshot.open("rb") as stream:
+        return int.from_bytes(stream.read(72)[68:])
 
 
 def refresh() -> None:

@@ -1,0 +1,24 @@
+"""Serves the real pages on an inherited socket. Each line on standard input starts a new server process.
+
+Forking after the imports makes a restart take milliseconds. No database is open before the fork.
+"""
+
+import os
+import socket
+import sys
+
+import uvicorn
+
+from lawbench_core.ui.pages.participant import routes  # noqa: F401
+from lawbench_core.ui.server import create_app
+
+config = uvicorn.Config(create_app(playground=False), log_level="critical", ws="none")
+config.load()
+listener = socket.socket(fileno=int(sys.argv[1]))
+for _ in sys.stdin:
+    if child := os.fork():
+        print(child, flush=True)
+        os.waitpid(child, 0)
+    else:
+        uvicorn.Server(config).run([listener])
+        os._exit(0)

@@ -1,0 +1,137 @@
+"""A real server process, killed or left without disk while people answer."""
+
+import http.client
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.parse import urlencode
+
+import pytest
+
+from lawbench_core.data import packs
+from lawbench_core.data.pack_format import Pack
+from lawbench_core.schema import Example
+from lawbench_core.studies import collection, participation
+from lawbench_core.studies.store import database
+from tests.studies.making import make_study, sit_down
+from tests.support import ROOT, require
+
+KILLS = 20
+STUDENTS = 8
+ITEMS = 300
+
+
+class Server:
+    def __init__(self, listener):
+        self.port, self.pid = listener.getsockname()[1], None
+        self.parent = subprocess.Popen(
+            [sys.executable, "-m", "tests.studies.reborn_server", str(listener.fileno())],
+            cwd=ROOT,
+            pass_fds=[listener.fileno()],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+        )
+
+    def start(self):
+        self.parent.stdin.write(b"\n")
+        self.pid = int(self.parent.stdout.readline())
+
+    def kill(self):
+        pid, self.pid = self.pid, None
+        if pid:
+            os.kill(pid, signal.SIGKILL)
+
+    def answer(self, study, token, position, text, accept="application/json"):
+        body = urlencode({"attempt": 1, "kind": "answer", "answer": text})
+        headers = {"Accept": accept, "Content-Type": "application/x-www-form-urlencoded"}
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request("POST", f"/s/{study.id}/{token}/items/{position}", body, headers)
+            reply = connection.getresponse()
+            return reply.status, reply.read().decode()
+
+
+@pytest.fixture
+def serve():
+    require(sys.platform == "linux", "Linux, to fork a server and limit its files")
+    servers = []
+
+    def start():
+        database.close()  # or this process would keep SQLite's log alive, and spare the server its recovery
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            servers.append(Server(listener))
+        servers[-1].start()
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.parent.communicate()
+
+
+def test_twenty_kills_lose_and_double_nothing(store, serve):
+    examples = tuple(Example(f"many/2-5/{n}", "2-5", "", f"问{n}", "答") for n in range(ITEMS))
+    packs.install(Pack("many", "generated", examples))
+    study = make_study(items=[{"task": "2-5", "split": "many"}], feedback="never")
+    tokens = [sit_down(study, str(number)) for number in range(STUDENTS)]
+    server, acknowledged, cut_off, stop = serve(), [], [], threading.Event()
+
+    def student(number):
+        """Sends an answer again until it is acknowledged, and never after that."""
+        for position in range(ITEMS):
+            text = f"{number}/{position}"
+            while True:
+                try:
+                    status, body = server.answer(study, tokens[number], position, text)
+                    break
+                except (ConnectionError, http.client.HTTPException):
+                    cut_off.append(text)
+            assert status == 200 and "earlier" not in body, body
+            acknowledged.append(text)
+            if stop.is_set():
+                return
+
+    pauses = random.Random(0)
+    with ThreadPoolExecutor(STUDENTS) as pool:
+        students = [pool.submit(student, number) for number in range(STUDENTS)]
+        for _ in range(KILLS):
+            before = len(acknowledged)
+            while len(acknowledged) < before + 3 and not all(done.done() for done in students):
+                time.sleep(0.002)
+            time.sleep(pauses.uniform(0, 0.01))
+            server.kill()
+            server.start()
+        stop.set()
+    assert [done.result() for done in students] == [None] * STUDENTS
+    server.kill()
+    collected = collection.collect(study.id)
+    assert len(cut_off) >= KILLS
+    assert sorted(r.answer for r in collected.responses + collected.earlier_attempts) == sorted(acknowledged)
+    assert sum(person.position for person in collected.participants) == len(acknowledged)
+
+
+def test_a_full_disk_gives_an_error_and_hands_the_answer_back(serve):
+    import resource
+
+    study = make_study()
+    token = sit_down(study, "甲")
+    server = serve()
+    assert server.answer(study, token, 0, "first")[0] == 200
+    usual = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (0, usual[1]))  # the kernel now fails every write
+    status, body = server.answer(study, token, 1, "second")
+    assert status == 503 and "cannot store" in json.loads(body)["error"]
+    status, page = server.answer(study, token, 1, "second", accept="text/html")
+    assert status == 503 and "second</textarea>" in page and "I/O" not in page
+    assert participation.find(study.id, token).cursor == 1
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, usual)
+    assert server.answer(study, token, 1, "second")[0] == 200
+    assert [r.answer for r in collection.collect(study.id).responses] == ["first", "second"]

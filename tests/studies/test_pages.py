@@ -1,0 +1,135 @@
+"""Every participant endpoint, called directly."""
+
+import html
+from urllib.parse import urljoin
+
+import pytest
+from starlette.testclient import TestClient
+
+from lawbench_core import catalog
+from lawbench_core.schema import Bilingual, Document, Example
+from lawbench_core.studies import collection, joining, organising, participation
+from lawbench_core.studies.store import database, tables
+from lawbench_core.ui.pages.participant.routes import ROUTES
+from lawbench_core.ui.server import create_app
+from tests.studies.making import answer_all, make_study, sit_down
+
+FIELDS = {"attempt": "1", "kind": "answer", "answer": "mine", "outside_help": "no", "code": "1-AAAAAAA"}
+OWN = [(method, path) for method, path in ROUTES if "{token}" in path]
+MARKUP = '"></textarea><img src=x onerror=alert(1)>'
+
+
+@pytest.fixture(scope="module")
+def client():
+    return TestClient(
+        create_app(playground=False), base_url="http://127.0.0.1", headers={"Accept": "text/html"}
+    )
+
+
+@pytest.fixture
+def secrets(monkeypatch, tmp_path):
+    """Items in which everything that must stay on the server is easy to find."""
+    (file := tmp_path / "file.txt").write_text("attached", encoding="utf-8")
+    explanation, documents = Bilingual("SECRET", "SECRET"), (Document("file.txt", path=str(file)),)
+    examples = [
+        Example(
+            f"starter/2-5/{n}", "2-5", "", f"question-{n}", "SECRET", explanation, {"m": "SECRET"}, documents
+        )
+        for n in range(3)
+    ]
+    monkeypatch.setattr(catalog, "load", lambda *_, **__: examples)
+    return [{"task": "2-5", "split": "starter"}]
+
+
+def call(client, method, path, study, token, position=0, **fields):
+    address = "/s/" + path.format(study_id=study.id, token=token, position=position, document=0)
+    sent = {"data" if method == "POST" else "params": FIELDS | fields}
+    return client.request(method, address, **sent)
+
+
+def rows():
+    with database.reading() as connection:
+        return [connection.execute(table.select()).all() for table in (tables.participants, tables.responses)]
+
+
+def test_without_a_seat_in_this_study_every_endpoint_refuses(client, secrets):
+    study, other = make_study(items=secrets), make_study(items=secrets)
+    answer_all(study, sit_down(study, "甲"))
+    strangers = ["0" * 32, "1", organising.personal_code(study.id, 1), sit_down(other, "乙")]
+    before = rows()
+    for token in strangers:
+        for method, path in OWN:
+            reply = call(client, method, path, study, token)
+            assert reply.status_code == 404, path
+            assert "SECRET" not in reply.text and "question-" not in reply.text
+    assert call(client, "POST", "{study_id}/resume", study, "").status_code == 400
+    assert rows() == before
+
+
+@pytest.mark.parametrize("keys", [{"feedback": "after_deadline"}, {"feedback": "never"}, {"blind": True}])
+def test_a_seat_gives_no_gold_no_later_item_and_nothing_of_another(client, secrets, keys):
+    study = make_study(items=secrets, completion_code="SECRET", **keys)
+    other = sit_down(study, "classmate")
+    participation.submit(study.id, other, 0, 1, "answer", "classmate wrote this")
+    organising.override_mark(study.id, 1, 0, 0.5)
+    theirs = [table[:1] for table in rows()]
+    hidden = ["SECRET", "classmate", other, organising.personal_code(study.id, 1), "question-2", 'id="score"']
+    token = sit_down(study, "me")
+    for position in (2, 0, 2, 999):
+        for method, path in ROUTES:
+            if not path.endswith("withdraw"):
+                reply = call(client, method, path, study, token, position, participant="1", number="1")
+                assert reply.status_code < 500
+                assert not [text for text in hidden if text in reply.text], path
+    documents = "{study_id}/{token}/items/{position}/documents/{document}"
+    assert [call(client, "GET", documents, study, token, n).status_code for n in range(3)] == [200, 200, 403]
+    assert "erased" in call(client, "POST", "{study_id}/{token}/withdraw", study, token).text
+    assert rows() == theirs
+
+
+def test_a_draft_takes_nobody_and_shows_no_item(client, secrets):
+    study = organising.create(make_study(items=secrets).definition)
+    assert "question-" not in call(client, "GET", "{study_id}", study, "").text
+    assert call(client, "POST", "{study_id}/join", study, "", who="甲").status_code == 403
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"attempt": "0"}, {"attempt": "9" * 5000}, {"kind": "gold"}, {"answer": " "}, {"answer": "x" * 100_001}],
+)
+def test_a_bad_answer_is_refused_and_handed_back(client, fields):
+    study = make_study()
+    reply = call(client, "POST", "{study_id}/{token}/items/0", study, sit_down(study, "甲"), **fields)
+    assert reply.status_code == 400
+    assert f"{(FIELDS | fields)['answer']}</textarea>" in reply.text
+    assert not collection.collect(study.id).responses
+
+
+def test_text_stays_text(client):
+    background = [{"id": MARKUP, "label": MARKUP, "options": [MARKUP]}]
+    study = make_study(title=MARKUP, consent=MARKUP, instructions=MARKUP, background=background)
+    token = joining.join(study.id, MARKUP, consent=True)
+    pages = [
+        call(client, "GET", "{study_id}", study, "", pid=MARKUP),
+        call(client, "GET", "{study_id}/{token}", study, token),
+        call(client, "POST", "{study_id}/{token}/background", study, token, **{MARKUP: MARKUP}),
+        call(client, "POST", "{study_id}/{token}/start", study, token),
+        call(client, "POST", "{study_id}/{token}/items/0", study, token, answer=MARKUP),
+        call(client, "POST", "{study_id}/{token}/items/0/retry", study, token, answer=MARKUP),
+    ]
+    for page in pages:
+        assert page.status_code == 200
+        assert "<img" not in page.text and MARKUP in html.unescape(page.text)
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_every_task_with_starter_items_can_be_taken(client, language):
+    tasks = [task.id for task in catalog.tasks() if "starter" in catalog.splits(task.id)]
+    study = make_study(items=[{"task": task, "split": "starter", "sample": 1} for task in tasks])
+    home = f"/s/{study.id}/{sit_down(study, '甲')}"
+    for position, item in enumerate(study.items):
+        assert 'id="question"' in client.get(home, params={"lang": language}).text
+        fields = FIELDS | ({"answer": item.example.gold} if language == "zh" else {"kind": "dont_know"})
+        sent = client.post(f"{home}/items/{position}", data=fields, headers={"Accept": "application/json"})
+        assert 'id="score"' in client.get(urljoin(str(sent.url), sent.json()["next"])).text, item.example.task
+    assert 'id="total"' in client.get(home).text
