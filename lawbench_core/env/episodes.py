@@ -1,0 +1,125 @@
+"""One prompt, one answer, one reward."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from lawbench_core import catalog, scoring
+from lawbench_core.env import selection
+from lawbench_core.errors import InputError, LawBenchError, excerpt
+from lawbench_core.results.score_json import reward_of
+from lawbench_core.schema import Example, Score, Status
+from lawbench_core.wording import say
+
+_claiming = threading.Lock()  # one for all, so that an episode is small and can be pickled
+
+
+class EpisodeOver(LawBenchError):
+    """The episode has had its one answer."""
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    reward: float | None  # in [0, 1]; None only if the status is "ungraded"
+    status: Status
+    metric: str
+    parts: Mapping[str, float]
+    summary: str
+    score: Score = field(repr=False)
+
+
+class Episode:
+    """Shows everything about an item but its gold."""
+
+    __slots__ = ("_example", "_finished", "_reading")
+
+    def __init__(self, example: Example, reading: str | None) -> None:
+        self._example, self._reading, self._finished = example, reading, False
+
+    @property
+    def id(self) -> str:
+        return self._example.id
+
+    @property
+    def task(self) -> str:
+        return self._example.task
+
+    @property
+    def prompt(self) -> str:
+        return catalog.model_prompt(self._example)
+
+    @property
+    def finished(self) -> bool:
+        return self._finished
+
+    def submit(self, answer: str) -> Result:
+        """Ends the episode, unless the answer is refused: it is not text, or is past the limit."""
+        with self._turn():
+            score = scoring.score_example(self._example, answer, self._reading)
+        summary = say(score.summary) if score.summary else ""
+        return Result(self.id, reward_of(score), score.status, score.metric, score.parts, summary, score)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Taken before scoring starts, so that two answers at once cannot both be scored."""
+        with _claiming:
+            if self._finished:
+                raise EpisodeOver("env.over")
+            self._finished = True
+        try:
+            yield
+        except Exception:
+            self._finished = False
+            raise
+
+    def __repr__(self) -> str:
+        return f"Episode({self.id!r}, finished={self._finished})"
+
+
+class Environment:
+    """A split or pack as episodes. Iterating gives a new episode for each item, in task order.
+
+    `split` and `reading` default to the suite's own: "zero_shot" and "official" for LawBench. `tasks`,
+    `level` and `suite` are filters; `skip_excluded` drops the items that scoring leaves out.
+    """
+
+    def __init__(
+        self,
+        split: str | os.PathLike[str] | None = None,
+        reading: str | None = None,
+        *,
+        tasks: str | Iterable[str] | None = None,
+        level: str | None = None,
+        suite: str | None = None,
+        skip_excluded: bool = False,
+    ) -> None:
+        self._split = None if split is None else str(split)
+        self._reading, self._skip_excluded = reading, skip_excluded
+        found = selection.filter_tasks(tasks, level, suite)
+        self._allowed = frozenset(task.id for task in found)
+        chosen = selection.choose_tasks(found, self._split, reading, named=tasks is not None)
+        self.tasks = tuple(task.id for task in chosen)
+
+    def start(self, task: str, index: int) -> Episode:
+        """The index counts from 0 over all of the task's items, whatever is skipped."""
+        if catalog.get_task(task).id not in self._allowed:
+            raise InputError("env.filtered_task", task=task, known=", ".join(self.tasks))
+        example = selection.example_at(task, self._split, index)
+        if self._skips(example):
+            raise InputError("env.skipped", item=excerpt(example.id))
+        return Episode(example, scoring.resolve_reading(task, self._reading))
+
+    def __iter__(self) -> Iterator[Episode]:
+        return (Episode(example, self._reading) for example in self._examples())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self._examples())
+
+    def _examples(self) -> Iterator[Example]:
+        return (e for task in self.tasks for e in catalog.load(task, self._split) if not self._skips(e))
+
+    def _skips(self, example: Example) -> bool:
+        return self._skip_excluded and scoring.is_excluded(example)

@@ -1,0 +1,91 @@
+"""An episode in the form that ors-sdk serves."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+import ors
+from fastapi import HTTPException
+from ors.types import JSONObject, RunToolError, RunToolOutput, RunToolSuccess
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from lawbench_core.env import remote
+from lawbench_core.env.episodes import Episode
+from lawbench_core.env.splits import Splits, task_spec
+from lawbench_core.env.workers import Workers
+from lawbench_core.errors import DataUnavailable, LawBenchError, Withheld
+from lawbench_core.results.score_json import plain, reward_of
+from lawbench_core.schema import Example
+from lawbench_core.wording import say
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    answer: str = Field(description="Your final answer, in the form that the question asks for.")
+
+
+class LawBench(ors.Environment):
+    """Each server makes a subclass with its own splits and workers."""
+
+    splits: ClassVar[Splits]
+    workers: ClassVar[Workers]
+
+    def __init__(self, example: Example) -> None:
+        # An abandoned episode stays for a while, so it holds nothing but this.
+        self._episode = Episode(example, self.splits.reading)
+
+    @classmethod
+    def name(cls) -> str:
+        return "lawbench"
+
+    @classmethod
+    def list_splits(cls) -> list[ors.Split]:  # type: ignore[override]
+        return [ors.Split(name=name, type="test") for name in cls.splits.names]
+
+    @classmethod
+    async def list_tasks(cls, split: str) -> list[JSONObject]:
+        with as_http():
+            return [task_spec(example) for example in await cls.splits.examples(split)]
+
+    async def get_prompt(self) -> list[ors.TextBlock]:
+        with as_http():
+            prompt = await asyncio.to_thread(remote.open_prompt, self._episode._example)
+        return [ors.TextBlock(text=plain(prompt))]
+
+    @ors.tool
+    async def submit(self, params: Answer) -> ors.ToolOutput:
+        """Submit your final answer. This ends the episode, and can be done only once."""
+        example = self._episode._example
+        with self._episode._turn():
+            score = await self.workers.score(example, params.answer, self.splits.reading)
+        verdict = score.status if score.status in ("excluded", "ungraded") else "scored"
+        # The summary and the evidence quote the gold, which must not reach a model's context.
+        names = ("status", "value", "metric", "reading", "parts", "depends_on")
+        return ors.ToolOutput(
+            blocks=[ors.TextBlock(text=say(f"env.ors.{verdict}", reward=score.reward))],
+            metadata=plain(task_spec(example) | {name: getattr(score, name) for name in names}),
+            reward=reward_of(score),
+            finished=True,
+        )
+
+    async def _call_tool(self, name: str, input: JSONObject) -> RunToolOutput:
+        """A refusal is the protocol's tool error. The SDK would log an exception's locals, gold included."""
+        if name != "submit":
+            return await super()._call_tool(name, input)
+        try:
+            return RunToolOutput(RunToolSuccess(output=await self.submit(Answer.model_validate(input))))
+        except ValidationError:
+            return RunToolOutput(RunToolError(error=say("env.ors.bad_input")))
+        except LawBenchError as error:
+            return RunToolOutput(RunToolError(error=plain(error.message)))
+
+
+@contextmanager
+def as_http() -> Iterator[None]:
+    try:
+        yield
+    except LawBenchError as error:
+        status = 403 if isinstance(error, Withheld) else 503 if isinstance(error, DataUnavailable) else 400
+        raise HTTPException(status, plain(error.message)) from None

@@ -1,0 +1,80 @@
+"""What the web app offers over HTTP and MCP. Every argument may be any JSON that a stranger sends."""
+
+from typing import Any
+
+from lawbench_core import catalog, scoring
+from lawbench_core.env import remote, selection
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.results.score_json import plain, score_json
+from lawbench_core.schema import Example, Language
+from lawbench_core.wording import LANGUAGES, message
+
+
+def list_tasks(language: object) -> dict[str, Any]:
+    rows = [
+        {
+            "id": task.id,
+            "suite": task.suite,
+            "level": task.level,
+            "name": task.name,
+            "description": task.description,
+            "metric": task.metric,
+            "splits": catalog.splits(task.id),
+            "readings": remote.free_readings(task.id),
+        }
+        for task in catalog.tasks()
+    ]
+    return {"tasks": plain(rows, _language(language))}
+
+
+def get_item(task: object, index: Any, split: object) -> dict[str, Any]:
+    example = _example(task, index, split)
+    prompt = plain(remote.open_prompt(example))
+    count = len(catalog.load(example.task, _text("split", split) or None))
+    return {"id": example.id, "task": example.task, "index": index, "count": count, "prompt": prompt}
+
+
+def submit(
+    task: object, index: Any, answer: Any, split: object, reading: object, language: object
+) -> dict[str, Any]:
+    example = _example(task, index, split)
+    return {"id": example.id, **_scored(example, answer, reading, language)}
+
+
+def score(
+    task: object, answer: Any, gold: object, question: object, reading: object, language: object
+) -> dict[str, Any]:
+    texts = {"gold": _text("gold", gold), "question": _text("question", question)}
+    for role, text in texts.items():
+        if len(text) > (limit := scoring.MAX_ANSWER_LENGTH):
+            raise InputError(
+                "core.too_long", role=message(f"core.role.{role}"), length=len(text), limit=limit
+            )
+    task_id = catalog.get_task(_text("task", task)).id
+    return _scored(Example("", task_id, "", texts["question"], texts["gold"]), answer, reading, language)
+
+
+def _scored(example: Example, answer: str, reading: object, language: object) -> dict[str, Any]:
+    shown_in = _language(language)
+    return score_json(remote.open_score(example, answer, _text("reading", reading) or None, True), shown_in)
+
+
+def _example(task: object, index: int, split: object) -> Example:
+    task_id = _text("task", task)
+    name, known = _text("split", split) or catalog.default_split(task_id), catalog.splits(task_id)
+    if name not in known:  # never a path
+        raise InputError("core.unknown_split", split=excerpt(name), known=", ".join(known))
+    return selection.example_at(task_id, name, index)
+
+
+def _text(name: str, value: object) -> str:
+    if value is not None and not isinstance(value, str):
+        raise InputError("env.api.not_text", name=name)
+    return value or ""
+
+
+def _language(value: object) -> Language:
+    for language in LANGUAGES:
+        if language == (value or "en"):
+            return language
+    raise InputError("env.api.language", language=excerpt(value))

@@ -1,0 +1,51 @@
+"""Scoring for a caller on the network: no withheld item, and no judge on the host's key."""
+
+from typing import NoReturn
+
+from lawbench_core import access, catalog, scoring
+from lawbench_core.errors import Withheld
+from lawbench_core.models.judge import Judge, using_judge
+from lawbench_core.schema import Example, Score
+
+
+def free_readings(task_id: str) -> list[str]:
+    """The readings that call no model."""
+    first, *others = catalog.get_suite(catalog.get_task(task_id).suite).readings
+    return [reading for reading in (first, *others) if reading in (first, "corrected") and reading != "judge"]
+
+
+def free_reading(task_id: str, reading: str | None) -> str:
+    reading = scoring.resolve_reading(task_id, reading)
+    if reading not in free_readings(task_id):
+        raise Withheld("env.no_judge")
+    return reading
+
+
+def open_prompt(example: Example) -> str:
+    """A question can print the answer to another question on its case, so it is withheld too."""
+    access.require_open(example)
+    return catalog.model_prompt(example)
+
+
+def open_score(example: Example, answer: str, reading: str | None, explain: bool) -> Score:
+    access.require_open(example)
+    return free_score(example, answer, reading, explain)
+
+
+def free_score(example: Example, answer: str, reading: str | None, explain: bool) -> Score:
+    with using_judge(_NoJudge()):
+        return scoring.score_example(example, answer, free_reading(example.task, reading), explain=explain)
+
+
+class _NoJudge(Judge):
+    """Stands in for the host's judge, in case a reading that should need none asks for one."""
+
+    def __init__(self) -> None:
+        pass
+
+    @property
+    def model(self) -> NoReturn:
+        raise Withheld("env.no_judge")
+
+    def ask(self, *asked: object, **named: object) -> NoReturn:
+        raise Withheld("env.no_judge")
