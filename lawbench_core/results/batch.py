@@ -47,9 +47,9 @@ Bundle = list[AnswerFile]
 def score_file(file: AnswerFile, reading: str | None, keep_items: bool = False) -> Outcome:
     """With `keep_items`, each item is identified in the data, and its counts are kept for statistics."""
     outcome = Outcome()
-    with noting_failure(file, outcome):
+    with noting_failure(file.name, outcome, guessed=file.guessed):
         for answers in read_answers(file, identify=keep_items):
-            with noting_failure(file, outcome):
+            with noting_failure(file.name, outcome):
                 outcome.results.append(mark(answers, reading, keep_items=keep_items))
     return outcome
 
@@ -59,14 +59,14 @@ def score_with_items(file: AnswerFile, reading: str | None) -> Outcome:
 
 
 @contextmanager
-def noting_failure(file: AnswerFile, outcome: Outcome) -> Iterator[None]:
+def noting_failure(name: str, outcome: Outcome, *, guessed: bool = False) -> Iterator[None]:
     try:
         yield
     except LawBenchError as error:
         cause = error.message
         if not {"file", "place", "path"} & set(cause.values):
-            cause = message("results.at", place=file.name, cause=cause)
-        if file.guessed and isinstance(error, NoHeader):
+            cause = message("results.at", place=name, cause=cause)
+        if guessed and isinstance(error, NoHeader):
             outcome.notes.append(message("results.skipped", cause=cause))
         else:
             outcome.failures.append(cause)

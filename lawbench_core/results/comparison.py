@@ -1,8 +1,9 @@
 """Two models on the same items: paired differences, corrected for the number of tasks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lawbench_core import catalog
 from lawbench_core.errors import InputError
 from lawbench_core.results.answer_sets import ItemScore, TaskResult
 from lawbench_core.results.discovery import some
@@ -32,16 +33,14 @@ class Comparison:
     notes: tuple[Message, ...]
 
 
-def compare(
-    a: Sequence[TaskResult], b: Sequence[TaskResult], allowed: Callable[[ItemScore], bool] = lambda item: True
-) -> Comparison:
+def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     """A minus B, on the items that both have a score for. The two may be of different splits."""
     notes: list[Message] = []
     first, second = _by_task(a, notes), _by_task(b, notes)
     if alone := [task for task in first | second if task not in first or task not in second]:
         notes.append(message("board.compare.unshared_tasks", tasks=some(alone, 25)))
-    pairs = {task: _pairs(first[task], second[task], notes) for task in first if task in second}
-    pairs = {task: [(x, y) for x, y in own if allowed(x) and allowed(y)] for task, own in pairs.items()}
+    shared = [task.id for task in catalog.tasks() if task.id in first and task.id in second]
+    pairs = {task: _pairs(first[task], second[task], notes) for task in shared}
     pairs = {task: own for task, own in pairs.items() if own}
     if not pairs:
         raise InputError("board.compare.nothing_shared")

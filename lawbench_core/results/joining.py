@@ -8,12 +8,12 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from lawbench_core import catalog, scoring
+from lawbench_core.data import download
 from lawbench_core.data.answer_files import Record
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.results.answer_sets import Answer, AnswerFile, AnswerSet, Coverage
 from lawbench_core.results.discovery import some
 from lawbench_core.results.matching import ItemFinder
-from lawbench_core.results.stored import obtainable
 from lawbench_core.schema import Example, Message
 from lawbench_core.suites.lawbench import files, prompts
 from lawbench_core.wording import message
@@ -90,7 +90,7 @@ class Join:
         names_items = not self.public and any(entry.id for entry in self.entries)
         if all(alone) and not identify and not names_items:
             return ()
-        if all(alone) and self.public and not obtainable(files.data_file(self.task.id, self.split)):
+        if all(alone) and self.public and not download.obtainable(files.data_file(self.task.id, self.split)):
             return ()
         try:
             return catalog.load(self.task.id, self.split)

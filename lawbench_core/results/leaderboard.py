@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from lawbench_core import catalog, scoring
-from lawbench_core.data import packs
+from lawbench_core.data import download, packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.results import contenders
 from lawbench_core.results.answer_sets import AnswerFile, TaskResult
@@ -14,7 +14,7 @@ from lawbench_core.results.batch import Outcome
 from lawbench_core.results.joining import LAWBENCH_ITEMS
 from lawbench_core.results.marking import lacks_tables
 from lawbench_core.results.published import published_scores
-from lawbench_core.results.stored import obtainable, published_files
+from lawbench_core.results.stored import published_files
 from lawbench_core.schema import Message, Progress, Task
 from lawbench_core.suites.lawbench import SUITE, files
 from lawbench_core.wording import message
@@ -45,6 +45,11 @@ class BoardRow:
     marks: tuple[str, ...] = ()  # why it cannot be ranked with the others
     signatures: tuple[str, ...] = ()
     rank: int | None = None
+
+    @property
+    def chart_key(self) -> str:
+        """A published model has two rows on a board of the corrected reading."""
+        return f"{self.key}:{self.reading}"
 
     @property
     def overall(self) -> float:
@@ -95,11 +100,11 @@ def gather(
     """Fetches the published results and the data if it can, and has `score` score the files at hand."""
     public = split in files.SPLITS
     if public:
-        obtainable(files.results_file(split), progress)
+        download.obtainable(files.results_file(split))
     wanted = [f for f in contenders.at_hand(split, own) if f.task is None or f.task in MEANS[OVERALL]]
     outcome = score(wanted, reading)
     if split == packs.STARTER or (
-        public and all(obtainable(files.data_file(t.id, split), progress) for t in TASKS)
+        public and all(download.obtainable(files.data_file(t.id, split)) for t in TASKS)
     ):
         for done, task in enumerate(TASKS):
             if progress:

@@ -15,6 +15,8 @@ from lawbench_core.results.discovery import task_in_name
 from lawbench_core.results.joining import Entry, Join
 from lawbench_core.schema import Example
 
+MAX_SETS_IN_UPLOAD = 200
+
 _FULL_ID = re.compile(rf"({pack_format.NAME})/([^/]+)/(.+)")
 _WORKED_EXAMPLE = re.compile("下面是一个例子|请仿照示例")  # in every one-shot instruction of LawBench
 
@@ -26,14 +28,20 @@ def content_of(part: Part) -> bytes:
 
 
 def read_answers(
-    file: AnswerFile, *, identify: bool = False, allowed: Callable[[Example], bool] | None = None
+    file: AnswerFile,
+    *,
+    identify: bool = False,
+    allowed: Callable[[Example], bool] | None = None,
+    most_answers: int | None = None,
 ) -> list[AnswerSet]:
     """The data is loaded only if the file cannot be scored without it, or to `identify` each item.
 
     Items that are not `allowed` are left out before anything about them is looked at.
     """
     groups: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
-    for record, key in _keyed(file):
+    for count, (record, key) in enumerate(_keyed(file), 1):
+        if most_answers is not None and (count > most_answers or len(groups) > MAX_SETS_IN_UPLOAD):
+            raise InputError("board.upload.too_many_answers", file=file.name)
         own_id = _plain_id(record.row.text("id")) or key
         full = _FULL_ID.fullmatch(own_id)
         split, task, own_id = full.groups() if full and _is_task(full[2]) else ("", "", own_id)

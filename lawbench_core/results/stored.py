@@ -3,26 +3,21 @@
 These are as secret as a gold: pass the example through `access` before they leave a server.
 """
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
-from lawbench_core import catalog, settings
+from lawbench_core import catalog
 from lawbench_core.data import download
 from lawbench_core.data.answer_files import read_records
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import DataUnavailable
 from lawbench_core.results.matching import ItemFinder
-from lawbench_core.schema import Example, Message, Progress
+from lawbench_core.schema import Example, Message
 from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import message
-
-RETRY_SECONDS = 120
-
-_resting_until: dict[tuple[Path, str | None, bool, str], float] = {}
 
 
 @dataclass(frozen=True)
@@ -68,22 +63,6 @@ def published_files(split: str) -> Mapping[str, Mapping[str, PublicFile]]:
     return {model: files.answer_files(model, split) for model in ordered}
 
 
-def obtainable(file: PublicFile, progress: Progress | None = None) -> bool:
-    """Fetch a file if need be. A failure is remembered, so that not every request waits for the network."""
-    if download.is_stored(file):
-        return True
-    route = (settings.home(), settings.mirror(), settings.offline())
-    if any(time.monotonic() < _resting_until.get((*route, path), 0) for path in (file.path, "")):
-        return False
-    try:
-        download.fetch(file, progress or (lambda name, done, total: None))
-    except DataUnavailable as error:
-        no_route = error.message.key in ("data.unreachable", "data.slow")  # so no other file would come
-        _resting_until[*route, "" if no_route else file.path] = time.monotonic() + RETRY_SECONDS
-        return False
-    return True
-
-
 def _answers_to(example: Example, published: Mapping[str, Mapping[str, str]]) -> tuple[StoredAnswer, ...]:
     return (
         *(
@@ -101,7 +80,7 @@ def _published(task_id: str, split: str, fetch: bool) -> dict[str, Mapping[str, 
         if (file := by_task.get(task_id)) is None:
             continue
         if fetch and model in files.DEFAULT_MODELS:
-            obtainable(file)
+            fetch = download.obtainable(file)  # after one failure the others would only wait as long
         if download.is_stored(file):
             try:
                 found[model] = _answers_by_id(file, file.local_path, task_id, split)

@@ -1,0 +1,33 @@
+// Progress for the leaderboard's slow steps. The pages work without it, by reloading.
+
+const POLL_MILLISECONDS = 700;
+
+async function follow(notice) {
+  const bar = notice.querySelector("progress");
+  try {
+    const response = await fetch(notice.dataset.poll);
+    if (response.status === 404) return location.reload();
+    const { done, total, finished } = await response.json();
+    if (finished) return location.reload();
+    if (total) Object.assign(bar, { max: total, value: done });
+  } catch {
+    // The server may be busy or restarting, so ask again.
+  }
+  setTimeout(follow, POLL_MILLISECONDS, notice);
+}
+
+document.querySelectorAll("[data-poll]").forEach(follow);
+
+for (const form of document.querySelectorAll("form[data-slow]")) {
+  const working = form.querySelector("[data-working]");
+  form.addEventListener("submit", () => (working.hidden = false));
+  window.addEventListener("pageshow", () => (working.hidden = true));
+}
+
+for (const input of document.querySelectorAll("input[data-limit]")) {
+  input.addEventListener("change", () => {
+    const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    input.setCustomValidity(size > Number(input.dataset.limit) ? input.dataset.tooLarge : "");
+    input.reportValidity();
+  });
+}
