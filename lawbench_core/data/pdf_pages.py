@@ -1,0 +1,77 @@
+"""A PDF's pages as text or as pictures."""
+
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import pypdfium2 as pdfium
+
+from lawbench_core.errors import InputError
+
+MAX_PAGES = 3000
+_STAMP_LENGTH = 200  # a scanner's or a court's stamp is text, on a page that is otherwise a picture
+_PICTURE_SIDE = 1600  # pixels
+
+# PDFium must never run in two threads at once, even on different files. It is held for a page at a time.
+_pdfium = threading.Lock()
+
+
+def read(content: bytes, name: str) -> Iterator[str]:
+    """Each page's text. In a file that is mostly scanned, stamps are not taken for the pages' text."""
+    waiting: list[tuple[str, bool]] = []
+    typed = 0
+    with _opened(content, name) as (pdf, count):
+        for index in range(count):
+            with _pdfium, closing(pdf[index]) as page, closing(page.get_textpage()) as characters:
+                text = characters.get_text_range()
+                scanned = len(text) < _STAMP_LENGTH and _is_picture(page)
+            waiting.append((text.replace("\r\n", "\n").replace("\ufffe", "-\n"), scanned))
+            typed += not scanned
+            if 2 * typed >= count:
+                yield from (text for text, _ in waiting)
+                waiting.clear()
+    yield from ("" if scanned else text for text, scanned in waiting)
+
+
+def picture(content: bytes, name: str, number: int) -> bytes:
+    """The page with this number, counted from 1, as a JPEG."""
+    with _opened(content, name) as (pdf, count):
+        if not 1 <= number <= count:
+            raise InputError("documents.no_page", file=name, page=number)
+        with (
+            _pdfium,
+            closing(pdf[number - 1]) as page,
+            closing(page.render(scale=_PICTURE_SIDE / max(*page.get_size(), 1))) as bitmap,
+        ):
+            image = bitmap.to_pil().convert("RGB")
+    stream = io.BytesIO()
+    image.save(stream, "JPEG", quality=75)
+    return stream.getvalue()
+
+
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[tuple[Any, int]]:
+    try:
+        with _pdfium:
+            pdf = pdfium.PdfDocument(content)
+            count = len(pdf)
+        try:
+            if count > MAX_PAGES:
+                raise InputError("documents.too_many_pages", file=name, limit=MAX_PAGES)
+            yield pdf, count
+        finally:
+            with _pdfium:
+                pdf.close()
+    except pdfium.PdfiumError as error:
+        locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+        raise InputError("documents.encrypted" if locked else "documents.damaged", file=name) from error
+
+
+def _is_picture(page: Any) -> bool:
+    width, height = page.get_size()
+    boxes = (image.get_bounds() for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+    return bool(
+        sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) > width * height / 2
+    )

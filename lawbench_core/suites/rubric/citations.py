@@ -1,0 +1,213 @@
+"""Check the quotations and page numbers in an answer against the task's documents."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Literal
+
+from lawbench_core.data import documents
+from lawbench_core.schema import Example
+from lawbench_core.suites.rubric.quotations import Range, Searchable, fold, weight
+
+MAX_CITATIONS = 300
+_QUOTATION_WEIGHT = 24  # anything shorter, with no page beside it, is a term in quote marks
+_QUOTED = re.compile(r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![0-9A-Za-z])"([^"\n]{1,2000})"')
+_NUMBER = r"\d{1,6}|[一二两三四五六七八九十百零]{1,7}"
+_PAGE = re.compile(
+    r"(?<![a-z.])(?:(?-i:pp?\.|Pp\.)|pg\.?|pages?|(?P<at>at)|p(?=\d))\s{0,3}(\d{1,6})(?:\s?[-–—]\s?(\d{1,6}))?(?![\da-z]|[.,:]\d)"
+    rf"|第\s?({_NUMBER})\s?(?:[-–—~至到]\s?第?({_NUMBER})\s?)?页",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[。！？\n]|(?<=[a-z]{3}|\d{3})[.!?]\s+(?=[A-Z])|[)）][.;；]")
+
+# found: the quotation is there. page: the page exists. unchecked: the document is a scan.
+Outcome = Literal["found", "page", "unchecked", "wrong_place", "not_found", "no_page"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    start: int
+    end: int
+    outcome: Outcome
+    document: str = ""  # with `page`, where the quotation really is
+    page: int = 0
+
+    @property
+    def invented(self) -> bool:
+        return self.outcome in ("wrong_place", "not_found", "no_page")
+
+
+class _Source:
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text, self.pages = name, text, text.split(documents.PAGE_BREAK)
+        stem = re.sub(r"\.(pdf|docx|txt|md)$", "", name, flags=re.IGNORECASE)
+        titles = {fold(title).strip(".,") for title in (stem, re.sub(r"^\d+[a-z]?\.\s", "", stem))}
+        self.titles = [title for title in titles if weight(title) >= 4]
+
+    @cached_property
+    def _texts(self) -> list[Searchable]:
+        """Also without the line numbers of a transcript."""
+        bare, numbered = re.subn(r"(?:(?<=[\n\f])|\A) *\d{1,2}(?: +|$)", "", self.text, flags=re.MULTILINE)
+        return [Searchable(text) for text in ([self.text, bare] if numbered > 9 else [self.text])]
+
+    def places(self, quotation: str) -> Iterator[range]:
+        for text in self._texts:
+            for start, end in text.places(quotation):
+                first = text.text.count(documents.PAGE_BREAK, 0, start) + 1
+                yield range(first, first + text.text.count(documents.PAGE_BREAK, start, end) + 1)
+
+    def numbers(self, page: int) -> set[int]:
+        """A page may be cited by its place in the file or by the number printed on it."""
+        lines = self.pages[page - 1].strip().split("\n")
+        printed = (re.fullmatch(r"(?i)[\s–-]*(?:page)?\s*(\d{1,6})[\s–-]*", lines[at][:30]) for at in (0, -1))
+        return {page, *(int(found[1]) for found in printed if found)}
+
+    @cached_property
+    def all_numbers(self) -> set[int]:
+        return {number for page in range(len(self.pages)) for number in self.numbers(page + 1)}
+
+
+_source = lru_cache(maxsize=16)(_Source)
+
+
+@dataclass(frozen=True)
+class _PageReference:
+    start: int
+    end: int
+    first: int
+    last: int
+    sources: Sequence[_Source]  # the one that is named beside it, or else all
+
+
+def check(example: Example, answer: str) -> list[Citation]:
+    """In the order of the answer. A quotation and the page given for it are one citation."""
+    sources = [_source(document.name, documents.text_of(document)) for document in example.documents]
+    if not sources:
+        return []
+    quoted = list(islice(_QUOTED.finditer(answer), MAX_CITATIONS))
+    references = list(islice(_page_references(answer, sources, quoted), MAX_CITATIONS))
+    pairs = _paired(answer, [found.span() for found in quoted], references)
+    prompt = Searchable(example.question)
+    citations = [_check_page(reference) for reference in references if reference not in pairs.values()]
+    for found in quoted:
+        quotation, reference = found[0][1:-1], pairs.get(found.span())
+        citation = _check_quotation(quotation, found.span(), reference, sources)
+        is_title = any(fold(quotation).strip(".,") in source.titles for source in sources)
+        if reference and (is_title or not weight(quotation)):
+            citations.append(_check_page(reference))
+        elif reference or (
+            weight(quotation) >= _QUOTATION_WEIGHT
+            and not (citation.invented and (is_title or prompt.find(quotation)))
+        ):
+            citations.append(citation)
+    return sorted(citations, key=lambda citation: citation.start)
+
+
+def sentence_around(answer: str, start: int, end: int) -> Range:
+    """The stretch, widened to whole sentences and a bracket that follows them."""
+    opening = max((found.end() for found in _SENTENCE_END.finditer(answer, 0, start + 1)), default=0)
+    closing = _SENTENCE_END.search(answer, max(start, end - 2))
+    end = max(end, closing.end()) if closing else len(answer)
+    bracket = re.match(r"[”\"」 ]*[(（\[][^\n)）\]]{0,200}", answer[end : end + 210])
+    return min(start, opening), end + (bracket.end() if bracket else 0)
+
+
+def _page_references(
+    answer: str, sources: Sequence[_Source], quoted: Sequence[re.Match[str]]
+) -> Iterator[_PageReference]:
+    for found in islice(_PAGE.finditer(answer), 10 * MAX_CITATIONS):
+        start, end = found.span()
+        if any(quotation.start() < start < quotation.end() for quotation in quoted):
+            continue
+        named = _named(answer[max(0, start - 200) : start], answer[end : end + 200], sources)
+        # "Order at 5" is a page; "at 5 percent" and "550 U.S. at 555" are not pages of ours.
+        if found["at"] and not (named and re.match(r"[)\].;,]|$", answer[end : end + 1])):
+            continue
+        numbers = [_number(text) for text in found.groups()[1:] if text]
+        yield _PageReference(start, end, numbers[0], max(numbers), named or sources)
+
+
+def _named(before: str, after: str, sources: Sequence[_Source]) -> list[_Source]:
+    """The document named right before a page, or right after it with "of"."""
+    before = re.sub(r"(\.(pdf|docx|txt|md))?[》,.:(的]*(at|on|see)?$", "", fold(before))
+    following = re.match(r"(?:of|in)(?:the)?(.*)", fold(after))
+    matches = [
+        (len(title), source)
+        for number, source in enumerate(sources, 1)
+        for title in (*source.titles, *(f"{word}{number}" for word in ("document", "doc.", "文件")))
+        if before.endswith(title) or (following and following[1].startswith(title))
+    ]
+    longest = max((length for length, _ in matches), default=0)
+    return [source for length, source in matches if length == longest]
+
+
+def _number(text: str) -> int:
+    if text.isdecimal():
+        return int(text)
+    total = digit = 0
+    for sign in text.replace("两", "二"):
+        if (value := int(unicodedata.numeric(sign))) < 10:
+            digit = value
+        else:
+            total, digit = total + (digit or 1) * value, 0
+    return total + digit
+
+
+def _paired(
+    answer: str, quoted: Sequence[Range], references: Sequence[_PageReference]
+) -> dict[Range, _PageReference]:
+    """A page goes with the quotation that it closes in brackets, else with one beside it in its sentence."""
+    pairs: dict[Range, _PageReference] = {}
+    for reference in references:
+        before = [span for span in quoted if span[1] <= reference.start and span not in pairs][-1:]
+        after = [span for span in quoted if span[0] >= reference.end][:1]
+        choices = []
+        for span in before:
+            gap = answer[span[1] : reference.start]
+            if len(gap) <= 120 and not _QUOTED.search(gap):
+                if re.fullmatch(r"[\s.,。，]*[(（\[【—][^)）\]】\n]*", gap):
+                    choices.append((-1, span))
+                elif not _SENTENCE_END.search(answer, span[1] - 2, reference.start + 1):
+                    choices.append((len(gap), span))
+        for span in after:
+            gap = answer[reference.end : span[0]]
+            if len(gap) <= 60 and not _SENTENCE_END.search(gap) and not re.match(r"[.;；]", gap):
+                choices.append((len(gap), span))
+        if choices:
+            pairs[min(choices)[1]] = reference
+    return pairs
+
+
+def _check_page(reference: _PageReference) -> Citation:
+    exists = any({reference.first, reference.last} <= source.all_numbers for source in reference.sources)
+    return Citation(reference.start, reference.end, "page" if exists else "no_page")
+
+
+def _check_quotation(
+    quotation: str, span: Range, reference: _PageReference | None, sources: Sequence[_Source]
+) -> Citation:
+    start, end = (min(span[0], reference.start), max(span[1], reference.end)) if reference else span
+    cited = reference.sources if reference else sources
+    elsewhere = None
+    for source in sources:
+        for pages in source.places(quotation):
+            numbers = (number for page in pages for number in source.numbers(page))
+            if not reference or (
+                source in cited and any(reference.first <= number <= reference.last for number in numbers)
+            ):
+                return Citation(start, end, "found", source.name, pages[0])
+            elsewhere = elsewhere or Citation(start, end, "wrong_place", source.name, pages[0])
+    if reference and _check_page(reference).invented:
+        return elsewhere or Citation(start, end, "no_page")
+    if any(_unreadable(source, reference) for source in cited):
+        return Citation(start, end, "unchecked")
+    return elsewhere or Citation(start, end, "not_found")
+
+
+def _unreadable(source: _Source, reference: _PageReference | None) -> bool:
+    if reference is None:
+        return documents.is_scan(source.pages)
+    return any(not page.strip() for page in source.pages[max(0, reference.first - 1) : reference.last])

@@ -1,0 +1,58 @@
+"""The public tasks. They carry no licence, so they are downloaded only when the user asks for them."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from lawbench_core.data import download
+from lawbench_core.data.sources import PublicFile, public_files
+from lawbench_core.errors import DataUnavailable
+from lawbench_core.schema import Document, Example, Progress, Task
+from lawbench_core.wording import message
+
+VERSIONS = {"biglaw": "a0bdafe", "plawbench": "f6ee07b"}
+_TASK_FILES = {"biglaw": "blb-core/core-samples.csv", "plawbench": "practical_case_analysis_250.jsonl"}
+
+
+def is_fetched(split: str) -> bool:
+    return all(map(download.is_stored, public_files(split).values()))
+
+
+def fetch(split: str, progress: Progress | None = None) -> int:
+    """Download a split, extract its documents' text, and count its tasks."""
+    from lawbench_core.data import documents
+
+    for file in public_files(split).values():
+        download.read(file, progress)
+    examples = _examples(split, _task_file(split).local_path)
+    for example in examples:
+        for document in example.documents:
+            documents.text_of(document)
+    return len(examples)
+
+
+def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
+    if not is_fetched(split):
+        raise _not_fetched(split)
+    return _examples(split, _task_file(split).local_path)
+
+
+def _task_file(split: str) -> PublicFile:
+    return public_files(split)[_TASK_FILES[split]]
+
+
+def _not_fetched(split: str) -> DataUnavailable:
+    return DataUnavailable("rubric.not_fetched", name=message(f"rubric.split.{split}"), split=split)
+
+
+@lru_cache(maxsize=4)
+def _examples(split: str, path: Path) -> tuple[Example, ...]:
+    from lawbench_core.suites.rubric import importing, task_files
+
+    if (content := download.read_stored(_task_file(split))) is None:
+        raise _not_fetched(split)
+    examples = []
+    for task in task_files.read_tasks(content, path.name)[0]:
+        beside = [Document(d.name, path=str(path.parent / "documents" / d.name)) for d in task.documents]
+        examples.append(importing.as_example(replace(task, documents=tuple(beside)), split))
+    return tuple(examples)

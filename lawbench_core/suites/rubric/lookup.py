@@ -1,0 +1,67 @@
+"""What a command is given: tasks by a file or a name, and marks."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from lawbench_core.data import decoding, packs
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Example
+from lawbench_core.suites.rubric import TASK, files, importing, task_files
+
+
+def tasks_in(source: str) -> dict[str, Example]:
+    """By their own ids, the tasks of a task file, a pack or a public split. Documents are not opened."""
+    path = Path(source)
+    if not path.is_file() and source in files.VERSIONS:
+        examples = files.load_examples(TASK, source, None)
+    elif not path.is_file() and packs.exists(source):
+        examples = packs.examples(source, TASK)
+    else:
+        content = decoding.read_bytes(path, packs.MAX_PACK_BYTES)
+        if path.suffix.lower() == ".json" and b'"lawbench-pack"' in content[:200]:
+            examples = packs.examples(str(path.absolute()), TASK)
+        else:
+            examples = tuple(
+                importing.as_example(task, "file") for task in task_files.read_tasks(content, path.name)[0]
+            )
+    return {example.id.split("/", 2)[-1]: example for example in examples}
+
+
+def task_in(source: str, task_id: str | None) -> Example:
+    """The id may be left out where there is only one task."""
+    tasks = tasks_in(source)
+    if task_id is None and len(tasks) == 1:
+        return next(iter(tasks.values()))
+    if task_id is None or task_id not in tasks:
+        known = excerpt(", ".join(tasks), 200)
+        raise InputError(
+            "rubric.wrong.no_task", file=Path(source).name, task=excerpt(task_id or ""), known=known
+        )
+    return tasks[task_id]
+
+
+def read_marks(given: str) -> tuple[dict[str, Any], str]:
+    """A JSON object, from a file or written out, and its name for errors."""
+    inline = given.lstrip().startswith("{")
+    name = "--marks" if inline else Path(given).name
+    text = given if inline else decoding.decode(decoding.read_bytes(Path(given)), name)
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in fields:
+                raise ValueError(f"{excerpt(key)} is there twice")
+            fields[key] = value
+        return fields
+
+    try:
+        document = json.loads(text.rstrip("\x1a"), object_pairs_hook=unique)
+    except (ValueError, RecursionError) as error:
+        cause = excerpt(getattr(error, "msg", error))
+        raise InputError(
+            "rubric.wrong.json", file=name, line=getattr(error, "lineno", 1), cause=cause
+        ) from error
+    if not isinstance(document, dict):
+        raise InputError("rubric.marks.shape", key=name)
+    return document, name
