@@ -8,7 +8,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from lawbench_core import access, scoring
 from lawbench_core.env import remote
 from lawbench_core.errors import LawBenchError
-from lawbench_core.results.batch import _end_with_parent
+from lawbench_core.results.batch import end_with_parent
 from lawbench_core.schema import Example, Score
 
 LONG_ANSWER = 4000  # characters; a thread that works for long would keep the interpreter from the others
@@ -28,7 +28,7 @@ class Workers:
         if self._processes is None:
             count = min(MAX_PROCESSES, os.cpu_count() or 1)
             self._processes = ProcessPoolExecutor(
-                count, multiprocessing.get_context("spawn"), _end_with_parent
+                count, multiprocessing.get_context("spawn"), end_with_parent
             )
         processes = self._processes
         try:

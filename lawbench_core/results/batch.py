@@ -166,7 +166,7 @@ def _mapping(
     # Forking saves the imports, but is safe only while this is the one thread.
     forks = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    pool = ProcessPoolExecutor(processes, context, _end_with_parent)
+    pool = ProcessPoolExecutor(processes, context, end_with_parent)
     try:
         futures = {pool.submit(work, bundle): bundle for bundle in bundles}
         yield ((futures[future], outcomes(future)) for future in as_completed(futures))
@@ -174,7 +174,7 @@ def _mapping(
         pool.shutdown(cancel_futures=True)
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """A worker ends quietly on Ctrl-C, and does not outlive a command that was killed."""
     import multiprocessing
     import signal
