@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 
+from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 from lawbench_core.suites.lawbench.corrected.ranges import is_lone_number, mark_ranges
-from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.corrected.settling import settle_on_one
 
 _CUES = Cues(
     "犯罪总金额|犯罪金额|总金额|最终金额|金额|数额|amount|total",
-    firm="总金额|总数额|总额|总计|总共|最终金额|犯罪[金数]额|涉案金额|(?:final|total) amount|grand total",
-    usual="共计|合计|累计|一共|共(?!同)|总价值|总和|等于|=|total|altogether|sum(?![a-z])",
+    firm_words="总金额|总数额|总额|总计|总共|最终金额|犯罪[金数]额|涉案金额"
+    "|(?:final|total) amount|grand total",
+    usual_words="共计|合计|累计|一共|共(?!同)|总价值|总和|等于|=|total|altogether|sum(?![a-z])",
 )
 _DIGIT = "[0-9零一二两三四五六七八九壹贰叁肆伍陆柒捌玖]"
 _AMOUNT = re.compile(
     rf"(?P<currency>(?:人民币|[¥￥]|rmb|cny)[ :¥]{{0,2}})?(?P<number>{NUMBER})"
-    r"(?:(?P<unit> ?[余多]?(?:[元圆]|块钱?(?![一-鿿](?<![零一二两三四五六七八九或和加吧左整多]))|人民币|(?:yuan|rmb|cny)(?![a-z])))"
+    r"(?:(?P<unit> ?[余多]?(?:[元圆]|块钱?(?![一-鿿](?<![零一二两三四五六七八九或和加吧左整多]))"
+    r"|人民币|(?:(?:chinese )?yuan|rmb|cny)(?![a-z])))"
     rf"(?:零?(?P<jiao>{_DIGIT})[角毛]|(?<=块)(?P<short>{_DIGIT})(?![\d分]))?"
     rf"(?:零?(?P<fen>{_DIGIT})(?:分|(?<=[角毛].)))?[整正]?(?:人民币)?)?"
 )
@@ -37,7 +41,9 @@ def read_amount(reply: str) -> list[Decimal]:
     """The amount settled on, or all the rivals."""
     text = prepare(reply)
     mentions = _without_breakdown(text, _without_operands(text, list(find_amounts(text))))
-    return Settling(text, mark_ranges(text, mentions), _CUES).one(lambda sums: sum(sums[:-1]) == sums[-1])
+    return settle_on_one(
+        text, mark_ranges(text, mentions), _CUES, is_total=lambda total, parts: total == sum(parts)
+    )
 
 
 def find_amounts(text: str) -> Iterator[Mention[Decimal]]:
@@ -74,10 +80,10 @@ def _without_operands(text: str, mentions: list[Mention[Decimal]]) -> list[Menti
 
 
 def _without_breakdown(text: str, mentions: list[Mention[Decimal]]) -> list[Mention[Decimal]]:
-    """ "…, of which …" explains the amount before it."""
+    """What follows 其中 ("of which") explains the amount before it."""
     kept = mentions[:1]
     inside = False
-    for before, mention in zip(mentions, mentions[1:], strict=False):
+    for before, mention in pairwise(mentions):
         gap = (text, before.end, mention.start)
         inside = bool(_BREAKDOWN.search(*gap)) or (inside and not _SENTENCE_END.search(*gap))
         if not inside:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
-from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.corrected.settling import settle_on_list
 
 _CUES = Cues("法条编号|刑法法条|相关法条|法条|条文|articles?|provisions?")
 _N = r"(?:\d{1,12}+(?!\d)|[零〇一二两三四五六七八九十百千壹贰叁肆伍陆柒捌玖拾佰仟]{1,12}+)"
@@ -18,7 +19,8 @@ _PARTS = (
 _INSERTED = r"(?: ?之[一二三四五六七八九十\d]|[-.]\d(?!\d))?"
 _TOKEN = re.compile(
     r"(?P<statute>《[^《》\n]{1,80}》|刑法修正案|刑法典?|本法|诉讼法|[刑民]诉法|民法典|宪法|解释|条例|意见|办法|通则"
-    r"|(?:处罚|安全|管理|保护|合同|公司|劳动|婚姻|责任|禁毒|森林|商标|著作权|海关|证券|保险|民)法|criminal law|[。\n])"
+    r"|(?:处罚|安全|管理|保护|合同|公司|劳动|婚姻|责任|禁毒|森林|商标|著作权|海关|证券|保险|民)法"
+    r"|criminal law|[。\n])"
     rf"|(?P<head>第 ?|(?:articles?|art\.?|§) ?)?(?<![\d.])(?P<first>{_N}){_INSERTED}"
     rf"(?: ?条? ?(?:[-~—–至到]) ?第?(?P<last>{_N}))?(?P<unit> ?条(?![例件款]))?{_INSERTED}{_PARTS}"
     rf"|{NUMBER}"
@@ -31,12 +33,13 @@ _OTHER_LAW_AFTER = re.compile(
 )
 _COUNTS_SOMETHING = re.compile(r" ?(?![和与及或至到吧])[一-鿿%]|\.\d|[a-z]| (?:years?|months?|yuan)")
 _LAW_NAME = re.compile(r"(?:法典?|解释|条例|规定|意见|通则|决定|纪要|批复|修正案)(?:\([^()]{1,12}\))?》$")
+_NUMBERS_AN_ENTRY = re.compile(r"[、.)] ?(?:第|刑法|《)")
 _LONGEST_RANGE = 5
 
 
 def read_articles(reply: str) -> list[int]:
     text = prepare(reply)
-    return Settling(text, list(_find_articles(text)), _CUES).several()
+    return settle_on_list(text, list(_find_articles(text)), _CUES)
 
 
 def _find_articles(text: str) -> Iterator[Mention[int]]:
@@ -69,6 +72,8 @@ def _articles_at(text: str, match: re.Match[str]) -> Iterator[Mention[int]]:
     if (not named and match["unit"] and first < 10) or (not match["unit"] and first > 1000):
         return
     if not named and not match["unit"] and len(match["first"]) == 1 and not match["first"].isdigit():
+        return
+    if not named and first < 20 and _NUMBERS_AN_ENTRY.match(text, match.end("first")):
         return
     for number in range(int(first), int(last) + 1):
         yield Mention(start, end, number, weak=not named and not match["unit"])

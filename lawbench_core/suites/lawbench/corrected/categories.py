@@ -6,20 +6,25 @@ from functools import cache
 
 from lawbench_core.schema import Task
 from lawbench_core.suites.lawbench.corrected.charges import LOOKALIKES, short_names
+from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import Mention
-from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.corrected.settling import settle_on_list, settle_on_one
 from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD
 
 _CUES = Cues(
     "争议焦点类别|争议焦点|焦点|类别|类型|分类|标签|事件类型|事件|罪名|categor(?:y|ies)|labels?|charges?|events?",
-    usual="属于|归为|归入|归类为|构成|触发了|涉嫌|犯有|(?:categorized|classified) as|falls under",
+    usual_words="在于|属于|归为|归入|归类为|构成|触发了|涉嫌|犯有|认定为|以(?=[^,。]{2,30}罪(?:论处|追究|定罪))"
+    "|(?:categorized|classified) as|falls under",
 )
 _MISSPELT = {"婚后分局": "婚后分居", "帐簿": "账簿"}
 # 走私文物罪 is a charge of its own, not 走私.
 _LONGER_CHARGE = re.compile(
-    r"(?:(?![的罪和与及或并等犯是为构成以应属]|行为|未遂|既遂|中止|预备)[一-鿿]){1,8}(?<![数一两有无定论此本该之治])罪"
+    r"(?:(?![的罪和与及或并等犯是为构成以应属]|行为|未遂|既遂|中止|预备)[一-鿿]){1,8}"
+    r"(?<![数一两有无定论此本该之治])罪"
 )
-_INNER_SEPARATORS = "、/, "
+# 侵权 in the name of a statute is not the label.
+_STATUTE = re.compile(r"《[^《》\n]{1,40}(?:法|条例|解释)》")
+_INNER_SEPARATORS = "、/,和及与"
 
 
 class _Names:
@@ -33,7 +38,9 @@ class _Names:
             self.labels.setdefault("".join(parts), label)
             self.joints.update("".join(parts[:count]) for count in range(1, len(parts)))
         self.beginnings = {name[:length] for name in self.labels for length in range(1, len(name) + 1)}
-        self.start = re.compile("|".join(sorted({re.escape(name[:2]) for name in self.labels})))
+        self.start = re.compile(
+            "|".join(sorted({" ?".join(map(re.escape, name[:2])) for name in self.labels}))
+        )
 
     def longest(self, text: str, start: int) -> tuple[int, str | None]:
         found: tuple[int, str | None] = (start + 1, None)
@@ -43,7 +50,9 @@ class _Names:
                 name, skipped = name + text[position], 0
                 if name in self.labels:
                     found = position + 1, self.labels[name]
-            elif text[position] in _INNER_SEPARATORS and name in self.joints and skipped < 3:
+            elif skipped < 3 and (
+                text[position] == " " or (text[position] in _INNER_SEPARATORS and name in self.joints)
+            ):
                 skipped += 1
             else:
                 break
@@ -52,11 +61,11 @@ class _Names:
 
 def read_label(reply: str, task: Task) -> list[str]:
     """The label chosen, or all the rivals."""
-    return _weigh(reply, task).one()
+    return settle_on_one(*_find_labels(reply, task), _CUES)
 
 
 def read_labels(reply: str, task: Task) -> list[str]:
-    return _weigh(reply, task).several()
+    return settle_on_list(*_find_labels(reply, task), _CUES)
 
 
 def listed_name(label: str, task: Task) -> str:
@@ -68,8 +77,8 @@ def _is_charges(task: Task) -> bool:
     return task.metric == "accusation_f1"
 
 
-def _weigh(reply: str, task: Task) -> Settling[str]:
-    text = prepare(reply)
+def _find_labels(reply: str, task: Task) -> tuple[str, list[Mention[str]]]:
+    text = _STATUTE.sub("《》", prepare(reply))
     charges = _is_charges(task)
     names = _names(task.options, charges)
     mentions: list[Mention[str]] = []
@@ -80,7 +89,7 @@ def _weigh(reply: str, task: Task) -> Settling[str]:
             charges and _LONGER_CHARGE.match(text, position) and not names.start.match(text, position)
         ):
             mentions.append(Mention(match.start(), position, label))
-    return Settling(text, mentions, _CUES)
+    return text, mentions
 
 
 @cache

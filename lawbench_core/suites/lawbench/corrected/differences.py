@@ -1,20 +1,25 @@
 """Why the two readings give one answer different scores."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
+
+from rapidfuzz.distance import Indel
 
 from lawbench_core import catalog
 from lawbench_core.schema import Example, Message, Score, Task
 from lawbench_core.suites.lawbench import golds, official
 from lawbench_core.suites.lawbench.corrected import amounts, terms
-from lawbench_core.suites.lawbench.corrected.numerals import with_digits
+from lawbench_core.suites.lawbench.corrected.cues import prepare
+from lawbench_core.suites.lawbench.corrected.mentions import Mention
 from lawbench_core.suites.lawbench.corrected.prose import read_prose
+from lawbench_core.suites.lawbench.corrected.ranges import mark_ranges
 from lawbench_core.suites.lawbench.corrected.reply import find_reply, without_reasoning, without_template
 from lawbench_core.suites.lawbench.corrected.respelling import TOLERANCE, respell
+from lawbench_core.suites.lawbench.corrected.sameness import same_words
 from lawbench_core.suites.lawbench.corrected.sentences import comparable
-from lawbench_core.suites.lawbench.corrected.settling import prepare
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 from lawbench_core.wording import message
 
@@ -35,9 +40,7 @@ CAUSES = (
     "clipping",
 )
 
-_OFFERS_SEVERAL = re.compile(
-    r"或|还是|也可能|以[上下内]|[\d年月元一二三四五六七八九十] ?[-~至到] ?[\d一二两三四五六七八九十]| or "
-)
+_OFFERS_SEVERAL = re.compile("或|还是|也可能")
 _SHOWN = 40
 
 
@@ -110,10 +113,12 @@ def _capitals(text: str) -> str:
     return re.sub("(?<![a-z])[a-e](?![a-z])", lambda letter: letter[0].upper(), text)
 
 
-def _not_meant(case: _Case, values: object) -> _Finding:
-    if case.rivals or (not case.corrected and _OFFERS_SEVERAL.search(case.reply)):
-        return _found("unsettled", values=_shown(values))
-    return _found("passing_mention", values=_shown(values))
+def _not_meant(case: _Case, values: object, mentions: Iterable[Mention[Decimal]] = ()) -> _Finding:
+    ranged = any(mention.value is None for mention in mark_ranges(prepare(case.reply), mentions))
+    offered = len(case.reply) < _SHOWN and _OFFERS_SEVERAL.search(case.reply)
+    unsettled = case.rivals or (case.corrected in (None, []) and (ranged or offered))
+    shown = values if isinstance(values, Message) else _shown(values)
+    return _found("unsettled" if unsettled else "passing_mention", values=shown)
 
 
 def _labels(case: _Case) -> _Finding:
@@ -164,8 +169,7 @@ def _term(case: _Case) -> _Finding:
             )
     if case.official is None:
         return _found("spelling", "unseen", values=message("corrected.months", count=case.corrected))
-    cause, _ = _not_meant(case, "")
-    return _found(cause, values=message("corrected.months", count=case.official))
+    return _not_meant(case, message("corrected.months", count=case.official), terms.find_terms(text))
 
 
 def _amount(case: _Case) -> _Finding:
@@ -177,12 +181,14 @@ def _amount(case: _Case) -> _Finding:
         if mention.value is not None and [float(mention.value)] == case.corrected:
             if (gold in seen) == (gold in case.corrected):
                 break
-            read = _shown([f"{number:g}" for number in seen])
+            read = _shown([f"{number:.15g}" for number in seen])
             key = "amount" if seen else "amount_unseen"
             return _found("numerals", key, written=_shown(written), read=read, meant=case.corrected[0])
     if gold in case.corrected:
         return _found("spelling", "unseen", values=_shown(case.corrected))
-    return _not_meant(case, [number for number in case.official if number == gold])
+    return _not_meant(
+        case, [number for number in case.official if number == gold], amounts.find_amounts(text)
+    )
 
 
 def _entities(case: _Case) -> _Finding:
@@ -212,13 +218,10 @@ def _prose(case: _Case) -> _Finding:
     gold = golds.text(case.task, case.example.gold)
     if len(read) < len(text):
         return _found("lead_in")
+    if read != _letters(fold(gold)) and same_words(case.corrected, fold(gold)):
+        return _found("numerals", "same_numbers")
     if case.task.shape == "short_text":
-        plain = _letters(fold(gold))
-        return (
-            _found("numerals", "same_numbers")
-            if read != plain and with_digits(read) == with_digits(plain)
-            else _found("spelling")
-        )
+        return _found("spelling")
     if len(_letters(read_prose(fold(gold), recited=case.task.id == "1-1"))) < len(_letters(gold)):
         return _found("lead_in", "gold_lead_in")
     return _found("separators", "white_space") if re.search(r"\s", case.answer + gold) else _found("spelling")
@@ -233,16 +236,11 @@ def _sentence(case: _Case) -> _Finding:
     if len(case.official) < len(case.answer.replace("\n", "").replace("\t", "")):
         return _found("cut_off", length=len(case.official))
     source = case.example.question.partition("\n")[0]
-    if len({_marks(text) for text in (source, case.example.gold, case.answer)}) > 1 or ours != whole:
-        return _found("spelling")
+    for text in (case.answer, case.example.gold):
+        as_written = Indel.distance("".join(source.split()), "".join(text.split()))
+        if as_written != Indel.distance(comparable(fold(source)), comparable(fold(text))):
+            return _found("spelling")
     return _found("alignment")
-
-
-def _marks(sentence: str) -> tuple[str, frozenset[str]]:
-    """How a sentence ends, and which of its characters have another spelling."""
-    sentence = sentence.strip()
-    ending = sentence[-1:] if sentence[-1:] in "。.;；" else ""
-    return ending, frozenset(re.findall(r"[*\"“”‘’！-～]", sentence))
 
 
 def _letters(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from lawbench_core.suites.lawbench.corrected.settling import END_TAG
+from lawbench_core.suites.lawbench.corrected.cues import END_TAG
 from lawbench_core.suites.lawbench.corrected.spelling import unmark, unnumber
 
 _OTHER_NAMES = {
@@ -14,13 +14,14 @@ _OTHER_NAMES = {
     "被告人": "犯罪嫌疑人",
     "被盗现金": "被盗货币",
 }
-_COLON = r"[:=|]|-?[>→]|[-—]{1,2} |[\n,;] ?(?:值|实体|名称|内容|value|entity|text|name) ?:"
+_COLON = r"[:=|]|-?[>→]|[-—]{1,2} |[\n,;] ?(?:值|实体|名称|内容|value|entity|text|name|information) ?:"
 _NOTHING = re.compile(
     r"(?:(?:[句文]子?中|原文中?)?(?:暂?无|没有|未|不)(?:法[一-鿿]{2,10}|(?:明确|具体|相关|直接|提及|提到|提供|提出|给出|说明|涉及|出现|指明|适用|发现|[知明详])"
     r"[一-鿿]{0,10}|(?:实体)?信息|此项)?|空|none|null|nil|n/?a|unknown|(?:no|not|none) [a-z ]{1,60}|\W*)"
     r"(?: ?[(,][^\n]{0,80})?"
 )
-_GLOSS = re.compile(r"(?<=[一-鿿]) \([a-z][a-z ,.'-]{2,80}\)")
+# A translation or transcription in brackets.
+_GLOSS = re.compile(r"(?:^| )\((?=[^()]{0,20}[a-z]{2})[^()一-鿿]{3,120}\)")
 _OTHER_FIELD = re.compile(r"[;。] ?[一-鿿]{1,8}:|。")
 _NEXT_NUMBER = re.compile(r"[;, ]\(?\d{1,2}[.、)] ?$")
 _EDGES = " ,;、。.|\n-"

@@ -1,8 +1,8 @@
 """Values named in a reply, and how the words around them join, deny or set them aside."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 Value = TypeVar("Value", bound=Hashable)
@@ -11,42 +11,48 @@ Value = TypeVar("Value", bound=Hashable)
 REACH = 32
 
 _OR = (
-    r"(?:或者?|抑或|亦或|还是|要么|又或者?|或许|也许|可能|也有?可能|也可以?|也|还可能|不排除|其次|备选|不然|否则"
+    r"(?:或许|或者?|抑或|亦或|还是|要么|又或者?|也许|也有?可能|也可以?|也|还可能|可能|不排除|其次|备选|不然|否则"
     r"|or|maybe|perhaps|possibly|alternatively|otherwise|vs|also)"
 )
-_FILLER = (
-    r"(?:[ :()\[\]【】\"'“”‘’「」《》]|选项|选择|答案|[是为选项罪]|有期徒刑|拘役|判处?|刑法|构成|共计|人民币"
-    r"|options?|it|is|be|could|might|may|the|answer)"
-)
+# These may also begin a remark about the next value, as in "otherwise A would apply".
+_GOING_ON = ("其次,", "否则", "否则,", "otherwise ", "also, ")
+_DRESSING = r"[ ()\[\]【】\"'“”‘’「」《》项罪]|选项|有期徒刑|拘役|刑法|options?"
+_FILLER = rf"(?:选择|{_DRESSING}|[:是为选]|答案|判处?|构成|共计|人民币|it|is|be|could|might|may|the|answer)"
 _GLOSS = r"(?:罪? ?\([^()\n]{1,24}\))?"
 _ALTERNATIVE = re.compile(
-    rf"{_GLOSS}(?:{_FILLER}|[,;。.、?\n]|但|不过|当然|but){{0,12}}+(?:{_OR}(?:{_FILLER}|,){{0,12}}+){{1,3}}"
+    rf"{_GLOSS}(?:{_FILLER}|[,;。.、?\n]|但|不过|当然|but){{0,12}}?(?:{_OR}(?:{_FILLER}|,){{0,12}}+){{1,3}}"
 )
 _AND = re.compile(
     rf"{_GLOSS}{_FILLER}{{0,8}}+(?:(?:[、/|&+~\\-]|, ?and|,?(?:以及|还有|[和与及跟])|and){_FILLER}{{0,8}}+)?"
 )
-_PAUSE = re.compile(rf"{_GLOSS}(?:{_FILLER}|[,;。.?\n]){{1,16}}+")
+_PAUSE = re.compile(rf"{_GLOSS}(?:{_DRESSING}|[,;。.?\n]){{1,16}}+")
+_TRAILER = r"[ )\]】\"'”’」》项罪吧]|选项"
+_END = r"(?:$|[,;。.!)\n])"
 _CLOSED = re.compile(
-    rf"{_GLOSS}(?:[ )\]】\"'”’」》项罪吧]|选项){{0,6}}+"
-    r"(?:$|[,;。!?\n<\[]|\.(?:$|\n)|[都均皆也]是?(?:对|正确|可|有可能|行)|are (?:both |all )?(?:correct|right))"
+    rf"{_GLOSS}(?:{_TRAILER}){{0,6}}+(?:$|[,;。!?\n<\[]|\.(?:$|\n)"
+    r"|[都均皆也]是?(?:对|正确|可|有可能|行)|are (?:both |all )?(?:correct|right))"
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:不(?:应该?|应当|能|可能|会|宜|要|该)?(?:是|为|选择?|构成|成立|属于?|算|涉及|适用|存在|包[括含]|认定为?|定|判处?)?"
-    r"|[并而绝]?非|没有?|无|未(?:构成|涉及|触发|提及)?|排除了?|除了|是否(?:是|为|构成)?|区别于|不同于"
-    r"|(?:如果|若|假如|假设)(?:是|选择?)?|误(?:选|认为是?|以为是?)|错误的?(?:答案|选项)[是为]?"
-    r"|(?<![a-z])(?:not|n't|never|neither|nor|except|than|instead of|rule out|eliminate)(?: be| choose)?)"
+    r"(?:不(?:应该?|应当|能|可能|会|宜|要|该)?"
+    r"(?:[是为算定]|选择?|构成|成立|属于?|涉及|适用|存在|包[括含]|认定为?|认为是|觉得是|符合|触发|判处?)?"
+    r"|[非无]|(?:没有?|未)(?:构成|涉及|触发|提及)?|排除了?|除了?|是否(?:是|为|构成)?|区别于|不同于"
+    r"|(?:如果|若|假如|假设)(?:是|选择?)?|误(?:选|认为是?|以为是?)|(?P<false>错误的?(?:答案|选项)?[是为:])"
+    r"|(?:n't|(?<![a-z])(?:not|never|neither|nor|except|than|instead of|anything but|rule out|eliminate))"
+    r"(?: be| choose| (?:think|believe)(?: it is| it's| the answer is)?)?)"
     r"(?:[ :(\[\"'“‘「《]|选项|有期徒刑|刑法|人民币|option){0,4}$"
 )
+_SUBJECT = rf"(?:{_TRAILER}|的?(?:说法|表述|观点)|[两三]项|[都均皆也才是为]|显然|明显|肯定){{0,6}}+"
 _DENIED_AFTER = re.compile(
-    r"(?:[ )\]\"'”’」》项罪]|选项|的?(?:说法|表述|观点)|[两三]项|[都均皆也]|显然|明显|肯定|是){0,6}+"
-    r"(?:[:,(] ?(?=(?:错误?|不对|不正确)(?:$|[,;。.)\n])))?"
-    r"(?:(?P<false>错|有误|不对|不正确|不准确|不成立|不符合|[✗✘❌]|(?:is|are) (?:all |both )?(?:wrong|incorrect|false))"
-    r"|不当?选|不[能应可]选|不是(?:$|[,;。.\n]|正确|答案)|不适用|不构成(?:$|[,;。\n])|[可应被]?以?排除|(?:is|are)(?: not|n't))"
+    rf"{_SUBJECT}(?:[:,.(] ?(?=(?:错误?|不对|不正确){_END}))?"
+    r"(?:(?P<false>错(?!不了)|有误|不太?(?:对|正确|准确)|不成立|不符合|[✗✘❌]"
+    r"|(?:is|are) (?:all |both |also )?(?:wrong|incorrect|false))"
+    rf"|不[当能应可]?选(?![ a-f])|不是(?:{_END}|正确|答案)|不适用|不构成{_END}|: ?[无否]{_END}"
+    r"|无(?:异议|争议)|[可应被]?以?排除|干扰项|[以之]外|(?:is|are|does)(?: also)?(?: not|n't))"
 )
 _AFFIRMED = re.compile(
-    r"(?:[ )\]\"'”’」》项罪]|选项|的?(?:说法|表述|观点)|才|是|为){0,6}+"
-    r"(?:(?P<chosen>[^,;。\n]{0,4},?(?<!不)当选|最?符合题意|(?:正确|最佳)的?(?:答案|选项)|is the (?:correct |right |best )?"
-    r"(?:answer|option|choice))|[:,(]? ?(?:正确|对的?(?:$|[,;。.)\n])|[✓✔√✅]|is (?:correct|right|true)))"
+    rf"{_SUBJECT}(?:(?P<chosen>[^,;。\n]{{0,4}},?(?<!不)当选|最?符合题意|(?:正确|最佳)的?(?:答案|选项)|莫属"
+    r"|最(?:合适|恰当|准确|符合|合理)|is the (?:correct |right |best )?(?:answer|option|choice))"
+    rf"|[:,.(] ?(?:正确|对){_END}|正确|对的?{_END}|: ?[✓✔√✅]|[✓✔√✅]|is (?:correct|right|true))"
 )
 
 
@@ -63,7 +69,7 @@ class Run(Generic[Value]):
     """Mentions that are named in one breath: "A、B", "A or B"."""
 
     mentions: list[Mention[Value]]
-    hedged: bool = False  # they are offered as alternatives
+    alternatives: set[Mention[Value]] = field(default_factory=set)  # those on either side of an "or"
     affirmed: bool = False  # followed by "is right"
     chosen: bool = False  # followed by "is the answer"
 
@@ -74,6 +80,10 @@ class Run(Generic[Value]):
     @property
     def end(self) -> int:
         return self.mentions[-1].end
+
+    @property
+    def bound(self) -> bool:
+        return self.mentions[-1].value is None
 
     @property
     def weak(self) -> bool:
@@ -90,57 +100,66 @@ def stands_alone(text: str, run: Run[Value]) -> bool:
 
 
 def gather(text: str, mentions: Sequence[Mention[Value]], *, seeks_false: bool = False) -> list[Run[Value]]:
-    """Join mentions into runs and drop those that are denied.
-
-    Where the question asks for the false statement, "B is wrong" chooses B and "A is right" rejects A.
-    """
+    """Join mentions into runs, and drop those that are denied or name no value."""
     runs: list[Run[Value]] = []
     previous_end = 0
     joinable = False
     for run in _tight_runs(text, mentions):
-        denied = bool(_DENIED_BEFORE.search(text, max(previous_end, run.start - REACH), run.start))
-        gap, previous_end = (previous_end, run.start), run.end
-        against, support = _DENIED_AFTER.match(text, run.end), _AFFIRMED.match(text, run.end)
-        run.chosen = bool(support and support["chosen"])
-        run.affirmed = bool(support)
-        if seeks_false and not run.chosen and (support or (against and against["false"])):
-            denied, run.affirmed = denied or bool(support), not support
-        elif against and not run.chosen:
-            denied = True
-        if denied:
+        gap = text[max(previous_end, run.start - 2 * REACH) : run.start]
+        joinable = joinable and run.start - previous_end <= 2 * REACH
+        previous_end = run.end
+        if not _passes_verdict(text, run, gap[-REACH:], seeks_false):
             joinable = False
             continue
-        alternative = joinable and _fills(_ALTERNATIVE.fullmatch, text, *gap) and not _is_about(text, run)
-        if alternative or (joinable and _fills(_PAUSE.fullmatch, text, *gap) and stands_alone(text, run)):
-            runs[-1].mentions += run.mentions
-            runs[-1].hedged |= run.hedged or alternative
+        alone = stands_alone(text, run)
+        if joinable and _ALTERNATIVE.fullmatch(gap) and (alone or not gap.endswith(_GOING_ON)):
+            _join(runs[-1], run, either=True)
+        elif joinable and alone and _PAUSE.fullmatch(gap) and not (runs[-1].bound or run.bound):
+            _join(runs[-1], run, either=False)
         else:
             runs.append(run)
         joinable = True
-    return runs
+    return [run for run in runs if any(mention.value is not None for mention in run.mentions)]
 
 
-def _is_about(text: str, run: Run[Value]) -> bool:
-    """ "Otherwise A would…" goes on to say something about A, and does not offer it."""
-    return text.endswith(
-        ("其次,", "否则", "否则,", "otherwise ", "also, "), 0, run.start
-    ) and not stands_alone(text, run)
+def _passes_verdict(text: str, run: Run[Value], before: str, seeks_false: bool) -> bool:
+    """Note what the words around it say of the run, and tell whether it survives them.
+
+    Where the question asks for the false statement, "B is wrong" chooses B and "A is right" rejects A.
+    """
+    denial = _DENIED_BEFORE.search(before)
+    if denial and not text.startswith("莫属", run.end):
+        run.chosen = seeks_false and bool(denial["false"])
+        return run.chosen
+    against, support = _DENIED_AFTER.match(text, run.end), _AFFIRMED.match(text, run.end)
+    run.chosen = bool(support and support["chosen"])
+    run.affirmed = bool(support)
+    if run.chosen:
+        return True
+    if seeks_false and (support or (against and against["false"])):
+        run.affirmed = not support
+        return run.affirmed
+    return not against
 
 
 def _tight_runs(text: str, mentions: Sequence[Mention[Value]]) -> list[Run[Value]]:
     runs: list[Run[Value]] = []
     for mention in mentions:
         gap = text[runs[-1].end : mention.start] if runs and mention.start - runs[-1].end <= REACH else "\n"
-        either = gap.strip(" 罪项") in ("或", "或者", "or", "nor", "还是")
+        word = gap.strip(" )项罪")
+        either = word in ("或", "或者", "or", ", or", "nor", "还是", "到", "至", "to")
         # After a mere space or bracket may come a remark about another value: "B (A is wrong)".
-        remark = gap.strip(" )项罪") in ("", "(") and gap and not _CLOSED.match(text, mention.end)
+        remark = gap and word in ("", "(") and not _CLOSED.match(text, mention.end)
         if either or (not remark and _AND.fullmatch(gap)):
-            runs[-1].mentions.append(mention)
-            runs[-1].hedged |= either
+            _join(runs[-1], Run([mention]), either=either)
         else:
             runs.append(Run([mention]))
     return runs
 
 
-def _fills(pattern: Callable[[str, int, int], object], text: str, start: int, end: int) -> bool:
-    return end - start <= 2 * REACH and bool(pattern(text, start, end))
+def _join(run: Run[Value], other: Run[Value], *, either: bool) -> None:
+    last, first = run.mentions[-1], other.mentions[0]
+    if either and last.value != first.value:
+        run.alternatives.update((last, first))
+    run.alternatives |= other.alternatives
+    run.mentions += other.mentions

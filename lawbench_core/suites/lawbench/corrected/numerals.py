@@ -104,13 +104,3 @@ def _english(text: str) -> Decimal | None:
                 return None
             section += value
     return total + section
-
-
-def with_digits(text: str) -> str:
-    """Every number in one spelling, so that two texts can be seen to say the same."""
-    return re.sub(NUMBER, _in_digits, text)
-
-
-def _in_digits(match: re.Match[str]) -> str:
-    value = read_number(match[0])
-    return match[0] if value is None else f"{value.normalize():f}"

@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
+from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import Mention
-from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.corrected.settling import settle_on_one
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 
-_CUES = Cues("正确选项|选项|选择", usual="选择?|认为|觉得|倾向于?|think|believe", adjacent=True)
+_CUES = Cues(
+    "正确选项|选项|选择",
+    usual_words="选择?|认为|觉得|倾向于?|最[一-鿿]{2,4}的"
+    "|think|believe|(?:is|be)(?=:| option| point| argument| .?[a-e][:)])"
+    "|(?:option|point|argument)(?= [a-e]:)",
+    adjacent=True,
+)
 _LETTERS = re.compile(r"(?<![a-z\d@])(?<![a-z]['’.])[a-f]{1,6}(?![a-z\d]|['’][a-z]|\.[g-z]\.)")
 # A letter that is part of a name (A公司, 维生素C) or an English word ("a contract").
 _NAME_AFTER = re.compile(r"公司|企业|银行|集团|单位|医院|学校|法院|某|[国市县区省村镇厂股级型类地店轮]")
@@ -19,7 +27,8 @@ _WORD_BEFORE = re.compile(r"(?:would|should|must|will|could|might|may|to|can|not
 _OPTION_HEAD = re.compile(r"(?<![a-z])([a-f])[:.、)]")
 _LABEL = re.compile(r"[ )\]项]{0,2}[:.、,]?[ \n]?[(\"“]?")
 _SEEKS_FALSE = re.compile(r"错误|不正确|不准确|不成立|不符合|不能成立|有误")
-_AMONG = ("从", "在", "from ", "among ", "of ")
+_AMONG = ("从", "在", "from ", "among ", "of ", "options ")
+_NAME_BEFORE = ("company ", "country ", "party ", "city ", "plan ", "维生素")
 _STOPS = " ;。.,\n"
 
 
@@ -29,9 +38,9 @@ def read_options(reply: str, letters: Sequence[str], question: str) -> list[str]
     stem, wording = _split_question(question, letters) if _says_more(text) else ("", {})
     mentions = _find_letters(text, wording, len(letters))
     asked = stem.rstrip(_STOPS).rpartition("。")[2]
-    chosen = Settling(text, mentions, _CUES, seeks_false=bool(_SEEKS_FALSE.search(asked))).one()
+    chosen = settle_on_one(text, mentions, _CUES, seeks_false=bool(_SEEKS_FALSE.search(asked)))
     if not mentions and wording:
-        chosen = Settling(text, _find_wording(text, wording), _CUES).one()
+        chosen = settle_on_one(text, _find_wording(text, wording), _CUES)
     return chosen if set(chosen) & set(letters) else []
 
 
@@ -72,7 +81,7 @@ def _find_letters(text: str, wording: dict[str, str], count: int) -> list[Mentio
 
 
 def _is_word(text: str, token: str, start: int, end: int) -> bool:
-    if _NAME_AFTER.match(text, end):
+    if _NAME_AFTER.match(text, end) or text.endswith(_NAME_BEFORE, 0, start):
         return True
     if token == "BE" and _WORD_BEFORE.search(text, max(0, start - 8), start):
         return True
@@ -93,7 +102,7 @@ def _without_menu(
         if named[index : index + count] != menu:
             continue
         block = mentions[index : index + count]
-        adjacent = all(b.start - a.end <= 4 for a, b in zip(block, block[1:], strict=False))
+        adjacent = all(b.start - a.end <= 6 for a, b in pairwise(block))
         if adjacent and (all(quoted[index : index + count]) or text.endswith(_AMONG, 0, first.start)):
             echoed.update(range(index, index + count))
     return [mention for index, mention in enumerate(mentions) if index not in echoed]

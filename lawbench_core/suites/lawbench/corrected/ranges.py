@@ -9,7 +9,8 @@ from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
 
 _BOUND_BEFORE = re.compile(
     r"(?:超过|[少低高多大小]于|不满|不足|不到|至少|至多|最[高低多少长短重轻](?:法定)?(?:刑期?)?(?:可以?|可判处?|判处?)?|[上下]限|起点刑?|[<>≤≥](?<!eoa>)(?<![-=]>)"
-    r"|up to|at least|at most|than|exceeding|over|under|between|m(?:ax|in)imum(?: sentence| term| penalty)?(?: of| is)?)"
+    r"|up to|at least|at most|than|exceeding|over|under|between"
+    r"|m(?:ax|in)imum(?: sentence| term| penalty)?(?: of| is)?)"
     r"(?:[ :为是]|有期徒刑|人民币){0,3}$"
 )
 _BOUND_AFTER = re.compile(

@@ -20,6 +20,7 @@ _TURN = re.compile(
     r"|^(?:### ?)?assistant ?:|### ?response ?:",
     re.MULTILINE,
 )
+_TURN_HINTS = ("<", "inst]", "human", "user", "assistant", "response")  # quicker to look for than _TURN
 _ANSWER_KEY = re.compile(
     r"(?:final[ _]?|correct[ _]?)?(?:answer|result|output|response|choice|option|summary)s?"
     r"|(?:最终|正确)?(?:答案|回答|结果|选项|摘要)"
@@ -59,6 +60,8 @@ def without_reasoning(text: str) -> str:
 
 def without_template(text: str) -> str:
     """The first turn that is the writer's own."""
+    if not any(map(text.__contains__, _TURN_HINTS)):
+        return text
     position, own = 0, True
     for mark in _TURN.finditer(text):
         if own and (turn := text[position : mark.start()].strip()):
@@ -68,8 +71,10 @@ def without_template(text: str) -> str:
 
 
 def _without_echo(text: str, prompt: str) -> str:
-    # Folding a long question costs more than reading its answer, and a shorter answer cannot hold it.
-    if not _SHORTEST_ECHO <= len(prompt) < 1.2 * len(text):
+    # Folding a long question costs more than reading its answer, so its beginning is tried first.
+    if len(prompt) < _SHORTEST_ECHO or len(prompt) > 2 * len(text):
+        return text
+    if fold(prompt[:_SHORTEST_ECHO])[:-2] not in text[: 2 * _SHORTEST_ECHO]:
         return text
     echo = fold(prompt)
     before, found, after = text.partition(echo) if len(echo) >= _SHORTEST_ECHO else (text, "", "")
@@ -79,6 +84,8 @@ def _without_echo(text: str, prompt: str) -> str:
 
 
 def _from_element(text: str) -> str:
+    if not _ANSWER_ELEMENT.search(text):
+        return text
     contents = []
     start = None
     for mark in _ANSWER_ELEMENT.finditer(text):
@@ -91,9 +98,11 @@ def _from_element(text: str) -> str:
 
 
 def _from_json(text: str) -> str:
+    if '"' not in text:
+        return text
     whole = _FENCED.sub("", text).strip()
     start, end = (0, len(whole)) if whole[:1] == "[" else (whole.find("{"), whole.rfind("}") + 1)
-    if not 0 <= start < end or '"' not in whole:
+    if not 0 <= start < end:
         return text
     try:
         data = json.loads(whole[start:end], parse_int=str, parse_float=str, strict=False)

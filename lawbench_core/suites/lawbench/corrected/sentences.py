@@ -4,23 +4,27 @@ import re
 
 from rapidfuzz.distance import Indel
 
-from lawbench_core.suites.lawbench.corrected.prose import unquote
-from lawbench_core.suites.lawbench.corrected.settling import END_TAG
-from lawbench_core.suites.lawbench.corrected.spelling import unmark
+from lawbench_core.suites.lawbench.corrected.cues import END_TAG
+from lawbench_core.suites.lawbench.corrected.prose import unquote, without_farewell, without_lead_in
+from lawbench_core.suites.lawbench.corrected.spelling import unmark, unnumber
 
 _CUE = re.compile(
-    r"(?:(?:修改|纠正|改正|更正|修正|校对|纠错)(?:之?后的?|过的)(?:句子|文本|结果|内容)?|正确的?句子|(?:最终|正确)?答案|回答"
-    r"|应?(?:修改|改|更正)为|(?:corrected|revised|modified) (?:sentence|text|version))(?:如下|应?[是为]| is)? ?[:\]】\n]"
+    r"(?:(?:修改|纠正|改正|更正|修正|校对|纠错)(?:之?后的?|过的)(?:句子|文本|结果|内容)?|正确的?句子"
+    r"|(?:最终|正确)?答案|回答|应?(?:修改|改|更正)为"
+    r"|(?:corrected|revised|modified) (?:sentence|text|version))"
+    r"(?:(?:如下|应?[是为]| is)? ?[:\]】\n]|(?<=[子案])应?[是为])|→|[-=]>"
 )
 _UNCHANGED = re.compile(
-    r"(?:(?:[该此本原]|这个?)?句[子话]?中?)?(?:(?:没有|无|未发现|不存在)(?:任何|明显)?(?:错误|问题|误)|(?:无需|无须|不需要|不用)修改|正确|[,。.!])+"
-    r"|no (?:errors?|changes?)(?: needed| found)?\.?"
+    r"(?:(?:[该此本原]|这个?)?句[子话]?中?)?(?:(?:没有|无|未发现|不存在)(?:任何|明显)?(?:错误|问题|误)"
+    r"|(?:无需|无须|不需要|不用)修改|正确|[,。.!])+|no (?:errors?|changes?)(?: needed| found)?\.?"
 )
 _REMARK = re.compile(
-    r"\(?(?:修改说明|修改理由|解析|理由|解释|说明|注|explanation|note|changes)(?:如下)?:|\([^()]{0,40}(?:改为|应为|删[除去]|→)"
+    r"\(?(?:修改说明|修改理由|解析|理由|解释|说明|注|explanation|note|changes)(?:如下)?:"
+    r"|\([^()]{0,40}(?:改为|应为|删[除去]|→)"
 )
 _SIMILAR = 0.5
 _SAME_SENTENCE = 0.8
+_MOST_CUES = 5
 _MOST_PIECES = 200
 
 
@@ -39,7 +43,7 @@ def read_sentence(reply: str, source: str) -> str:
         return source
     if comparable(text) == source:
         return source
-    cues = [cue for cue in _CUE.finditer(text) if cue[0] not in source][:_MOST_PIECES]
+    cues = [cue for cue in _CUE.finditer(text) if cue[0] not in source][-_MOST_CUES:]
     for cue in reversed(cues):
         sentence = _nearest(text[cue.end() :], source)
         if _likeness(sentence, source) >= _SIMILAR:
@@ -54,6 +58,11 @@ def _nearest(text: str, source: str) -> str:
     remark = _REMARK.search(text, 1)
     if remark and _only_adds(text, text[: remark.start()], source):
         text = text[: remark.start()]
+    text = text.strip()
+    for trim in (without_farewell, without_lead_in, unnumber):
+        part = trim(text)
+        if part != text and _only_adds(text, part, source):
+            text = part
     for _ in range(3):
         lead_in, colon, rest = text.partition(":")
         if not colon or len(lead_in) > 120 or not _only_adds(text, rest, source):

@@ -5,314 +5,186 @@ conclusion, the bare text. The first of these that names a value decides.
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic
 
+from lawbench_core.suites.lawbench.corrected.cues import ANSWER_CUE, Cues
 from lawbench_core.suites.lawbench.corrected.mentions import (
     REACH,
     Mention,
     Run,
     Value,
     gather,
-    stands_alone,
     values_of,
 )
-from lawbench_core.suites.lawbench.corrected.spelling import unmark, unnumber
+from lawbench_core.suites.lawbench.corrected.statements import Statements, Tag
 
-END_TAG = re.compile(r"[<\[【〈《(] ?/? ?eoa ?/?[>\]】〉》)]|[<\[【]/[^<>\[\]【】\n]{1,8}[>\]】]")
-ANSWER_TAGS = "正确答案|最终答案|参考答案|答案|回答|(?:final |correct )?answer"
-
-_LINK = (
-    r"(?:[ :=\n(\[【{\"'“‘「《—>→]|-+ |应该|应当|应|就|确实|只能|可能|大概|选项|选择|如下|[是为选了]"
-    r"|is|are|would|should|must|will|be|probably|likely|clearly|option|choice|point|letter)"
-)
-_LINKED = re.compile(f"{_LINK}{{0,12}}+")
-_EXAMPLE = re.compile(
-    r"(?:例如|比如|譬如|示例|样例|形如|,如|for example|e\.g\.|answer in the (?:following )?format)[ :,\"“]{0,3}"
-    r"[\[【][^\[\]【】\n]{1,8}[\]】][^<\[\n]{0,40}<eoa>|[\[【][^\[\]【】\n]{1,8}[\]】] ?(?:和|与|and) ?<eoa>"
-)
-_CORRECTION = re.compile(
-    r"(?:(?<![^,;。.!?…\n >—-])[哦啊噢嗯]?,?(?:不对|不|错了|[我刚才]{0,3}[说写算看搞选]错了|等等|等一下|抱歉|对不起"
-    r"|no|wait|sorry|oops|actually)[,。.!…—\n ]{1,6}){1,3}"
-    r"(?:我?(?:正确|最终)?的?答案|应该|应当|其实|应|[是选]|(?:the )?(?:correct )?answer|it's|it|i meant?|make that|(?<=,)|(?<=, ))"
-    r"|(?:更正|订正|纠正一下|改选|改成|改为|修正为|correction)(?:一下)?,?(?:答案)?"
-)
 _FINAL_CUE = re.compile(r"(?:最终|最后)的?(?:答案|选择?|结论)|final (?:answer|choice)")
-_ANSWER_CUE = re.compile(
-    r"答案(?!解析|分析)|回答(?= ?:)|答(?= ?:)|结论(?= ?[:是为])|(?:[故应当我]|所以|因此|本题|该),?选|正确的?选项|正确的(?=是)"
-    r"|answer|(?:correct|right|best) (?:option|choice)|choose|select|pick|go with"
-)
 _CONCLUSION = re.compile(
-    r"综上|因此|所以|总之|由此|故(?!意)|即(?!使)|therefore|thus|hence|in conclusion|(?<![a-z])so[ ,]"
+    r"(?:综上(?:所述)?|因此|所以|总之|由此|故(?!意)|即(?!使)|therefore|thus|hence|in conclusion"
+    r"|(?<![a-z])so(?![a-z])),?"
 )
 _FINALLY = (
-    r"综上|最终|总之|重新|仔细|再想|再看|更正|不对|错了|in conclusion|final|wait|on reflection|on second"
+    "综上|最终|总之|重新|仔细|再想|再看|更正|不对|错了|in conclusion|final|wait|on reflection|on second"
 )
 _SUMMING_UP = re.compile(_FINALLY)
 _MOVING_ON = re.compile(
     rf"{_FINALLY}|因此|所以|故(?!意)|但|然而|不过|其实|实际|therefore|thus|however|but |actually"
 )
-_HEDGE = re.compile(r"(?:或者?|也有?可能|也许|也可以?|or|maybe|alternatively)[^,;。\n]{0,8}$")
+_HEDGE = re.compile(r"(?:或|也|有人|(?<![a-z])(?:or|also|maybe|alternatively)(?![a-z]),?)[^,;。\n]{0,20}$")
 _AS_WELL = re.compile(
-    r"[ )项罪]{0,3}(?:(?:也|同样)(?:是|说得通|对|正确|可以|有可能|可能|行)|(?:is|may|could|might) also)"
+    r"[ )项罪]{0,3}(?:(?:也|同样)(?:是?(?:对|正确|有?可能)|说得通|可以|行|不排除|有道理)"
+    r"|(?:is|may|could|might) also (?:be )?(?:correct|right|possible|plausible|valid|work))"
 )
-_EXPLANATION = re.compile(
-    r"(?:解析|理由|分析|解释|说明|原因|计算过程|注|explanation|reasons?|reasoning|note)(?:如下)?(?: ?[:\]】]|\n)|因为|because"
-)
-_SENTENCE_END = re.compile(r"[。!?\n]|\.(?: |$)")
-_CLAUSE_END = re.compile(r"[。!?\n,;]|\.(?: |$)")
-_OPENING = re.compile(
-    r"(?:[ (\[【\"'“‘「《]|选项|选|我认为|我觉得|应该|应|[是为]|有期徒刑|拘役|option){0,6}+"
-)
-_OPENING_END = re.compile(r"[ 项罪)]{0,3}[:.、)](?! ?错)")
-_SHORT = 48
+_IN_PROSE = re.compile(r"[a-z] \W\w{2,4}\W$")
+_SHORT = 48  # characters: a number without its unit counts only in a reply this short
+_LONG = 200  # in a reply this long, a letter that nothing puts forward is only talked about
 
 
-@dataclass(frozen=True)
-class Cues:
-    """The words with which one kind of answer is announced."""
+def settle_on_one(
+    text: str,
+    mentions: Sequence[Mention[Value]],
+    cues: Cues,
+    *,
+    seeks_false: bool = False,
+    is_total: Callable[[Value, list[Value]], bool] | None = None,
+) -> list[Value]:
+    """The value settled on; all the rivals if the writer did not settle; nothing if none was named.
 
-    tags: str  # names that may stand in brackets or before a colon
-    firm: str = ""  # as good as "the answer is"
-    usual: str = ""  # also used on the way to an answer
-    adjacent: bool = False  # only linking words may stand between a cue and its value
-
-    @cached_property
-    def tag(self) -> re.Pattern[str]:
-        return re.compile(rf"[\[【<〔〖(《「{{] ?(?:{self.tags}|{ANSWER_TAGS}) ?:?[\]】>〕〗)》」}}]")
-
-    @cached_property
-    def announcing(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
-        named = f'(?:{self.tags})(?=["”]? ?(?::|[是为]|应|如下|is|are|would))'
-        firm = "|".join(filter(None, (_ANSWER_CUE.pattern, self.firm)))
-        return re.compile(firm), re.compile("|".join(filter(None, (named, self.usual))))
-
-
-def prepare(reply: str) -> str:
-    """The text in which to look for mentions. A boxed value counts as a tagged one."""
-    text = unnumber(unmark(reply, "[答案]{}<eoa>"))
-    return _EXAMPLE.sub("", text).strip() or text
+    `is_total` says whether a value sums up the rivals before it.
+    """
+    if only := _only_value(text, mentions, cues):
+        return only
+    runs = gather(text, mentions, seeks_false=seeks_false)
+    decisive = _Weighing(text, runs, cues, several=False).decisive()
+    if not decisive or None in values_of(decisive):
+        return []
+    if is_total and len(totals := _named(runs[-1:])) == 1:
+        parts = _named([run for run in decisive if run is not runs[-1]])
+        if len(parts) > 1 and is_total(totals[0], parts) and not runs[-1].alternatives:
+            return totals
+    return _named(decisive + [run for run in runs if _AS_WELL.match(text, run.end)])
 
 
-class Settling(Generic[Value]):
-    """One reply's mentions, weighed."""
+def settle_on_list(text: str, mentions: Sequence[Mention[Value]], cues: Cues) -> list[Value]:
+    """The list settled on, without values that are only offered as alternatives."""
+    if only := _only_value(text, mentions, cues):
+        return only
+    runs = _Weighing(text, gather(text, mentions), cues, several=True).decisive()
+    firm = (mention.value for run in runs for mention in run.mentions if mention not in run.alternatives)
+    return [value for value in dict.fromkeys(firm) if value is not None]
 
-    def __init__(
-        self, text: str, mentions: Sequence[Mention[Value]], cues: Cues, *, seeks_false: bool = False
-    ) -> None:
+
+def _only_value(text: str, mentions: Sequence[Mention[Value]], cues: Cues) -> list[Value]:
+    """Most replies are one value, bare or in its tag, and need no weighing."""
+    if len(mentions) != 1 or mentions[0].value is None or text[mentions[0].end :] not in ("", "<eoa>"):
+        return []
+    return (
+        [mentions[0].value] if not mentions[0].start or cues.tag.fullmatch(text, 0, mentions[0].start) else []
+    )
+
+
+def _named(runs: list[Run[Value]]) -> list[Value]:
+    return [value for value in values_of(runs) if value is not None]
+
+
+class _Weighing(Generic[Value]):
+    def __init__(self, text: str, runs: list[Run[Value]], cues: Cues, *, several: bool) -> None:
         self._text = text
         self._cues = cues
-        self._tags = self._find_tags()
-        runs = gather(text, mentions, seeks_false=seeks_false)
-        self._runs = [run for run in runs if values_of([run]) != [None]]
-        self._starts = [run.start for run in self._runs]
+        self._several = several
+        self._stated = Statements(text, runs, cues, several)
 
-    def one(self, adds_up: Callable[[list[Value]], bool] | None = None) -> list[Value]:
-        """The value settled on; all the rivals if the writer did not settle; nothing if none was named.
-
-        `adds_up` says whether the last of several values is a total of the others.
-        """
-        runs = self._decisive(several=False)
-        runs = self._latest(runs, _MOVING_ON)
-        values = values_of(runs)
-        named = [value for value in values if value is not None]
-        if len(named) < len(values):
+    def decisive(self) -> list[Run[Value]]:
+        if not self._stated.runs:
             return []
-        if adds_up and len(named) > 2 and len(runs[-1].mentions) == 1 and adds_up(named):
-            return named[-1:]
-        also = [run for run in self._runs if _AS_WELL.match(self._text, run.end)] if runs else []
-        return [value for value in values_of(runs + also) if value is not None]
-
-    def several(self) -> list[Value]:
-        """The list settled on, without values that are only offered as alternatives."""
-        runs = self._latest(self._decisive(several=True), _SUMMING_UP)
-        firm = (run for run in runs if not run.hedged or len(values_of([run])) == 1)
-        return [value for value in values_of(firm) if value is not None]
-
-    def _decisive(self, *, several: bool) -> list[Run[Value]]:
-        if not self._runs:
-            return []
-        if corrected := self._corrected():
+        if corrected := self._stated.corrected():
             return corrected
-        if self._tags:
-            tagged = [run for start, end, _ in self._tags for run in self._in_tag(start, end, several)]
-            # A finished tag holds the answer, even if that is none of the task's values.
-            if tagged or any(closed for _, _, closed in self._tags):
-                return tagged
-        return self._untagged(0, len(self._text), several)
+        tags = self._stated.tags()
+        tagged = [run for tag in _meant(self._text, tags) for run in self._in_tag(tag)]
+        # A finished tag holds the answer, even if that is none of the task's values.
+        if tagged or any(tag.closed for tag in tags):
+            return self._latest(tagged)
+        return self._latest(self._untagged(0, len(self._text)))
 
-    def _untagged(self, start: int, end: int, several: bool) -> list[Run[Value]]:
-        runs = self._between(start, end)
-        if not runs or (len(runs) == 1 and not runs[0].weak):
+    def _in_tag(self, tag: Tag) -> list[Run[Value]]:
+        stated = self._stated
+        runs = stated.between(tag.start, tag.end)
+        before = self._text[tag.start : runs[0].start] if runs else ""
+        if not runs or ("\n" in before.strip(" :\n") and not tag.closed):
+            return []
+        first = runs[0]
+        if self._several:
+            return stated.listed(first, tag.end, bulleted=tag.closed or "\n" in before)
+        if tag.closed and len(runs) > 1 and (opening := stated.opening(first.start, tag.end))[1:]:
+            return opening
+        line_end = self._text.find("\n", first.end, tag.end)
+        end = tag.end if line_end < 0 else line_end
+        if not stated.follows_directly(tag.start, first):
+            return self._untagged(tag.start, end)
+        if self._cues.adjacent or len(runs) == 1:
+            return [first]
+        return self._untagged(first.start, stated.sentence_end(first.end, end)) or [first]
+
+    def _untagged(self, start: int, end: int) -> list[Run[Value]]:
+        runs = self._stated.between(start, end)
+        talked_about = self._cues.adjacent and end - start > _LONG
+        if not runs or (len(runs) == 1 and not runs[0].weak and not talked_about):
             return runs
-        for found in self._statements(runs, start, end, several):
-            if found:
-                return sorted({run.start: run for run in found}.values(), key=lambda run: run.start)
-        return []
+        found = next(filter(None, self._candidates(runs, start, end)), [])
+        return sorted({run.start: run for run in found}.values(), key=lambda run: run.start)
 
-    def _statements(
-        self, runs: list[Run[Value]], start: int, end: int, several: bool
-    ) -> Iterator[list[Run[Value]]]:
-        firm, usual = self._cues.announcing
+    def _candidates(self, runs: list[Run[Value]], start: int, end: int) -> Iterator[list[Run[Value]]]:
+        stated = self._stated
         strong = [run for run in runs if not run.weak]
-        yield self._cued(_FINAL_CUE, start, end, several)
-        yield self._cued(firm, start, end, several) + [run for run in strong if run.chosen]
-        opening = self._opening(runs, start, end, several)
-        if several:
-            explained = _EXPLANATION.search(self._text, opening[0].end, end) if opening else None
-            yield opening + self._cued(usual, start, explained.start() if explained else end, several)
+        yield stated.cued(_FINAL_CUE, start, end)
+        yield stated.cued(ANSWER_CUE, start, end) + [run for run in strong if run.chosen]
+        firm = stated.cued(self._cues.firm, start, end)
+        if len(values_of(firm)) > 1:
+            # These were the parts, if a total follows them.
+            yield stated.cued(self._cues.usual, firm[-1].end, end)
+        yield firm
+        opening = stated.opening(start, end)
+        cued = stated.cued(
+            self._cues.usual, start, stated.explanation(opening[0].end, end) if opening else end
+        )
+        affirmed = [run for run in strong if run.affirmed]
+        if self._several:
+            yield opening + cued
+        elif not self._cues.adjacent:
+            # Where a cued value follows, an opening one was only the first step towards it.
+            yield cued or opening
         else:
-            cued = self._cued(usual, start, end, several)
-            yield [] if cued and self._listed(opening, cued) else opening
-            yield cued
-        yield [run for run in strong if run.affirmed]
-        yield self._cued(_CONCLUSION, start, end, several)
-        explained = _EXPLANATION.search(self._text, strong[0].end, end) if strong else None
-        yield self._between(strong[0].start, explained.start(), strong=True) if explained else strong
+            # Several openings are a walk through the options.
+            yield (affirmed or cued or opening) if len(opening) > 1 else (opening or cued)
+        yield affirmed
+        yield stated.cued(_CONCLUSION, start, end)
+        if self._cues.adjacent and end - start > _LONG:
+            strong = [run for run in strong if stated.begins_line(run) and stated.is_heading(run)]
+        explained = stated.explanation(strong[0].end, end) if strong else end
+        yield [run for run in strong if run.start < explained]
         if end - start <= _SHORT:
             yield runs
 
-    def _listed(self, opening: list[Run[Value]], cued: list[Run[Value]]) -> bool:
-        """Whether the opening value is only the first step on the way to a cued one."""
-        return bool(opening) and not _EXPLANATION.search(self._text, opening[0].end, cued[-1].start)
-
-    def _find_tags(self) -> list[tuple[int, int, bool]]:
-        """Where each tag's content lies, and whether an end tag closes it."""
-        marks = list(self._cues.tag.finditer(self._text))
-        limits = [mark.start() for mark in marks[1:]] + [len(self._text)]
-        tags = []
-        for mark, limit in zip(marks, limits, strict=False):
-            closing = END_TAG.search(self._text, mark.end(), limit)
-            end = closing.start() if closing else limit
-            if any(map(str.isalnum, self._text[mark.end() : end])):
-                tags.append((mark.end(), end, bool(closing)))
-        return tags
-
-    def _in_tag(self, start: int, end: int, several: bool) -> list[Run[Value]]:
-        runs = self._between(start, end)
-        if not runs:
-            return []
-        line_end = self._text.find("\n", runs[0].end, end)
-        if self._text[start : runs[0].start].strip(" :\n").count("\n"):
-            return []
-        if several:
-            return self._list_from(start, runs[0], end)
-        end = end if line_end < 0 else line_end
-        direct = _LINKED.fullmatch(self._text, start, runs[0].start)
-        if direct and (self._cues.adjacent or stands_alone(self._text, runs[0])):
-            return (
-                runs[:1]
-                if len(runs) == 1
-                else self._cued(_FINAL_CUE, start, end, False) or self._total(runs, end)
-            )
-        return self._untagged(start, end, several)
-
-    def _total(self, runs: list[Run[Value]], end: int) -> list[Run[Value]]:
-        """The first run, unless its sentence goes on to a cued one."""
-        stop = _SENTENCE_END.search(self._text, runs[0].end, end)
-        cues = () if self._cues.adjacent else self._cues.announcing
-        later = (self._cued(cue, runs[0].end, stop.start() if stop else end, False) for cue in cues)
-        return next(filter(None, later), runs[:1])
-
-    def _corrected(self) -> list[Run[Value]]:
-        """What directly follows the last "no, wait" that comes after a first attempt."""
-        if len(self._runs) == 1:
-            return []
-        for mark in reversed(list(_CORRECTION.finditer(self._text, self._runs[0].end))):
-            tag = self._cues.tag.search(self._text, mark.end(), mark.end() + REACH)
-            start = (
-                tag.end() if tag and _LINKED.fullmatch(self._text, mark.end(), tag.start()) else mark.end()
-            )
-            run = self._next(start)
-            if run and self._is_linked(start, run, adjacent=True) and stands_alone(self._text, run):
-                return [run]
-        return []
-
-    def _cued(self, cue: re.Pattern[str], start: int, end: int, several: bool) -> list[Run[Value]]:
-        found: list[Run[Value]] = []
-        for mark in cue.finditer(self._text, start, end):
-            if found and mark.end() <= found[-1].start:
-                continue
-            # "Therefore," and "in short," reach over their comma.
-            after = mark.end() + self._text.startswith(("所述,",), mark.end()) * 2
-            after += cue is _CONCLUSION and self._text.startswith(",", after)
-            run = self._next(after)
-            if run and run.start < end and self._is_linked(after, run, self._cues.adjacent and not several):
-                found += self._list_from(after, run, end) if several else [run]
-        return found
-
-    def _is_linked(self, start: int, run: Run[Value], adjacent: bool) -> bool:
-        if run.start - start > 2 * REACH:
-            return False
-        if _LINKED.fullmatch(self._text, start, run.start):
-            return True
-        gap = self._text[start : run.start].replace(":\n", ":").replace(":\n", ":").lstrip("\n")
-        if _CLAUSE_END.search(gap):
-            return False
-        return gap.rstrip(' ("“').endswith((":", "是", "为", " is", " be", "option")) or not (
-            adjacent or run.weak
-        )
-
-    def _list_from(self, start: int, first: Run[Value], end: int) -> list[Run[Value]]:
-        """The runs in the first one's sentence and, where it begins a line, those that begin the next lines."""
-        runs = [first]
-        bulleted = "\n" in self._text[start : first.start] or start == 0
-        in_sentence = True
-        for index in range(bisect_left(self._starts, first.start) + 1, len(self._runs)):
-            run = self._runs[index]
-            gap = (runs[-1].end if in_sentence else self._runs[index - 1].end, run.start)
-            if run.start >= end or _EXPLANATION.search(self._text, *gap):
-                break
-            in_sentence = in_sentence and not _SENTENCE_END.search(self._text, *gap)
-            if not in_sentence and not bulleted:
-                break
-            line = self._text.rfind("\n", *gap)
-            if not run.weak and (
-                in_sentence or (line >= 0 and _OPENING.fullmatch(self._text, line + 1, run.start))
-            ):
-                runs.append(run)
-            elif in_sentence:
-                break
-        return runs
-
-    def _opening(self, runs: list[Run[Value]], start: int, end: int, several: bool) -> list[Run[Value]]:
-        """A reply that begins with a value on its own, and then explains it."""
-        if not _OPENING.fullmatch(self._text, start, runs[0].start) or not self._heads(runs[0]):
-            return []
-        if several:
-            return self._list_from(0, runs[0], end) if start == 0 else self._list_from(start, runs[0], end)
-        explained = _EXPLANATION.search(self._text, runs[0].end, end)
-        others = self._between(runs[0].end, explained.start() if explained else end)
-        rivals = [run for run in others if self._text[run.start - 1] in "\n;。 " and self._heads(run)]
-        return [runs[0], *(run for run in rivals if not run.weak or runs[0].weak)]
-
-    def _heads(self, run: Run[Value]) -> bool:
-        return (
-            stands_alone(self._text, run)
-            or bool(_OPENING_END.match(self._text, run.end))
-            or (self._text.startswith(("(", " ("), run.end))
-        )
-
-    def _latest(self, runs: list[Run[Value]], turn: re.Pattern[str]) -> list[Run[Value]]:
+    def _latest(self, runs: list[Run[Value]]) -> list[Run[Value]]:
         """A later statement replaces an earlier one only where the writer says that it does."""
+        turn = _SUMMING_UP if self._several else _MOVING_ON
         for index in range(len(runs) - 1, 0, -1):
-            start, end = runs[index - 1].end, runs[index].start
-            if turn.search(self._text, start, end) and not _HEDGE.search(
-                self._text, max(start, end - REACH), end
-            ):
-                return runs[index:] if self._is_stated(runs[index]) else runs
+            run, start = runs[index], runs[index - 1].end
+            if turn.search(self._text, start, run.start):
+                return runs[index:] if self._is_firm(run, start) else runs
         return runs
 
-    def _is_stated(self, run: Run[Value]) -> bool:
-        return not self._cues.adjacent or run.affirmed or self._heads(run) or bool(self._tags)
+    def _is_firm(self, run: Run[Value], start: int) -> bool:
+        if _HEDGE.search(self._text, max(start, run.start - REACH), run.start):
+            return False
+        if _AS_WELL.match(self._text, run.end):
+            return False
+        return not self._cues.adjacent or run.affirmed or self._stated.is_heading(run)
 
-    def _next(self, position: int) -> Run[Value] | None:
-        index = bisect_left(self._starts, position)
-        return self._runs[index] if index < len(self._runs) else None
 
-    def _between(self, start: int, end: int, *, strong: bool = False) -> list[Run[Value]]:
-        runs = self._runs[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
-        return [run for run in runs if not run.weak] if strong else runs
+def _meant(text: str, tags: list[Tag]) -> list[Tag]:
+    """Beside a finished tag, an open one in the middle of a sentence is only part of the explanation."""
+    if not any(tag.closed for tag in tags):
+        return tags
+    return [tag for tag in tags if tag.closed or not _IN_PROSE.search(text, max(0, tag.start - 9), tag.start)]

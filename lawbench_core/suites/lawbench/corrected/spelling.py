@@ -13,12 +13,15 @@ _TIMES = re.compile(r"(?<=[\d元]) ?\* ?(?=\d)|\\times|\\cdot")
 _LATEX_TEXT = re.compile(r"\\(?:text|math)[a-z]{0,4} ?\{([^{}]{0,500})\}")
 _BOXED = re.compile(r"\\?(?:boxed|fbox) ?\{\{?([^{}]{0,2000})\}\}?")
 _LATEX = re.compile(r"\\[()\[\],;!]|\\(?=[ *_])|\$")
-_LINE_MARK = re.compile(r"^(?:#{1,6} ?|> ?|[-+] |[•·●▪◦] ?|-{3,}$|={3,}$){1,4}", re.MULTILINE)
+_LINE_MARK = re.compile(r"\n(?:#{1,6} ?|> ?|[-+] |[•·●▪◦] ?|-{3,}$|={3,}$){1,4}", re.MULTILINE)
 _NUMBERING = re.compile(r"^(?:\(\d{1,2}\) ?|\d{1,2}(?:\) ?|[.、] |[.、](?!\d)))(?=\S)", re.MULTILINE)
 _FIRST_NUMBER = re.compile(r"^\(?1[.、)](?!\d)", re.MULTILINE)
 _CIRCLED = re.compile("[①-⒛❶-➓]")
 _SPACES = re.compile(" {2,}")
-_NARROW_STOP = re.compile(r"[,;:?!()](?<!\d[,:](?=\d))")
+_COMMA = re.compile(r",(?<!\d,(?=\d))")
+_COLON = re.compile(r":(?<!\d:(?=\d))")
+_UNUSUAL = re.compile(r"[^\n -@\[-~一-鿿。、《》“”]+")
+_INLINE_MARK = re.compile(r"[*_`~$\\{]")
 
 
 class _Narrow(dict[int, str]):
@@ -49,8 +52,8 @@ _NARROW = _Narrow()
 
 def fold(text: str) -> str:
     """Half-width, lower case, simplified script, single spaces and nothing invisible."""
-    text = _SPACES.sub(" ", text.replace("\r\n", "\n").translate(_NARROW))
-    text = text.replace(" \n", "\n").replace("\n ", "\n").strip()
+    text = text.replace("\r\n", "\n").replace("，", ",").replace("：", ":").replace("；", ";")
+    text = _single_spaces(_UNUSUAL.sub(lambda run: run[0].translate(_NARROW), text)).replace(" \n", "\n")
     return text if text.isascii() else simplified(text)
 
 
@@ -58,12 +61,16 @@ def unmark(text: str, box: str = "{}") -> str:
     """Folded text without Markdown, HTML and LaTeX. What stood in `\\boxed` is put into `box`."""
     if "<" in text:
         text = _HTML.sub("", _HTML_BREAK.sub("\n", text))
-    text = _TIMES.sub("×", _FENCE.sub("\n", _STRUCK.sub("", text)))
-    if "{" in text:
+    if _INLINE_MARK.search(text):
+        text = _TIMES.sub("×", _FENCE.sub("\n", _STRUCK.sub("", text)))
         text = _LATEX_TEXT.sub(r"\1", _LATEX_TEXT.sub(r"\1", text.replace("{,}", ",")))
         text = _BOXED.sub(lambda boxed: box.format(boxed[1]), text)
-    text = _LATEX.sub("", text).replace("*", "").replace("`", "").replace("_", "")
-    return _LINE_MARK.sub("", _SPACES.sub(" ", text).replace("\n ", "\n").strip()).strip()
+        text = _LATEX.sub("", text).replace("*", "").replace("`", "").replace("_", "")
+    return _LINE_MARK.sub("\n", "\n" + _single_spaces(text)).strip()
+
+
+def _single_spaces(text: str) -> str:
+    return (_SPACES.sub(" ", text) if "  " in text else text).replace("\n ", "\n").strip()
 
 
 def unnumber(text: str) -> str:
@@ -74,4 +81,6 @@ def unnumber(text: str) -> str:
 
 def widen(text: str) -> str:
     """Folded text with the punctuation that a Chinese reader expects to see."""
-    return _NARROW_STOP.sub(lambda stop: chr(ord(stop[0]) + 0xFEE0), text)
+    for stop in ";?!()":
+        text = text.replace(stop, chr(ord(stop) + 0xFEE0))
+    return _COLON.sub("：", _COMMA.sub("，", text))

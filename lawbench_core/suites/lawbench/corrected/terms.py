@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 from lawbench_core.suites.lawbench.corrected.ranges import is_lone_number, mark_ranges
-from lawbench_core.suites.lawbench.corrected.settling import Cues, Settling, prepare
+from lawbench_core.suites.lawbench.corrected.settling import settle_on_one
 
 _CUES = Cues(
     "判决刑期|预测刑期|刑期|量刑|sentence|term|months",
-    firm="决定执行|合并执行|(?<!法定)(?<!总和)(?<!基准)刑期(?= ?[:是为应])|宣告刑",
-    usual="判处|判决|判刑|判|处以|sentenced?s?|predict",
+    firm_words="决定执行|合并执行|(?<!法定)(?<!总和)(?<!基准)刑期(?= ?[:是为应])|宣告刑",
+    usual_words="共计?|合计|=|判处|判决|判刑|判|处以|sentenced?s?|predict",
 )
 _YEARS = r"[ -]?(?:周?年|(?:years?|yrs?|y)(?![a-z]))"
 _MONTHS = r"[ -]?(?:月|(?:months?|mos?|m)(?![a-z]))"
@@ -29,7 +30,7 @@ _TERM = re.compile(
 _ASIDE_BEFORE = re.compile(
     r"(?:缓刑|缓期|缓|考验期限?|剥夺政治权利|剥权|羁押|拘留|折抵|服刑|禁业|禁止令|历时|长达|持续|年满|年龄"
     r"|probation(?:ary)?(?: period)?|suspended|reprieve|political rights)"
-    r"(?:[ :为是了]|执行|期限|期|of|for){0,4}$"
+    r"(?:[ :为是了]|执行|期限|期|of|for){0,4}$|(?:曾经?[因被于在]|前科|前罪|原判)[^,;。\n]{0,24}$"
 )
 _ASIDE_AFTER = re.compile(
     rf"[内前后间来初底末份]|[上中下]旬|的?(?:缓刑|考验期)(?!考验|期|[ :为]?{NUMBER}|半年)"
@@ -42,7 +43,7 @@ _FIRST_CALENDAR_YEAR = 1000
 def read_term(reply: str) -> list[Decimal]:
     """The term settled on, or all the rivals."""
     text = prepare(reply)
-    return Settling(text, mark_ranges(text, find_terms(text)), _CUES).one()
+    return settle_on_one(text, mark_ranges(text, find_terms(text)), _CUES)
 
 
 def find_terms(text: str) -> Iterator[Mention[Decimal]]:

@@ -6,7 +6,8 @@ from lawbench_core.suites.lawbench.corrected.prose import read_prose
 from lawbench_core.suites.lawbench.corrected.spelling import unnumber
 
 _CUE = re.compile(
-    r"(?:触发[^,;。:\n]{0,12}词语?|trigger words?|triggers)(?:分别)?(?:(?:[是为有]|包括|如下| are| is) ?:?|[\]】]| ?:)"
+    r"(?:触发[^,;。:\n]{0,12}词语?|trigger words?|triggers)(?:分别)?"
+    r"(?:(?:[是为有]|包括|如下| are| is) ?:?|[\]】]| ?:)"
 )
 _EXPLANATION = re.compile(r"[\n。](?:解析|理由|分析|解释|说明|注|其中|explanation|note)")
 _REMARK = re.compile(r"(?<=[\w\"]) ?\([^()\n]{0,40}\)")

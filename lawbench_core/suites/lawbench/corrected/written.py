@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lawbench_core.metrics.sets import character_f1, counted_characters
+from lawbench_core.metrics.sets import character_f1
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.corrected.entities import read_entities
-from lawbench_core.suites.lawbench.corrected.numerals import with_digits
-from lawbench_core.suites.lawbench.corrected.prose import read_prose, without_spaces
+from lawbench_core.suites.lawbench.corrected.prose import read_prose, read_short_text, without_spaces
 from lawbench_core.suites.lawbench.corrected.reply import find_reply
+from lawbench_core.suites.lawbench.corrected.sameness import same_words
 from lawbench_core.suites.lawbench.corrected.spelling import fold, widen
 from lawbench_core.suites.lawbench.corrected.words import read_words
 from lawbench_core.suites.lawbench.grading import characters
@@ -29,37 +29,33 @@ def _text(task: Task, example: Example, reply: str, explain: bool) -> Score:
         widen(without_spaces(read_prose(text, recited=task.id == "1-1") or text))
         for text in (reply, find_reply(golds.text(task, example.gold), example))
     ]
-    if texts[0].endswith("。") != texts[1].endswith("。"):
+    read = texts[0]
+    if same_words(*texts):
+        texts[0] = texts[1]
+    elif texts[0].endswith("。") != texts[1].endswith("。"):
         # Whether the last sentence has its full stop is a matter of spelling.
         texts = [text.rstrip("。.") for text in texts]
-    read, gold = (Prose(text, [word for word in cut_words(text) if word != " "]) for text in texts)
-    return grade_prose(task, read, gold, explain)
+    answered, gold = (Prose(text, [word for word in cut_words(text) if word != " "]) for text in texts)
+    return replace(grade_prose(task, answered, gold, explain), read=read)
 
 
 def _short_text(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    read, gold = (widen(read_prose(text)) for text in (reply, fold(golds.text(task, example.gold))))
+    read, gold = (widen(read_short_text(text)) for text in (reply, fold(golds.text(task, example.gold))))
     return replace(characters.grade_characters(task, _spelt_like(read, gold), gold, explain), read=read)
 
 
 def _entities(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    gold = {kind: fold(value) for kind, value in golds.entities(task, example.gold).items()}
-    # Read like an answer, a gold keeps a value that has a colon in it.
-    gold |= read_entities(fold(example.gold), task.options)
+    # Read like an answer, a gold has the same spelling, and keeps a value that has a colon in it.
+    gold = golds.entities(task, example.gold) | read_entities(fold(example.gold), task.options)
     read = read_entities(reply, task.options)
     compared = {kind: _spelt_like(value, gold.get(kind, "")) for kind, value in read.items()}
     return replace(characters.grade_entities(task, compared, gold, explain), read=read)
 
 
 def _spelt_like(read: str, gold: str) -> str:
-    """The gold itself, if the two differ only in how they write numbers or yes and no."""
-
-    def meaning(text: str) -> Counter[str]:
-        text = _YES_OR_NO.get(text.rstrip("。.！"), text)
-        return counted_characters(with_digits(text).replace(".", "点"))
-
-    if counted_characters(read) == counted_characters(gold) or not gold:
-        return read
-    return gold if len(read) <= 3 * len(gold) + 8 and meaning(read) == meaning(gold) else read
+    """The gold itself, if the two say the same and the metric would not see it."""
+    plain = (_YES_OR_NO.get(text.rstrip("。.！"), text) for text in (read, gold))
+    return gold if gold and read != gold and same_words(*plain) and character_f1(read, gold) < 1 else read
 
 
 def _words(task: Task, example: Example, reply: str, explain: bool) -> Score:
