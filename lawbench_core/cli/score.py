@@ -63,7 +63,8 @@ def score(
     results, failures = outcome.results, found.failures + outcome.failures
     notes = [*found.notes, *outcome.notes, *(note for result in results for note in result.notes)]
     if not task and all(path.is_dir() for path in paths):
-        notes += _absent_tasks(results)
+        runs = {file.origin for file in found.files if file.planned}  # these say themselves what they lack
+        notes += _absent_tasks([result for result in results if result.origin not in runs])
     report(notes, failures)
     if not results:
         if not failures:

@@ -25,6 +25,7 @@ class AnswerFile:
     split: str | None = None
     likely_split: str | None = None  # if neither the names nor the records say
     planned: int | None = None  # how many items a run set out to answer
+    data_version: str = ""  # of the items that a run asked
     sampled: bool = False
     guessed: bool = False  # found in a folder, with nothing in its name to say that it holds answers
     only_tasks: tuple[str, ...] = ()
@@ -69,6 +70,7 @@ class AnswerSet:
     answers: tuple[Answer, ...]
     coverage: Coverage
     notes: tuple[Message, ...] = ()
+    data_version: str = ""  # as a run recorded it, for a pack that is not here
 
 
 class ItemScore(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lawbench_core import catalog
 from lawbench_core.errors import InputError
@@ -44,10 +45,15 @@ def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     pairs = {task: own for task, own in pairs.items() if own}
     if not pairs:
         raise InputError("board.compare.nothing_shared")
-    by_task, overall = paired_differences(pairs)
+    by_task, overall = _differences(tuple((task, tuple(own)) for task, own in pairs.items()))
     corrected = holm([result.p for result in by_task.values()])
     tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
     return Comparison(tuple(tasks), overall, tuple(notes))
+
+
+@lru_cache(maxsize=4)  # a page asks again for each export and language
+def _differences(pairs: tuple[tuple[str, tuple[Pair, ...]], ...]) -> tuple[dict[str, Difference], Difference]:
+    return paired_differences(dict(pairs))
 
 
 def _by_task(results: Sequence[TaskResult], notes: list[Message]) -> dict[str, TaskResult]:

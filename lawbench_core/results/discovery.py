@@ -126,6 +126,8 @@ def _in_folder(file: AnswerFile, folder: Path, run: dict[str, Any], split: str |
     # Both <split>/<model>/ and <model>/<split>/ are common.
     model_folder = folder.parent if _SPLIT.fullmatch(folder.name) else folder
     if not file.guessed and file.task in run.get("tasks", {}):
+        versions = run["data"] if isinstance(run.get("data"), dict) else {}
+        file = replace(file, data_version=str(versions.get(file.task, "")))
         file = replace(
             file, split=run["split"], planned=run["tasks"][file.task], sampled=bool(run.get("limit"))
         )

@@ -68,6 +68,7 @@ class Join:
             answers=tuple(answers.values()),
             coverage=coverage,
             notes=tuple(self.notes),
+            data_version=self.file.data_version,
         )
 
     def _note(self, key: str, **values: object) -> None:

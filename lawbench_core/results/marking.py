@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from lawbench_core import catalog, scoring
@@ -49,6 +50,7 @@ def mark(answers: AnswerSet, reading: str | None = None, *, keep_items: bool = F
 
 def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_items: bool) -> TaskResult:
     aggregate = scoring.aggregate(answers.task, scores, answers.split, reading)
+    aggregate = replace(aggregate, signature=_signed(aggregate.signature, answers))
     gave_up = sum(int(score.parts.get("gave_up", 0)) for score in scores)
     return TaskResult(
         *(answers.model, answers.origin, answers.file, answers.split, reading),
@@ -63,6 +65,12 @@ def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_it
 def lacks_tables(split: str, signature: str) -> bool:
     """Packs never use the tables of 2-1, so only a public split can lack them."""
     return split in files.SPLITS and "tables:none" in signature
+
+
+def _signed(signature: str, answers: AnswerSet) -> str:
+    """A pack file goes by its name, not its path, and a pack that is not here by the version that was run."""
+    signature = signature.replace(f"|{answers.split}|", f"|{answers.answers[0].example.split}|", 1)
+    return signature.replace("|data:unknown|", f"|data:{answers.data_version or 'unknown'}|", 1)
 
 
 def _failures(answers: AnswerSet, scores: Sequence[Score]) -> list[Message]:

@@ -40,9 +40,7 @@ def show(
         intervals=intervals,
         making=None if finished else making,
         levels=leaderboard.LEVELS,
-        browsable={}
-        if board.only_best_five
-        else {contender.key: contender.tasks for contender in view.field},
+        browsable={c.key: c.tasks for c in view.field if c.kind != "published" or not board.only_best_five},
         radar=radar.draw(board.rows, chart or ()),
         radar_rows=radar.MAX_ROWS,
     )

@@ -1,0 +1,140 @@
+import json
+import shutil
+
+import pytest
+
+from lawbench_core.data import download, known_runs
+from lawbench_core.errors import InputError
+from lawbench_core.results import batch, contenders, leaderboard, score_cache
+from lawbench_core.results.comparison import compare
+from lawbench_core.results.discovery import discover
+from lawbench_core.results.published import published_scores
+from lawbench_core.suites.lawbench import files
+from tests.results.answering import records, write_json, write_model, write_run
+from tests.support import LAWBENCH, lawbench
+
+ALL_TASKS = [task.id for task in leaderboard.TASKS]
+
+
+def with_items(*paths, reading=None):
+    return batch.score_files(discover(paths).files, reading, scorer=batch.score_with_items)
+
+
+@pytest.mark.parametrize(("split", "best"), [("zero_shot", 0.5235), ("one_shot", 0.5385)])
+def test_with_nothing_downloaded_the_five_best_are_shown(split, best):
+    done = lawbench("leaderboard", "--split", split, "--json")
+    document = json.loads(done.stdout)
+    assert (done.returncode, len(document["rows"]), document["rows"][0]["model"]) == (0, 5, "GPT4")
+    assert round(document["rows"][0]["overall"], 4) == best
+    assert "arXiv:2309.16289" in " ".join(document["notes"])
+
+
+@pytest.mark.parametrize("split", files.SPLITS)
+def test_the_bundled_figures_are_the_published_ones(mirror, split):
+    bundled = leaderboard.assemble(split, "official", batch.Outcome())
+    download.fetch(files.results_file(split))
+    board = leaderboard.assemble(split, "official", batch.Outcome())
+    assert [row.rank for row in board.rows] == list(range(1, 52)) and not published_scores(
+        split
+    ).only_best_five
+    for ours, theirs in zip(bundled.rows, board.rows[:5], strict=True):
+        assert ours.model == theirs.model
+        assert all(ours.cells[t].score == pytest.approx(theirs.cells[t].score, abs=1e-6) for t in ALL_TASKS)
+
+
+def test_a_published_row_gets_intervals_and_another_reading_gets_no_rank(mirror):
+    download.fetch(files.results_file("zero_shot"))
+    wanted = contenders.named("GPT4", "zero_shot", ["1-2", "2-6"])
+    official, corrected = (
+        leaderboard.assemble(
+            "zero_shot", reading, batch.score_files(wanted, reading, scorer=batch.score_with_items)
+        )
+        for reading in ("official", "corrected")
+    )
+    cells = official.rows[0].cells
+    assert cells["1-2"].interval == pytest.approx((0.508, 0.596), abs=0.005)
+    assert cells["2-6"].abstention_rate == 0.004 and cells["overall"].interval is None
+    assert (len(official.rows), len(corrected.rows), corrected.rows[-1].rank) == (51, 52, None)
+    assert "other_reading" in corrected.rows[-1].marks
+
+
+def test_only_whole_runs_are_ranked(tmp_path):
+    planned = {task: len(records(task)) for task in ALL_TASKS}
+    for name in ("whole", "short", "sampled", "changed"):
+        known_runs.remember(write_run(write_model(tmp_path / name, tasks=ALL_TASKS), planned, model=name))
+    some = records("1-2", id=lambda e: e.id)
+    write_json(tmp_path / "short" / "1-2.json", some[:4])
+    write_json(tmp_path / "sampled" / "1-2.json", some[:4])
+    write_run(tmp_path / "sampled", planned | {"1-2": 4}, model="sampled", limit=4)
+    write_json(tmp_path / "changed" / "1-2.json", [row | {"refr": "A"} for row in some])
+    known_runs.remember(write_run(write_model(tmp_path / "few"), planned, model="few"))
+
+    def score(wanted, reading):
+        return batch.score_files(wanted, reading, scorer=batch.score_with_items)
+
+    rows = leaderboard.gather("starter", "official", contenders.runs().files, score).rows
+    assert {row.model: (row.rank, row.marks) for row in rows} == {
+        "good": (1, ()),
+        "whole": (1, ()),
+        "flawed": (3, ()),
+        "best": (None, ()),
+        "pasted_question": (None, ()),
+        "short": (None, ("partial",)),
+        "sampled": (None, ("sampled",)),
+        "changed": (None, ("other_items",)),
+        "few": (None, ("some_tasks",)),
+    }
+    assert [bool(row.marks) for row in rows] == [False] * 5 + [True] * 4
+    assert all(
+        cell.interval[0] <= cell.score <= cell.interval[1] for row in rows for cell in row.cells.values()
+    )
+
+
+def test_the_cache_follows_content_reading_and_code(tmp_path, home, monkeypatch):
+    path = write_json(tmp_path / "1-2.json", records("1-2", id=lambda e: e.id)[:5])
+    (file,) = discover([path]).files
+    calls = []
+    monkeypatch.setattr(
+        score_cache, "score_with_items", lambda *given: calls.append(1) or batch.score_with_items(*given)
+    )
+
+    def cached(reading="official"):
+        return score_cache.score_cached(file, reading).results[0]
+
+    assert cached() == cached() and cached().notes and len(calls) == 1
+    write_json(path, records("1-2", "flawed", id=lambda e: e.id))
+    assert cached().aggregate.score < 1 and cached("corrected").reading == "corrected" and len(calls) == 3
+    monkeypatch.setattr(score_cache, "_code_version", lambda: "another")
+    fresh = cached()
+    stored = list(home.glob("cache/scores/*.json"))
+    for entry in stored:
+        entry.write_text('{"version": 2', encoding="utf-8")
+    assert cached() == fresh and (len(calls), len(stored)) == (5, 2)
+
+
+def test_compare_command(tmp_path):
+    a, b = write_model(tmp_path / "a"), write_model(tmp_path / "b", "flawed", ["1-2", "2-4", "3-6"])
+    write_json(b / "2-4.json", records("2-4", id=lambda e: e.id)[:2:-1])
+    done = lawbench("compare", a, b, "--json", "-o", tmp_path / "table.md")
+    different, same = json.loads(done.stdout)["tasks"]
+    assert different["low"] < different["difference"] <= different["high"] and different["difference"] > 0.5
+    assert different["p"] == pytest.approx(2 * different["p_uncorrected"]) and different["p"] < 0.05
+    assert (same["task"], same["difference"], same["p"], same["n"]) == ("2-4", 0, 1, len(records("2-4")) - 3)
+    assert "not compared: 3-7, 3-6" in done.stderr and "both sides have a score for" in done.stderr
+    assert "Mean of 2 tasks" in (tmp_path / "table.md").read_text(encoding="utf-8")
+
+
+def test_files_in_another_order_are_not_paired_by_chance(tmp_path):
+    rows = [{"prediction": row["prediction"], "refr": row["refr"]} for row in records("1-2")]
+    a, b = (
+        with_items(write_json(tmp_path / name / "1-2.json", own))
+        for name, own in (("a", rows), ("b", rows[::-1]))
+    )
+    with pytest.raises(InputError, match="no item in common"):
+        compare(a.results, b.results)
+
+
+def test_the_two_splits_pair_up_although_one_file_is_reordered(mirror, tmp_path):
+    shutil.copy(LAWBENCH / "predictions/one_shot/GPT4/2-2.json", tmp_path)
+    a, b = with_items(tmp_path).results, with_items(LAWBENCH / "predictions/zero_shot/GPT4/2-2.json").results
+    assert (a[0].split, compare(a, b).overall.n) == ("one_shot", 485)
