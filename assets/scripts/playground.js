@@ -22,7 +22,25 @@ window.playground = (() => {
   let edited = false; // since Generate
   let polling;
   let toastTimer;
-  const drafts = new Map();
+
+  // Answers not yet submitted outlast a change of item or of language.
+  const drafts = attempt(() => new Map(JSON.parse(sessionStorage["lawbench.drafts"]))) ?? new Map();
+
+  function keepDraft() {
+    if (!place().id) return;
+    if ($("#score [data-item]") || box().value === starting) drafts.delete(place().id);
+    else drafts.set(place().id, box().value);
+    attempt(() => (sessionStorage["lawbench.drafts"] = JSON.stringify([...drafts])));
+  }
+
+  // An embedded page may be denied storage.
+  function attempt(useStorage) {
+    try {
+      return useStorage();
+    } catch {
+      return undefined;
+    }
+  }
 
   function linkParts(search) {
     const parts = new URLSearchParams(search);
@@ -30,14 +48,8 @@ window.playground = (() => {
     return Object.fromEntries(names.map((name) => [name, (parts.get(name) ?? "").slice(0, MAX_FIELD)]));
   }
 
-  const visitor = (() => {
-    const fresh = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    try {
-      return (localStorage["lawbench.visitor"] ??= fresh);
-    } catch {
-      return fresh;
-    }
-  })();
+  const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const visitor = attempt(() => (localStorage["lawbench.visitor"] ??= newToken())) ?? newToken();
 
   const caller = () => ({ visitor, ...Object.fromEntries(new FormData(settings.querySelector("form"))) });
 
@@ -121,8 +133,7 @@ window.playground = (() => {
   function go(parts, { focus = null, push = true } = {}) {
     if (root.dataset.generation === "running") $("#stop").click();
     clearTimeout(polling);
-    if (box() && place().id && !$("#score [data-item]")) drafts.set(place().id, box().value);
-    else drafts.delete(place().id);
+    keepDraft();
     [destination, pushHistory, focusAfter] = [parts, push, focus];
     signal("open_item");
   }
@@ -182,8 +193,8 @@ window.playground = (() => {
     const feedback = current("#score") ?? $("#score [role=alert]");
     if (!feedback) return;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const below = feedback.getBoundingClientRect().top - innerHeight * 0.45;
-    if (below > 0) scrollBy({ top: below, behavior: calm ? "auto" : "smooth" });
+    const { top } = feedback.getBoundingClientRect();
+    if (top < 0 || top > innerHeight * 0.45) scrollBy({ top: top - innerHeight * 0.45, behavior: calm ? "auto" : "smooth" });
     feedback.focus({ preventScroll: true });
     announce(feedback.querySelector(".headline"));
   }
@@ -221,6 +232,7 @@ window.playground = (() => {
     "#permalink": copyLink,
     "#settings, [data-model-settings]": () => settings.showModal(),
     "[data-reading]"(button) {
+      if (root.classList.contains("busy-submit")) return;
       reading = button.dataset.reading;
       $("#submit").click();
     },
@@ -274,6 +286,7 @@ window.playground = (() => {
     $("#submit").click();
   });
 
+  addEventListener("pagehide", keepDraft);
   addEventListener("popstate", () => {
     const parts = linkParts(location.search);
     if (JSON.stringify(parts) !== JSON.stringify(linkParts(place().link))) go(parts, { push: false });

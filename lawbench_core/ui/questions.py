@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from markupsafe import Markup, escape
+
 from lawbench_core import catalog
 from lawbench_core.schema import Example, Message
 from lawbench_core.suites.lawbench import content
@@ -33,6 +35,11 @@ def layout(example: Example) -> tuple[str, list[Option]]:
         position = question.index(text, starts[-1] + 2) + len(text)
     stretches = [question[start:end] for start, end in pairwise([*starts, len(question)])]
     return stem, [Option(stretch[0], stretch[1], stretch[2:]) for stretch in stretches]
+
+
+def exactly(text: str) -> Markup:
+    """A browser would drop a bare carriage return."""
+    return escape(text).replace("\r", Markup("&#13;"))
 
 
 def content_notice(example: Example) -> Message | None:

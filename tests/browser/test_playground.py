@@ -110,7 +110,9 @@ def test_getting_about(visit, mirror):
     page.click("#hits a[href*='item=77&']")
     shown(page, examples[77].id)
 
+    page.fill(BOX, "另一份草稿")
     page.click("#language")
+    expect(page.locator(BOX)).to_have_value("另一份草稿")
     expect(page.locator("#submit")).to_have_text("提交")
     shown(page, examples[77].id)
     page.select_option("#split", "starter")

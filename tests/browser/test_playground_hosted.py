@@ -15,6 +15,7 @@ from tests.support import MIRROR, serving
 
 BOX = "#answer textarea"
 MARKUP = '<img src=x onerror="throw 1"> **a** &amp; ${1+1} {{7}} `b` \\n <eoa>  d\n @children'
+QUESTION = f"{MARKUP}\r\n第二行"
 
 
 def opened(page, url):
@@ -23,7 +24,7 @@ def opened(page, url):
 
 
 def test_generate_and_text_that_looks_like_markup(start_app, page, home, check_page):
-    packs.install(Pack("class", "a test", (Example("class/3-8/q", "3-8", MARKUP, MARKUP, MARKUP),)))
+    packs.install(Pack("class", "a test", (Example("class/3-8/q", "3-8", MARKUP, QUESTION, MARKUP),)))
     endless = Say("很长" * 400, pause=0.05)
     script = (
         Say(MARKUP, reasoning="先想一想"),
@@ -34,7 +35,7 @@ def test_generate_and_text_that_looks_like_markup(start_app, page, home, check_p
     with endpoint(*script) as host, endpoint() as own:
         app = start_app("--root-path", "/law", LAWBENCH_HOME=home, LAWBENCH_VISITOR_CAP=4, **host.env)
         opened(page, f"{app.url}/law/?id=class/3-8/q")
-        assert page.text_content("#question") == MARKUP
+        assert page.text_content("#question") == QUESTION
 
         page.click("#generate")
         expect(page.locator("#score .dial strong")).to_be_visible()

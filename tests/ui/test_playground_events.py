@@ -14,6 +14,7 @@ from lawbench_core.ui.listening import SCOPE_KEY, Listening
 from lawbench_core.ui.playground import events
 from lawbench_core.ui.server import create_app
 from lawbench_core.wording import LANGUAGES, say
+from tests.endpoint import Fault, endpoint
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +114,29 @@ def test_an_item_without_full_marks_says_why_only_afterwards(call, mirror):
     example = next(filter(ceiling_note, catalog.load("3-3")))
     assert "No text earns full marks" not in call("open_item", id=example.id)
     assert call("submit", example.gold, id=example.id).count("No text earns full marks") == 1
+
+
+def test_the_judge_runs_only_on_request_and_under_the_caps(call, monkeypatch):
+    item = {"id": "starter/cat3/0", "visitor": "one"}
+    with endpoint(Fault(400)) as host:
+        for name, value in {**host.env, "LAWBENCH_VISITOR_CAP": "1"}.items():
+            monkeypatch.setenv(name, value)
+        assert 'data-reading="judge"' in call("submit", "Yes", **item)
+        call("compare", **item)
+        assert not host.calls
+        call("submit", "Yes", reading="judge", **item)
+        made = len(host.calls)
+        refused = call("submit", "No", reading="judge", **item)
+    assert len(host.calls) == made > 0
+    assert 'role="alert"' in refused
+    assert "Offline scorer" in refused
+
+
+def test_a_rubric_is_shown_as_its_rules(call):
+    example = catalog.load("rubric", "starter")[0]
+    shown = call("reveal", id=example.id)
+    assert json.loads(example.gold)["criteria"][0]["text"] in shown
+    assert "lawbench-rubric" not in shown
 
 
 def test_gradio_s_file_routes_are_shut_and_its_events_unlisted(client):

@@ -44,6 +44,12 @@ class Place:
         here = self.examples[self.position] if self.examples else None
         return here if here and access.is_open(here) else None
 
+    @property
+    def chosen_split(self) -> str:
+        """The split to keep for the next task. A default or a stand-in is no choice."""
+        wanted = self.awaited.split if self.awaited else self.split
+        return "" if wanted == catalog.default_split(self.task.id) else wanted
+
     def link(self, steps: int = 0) -> str:
         return link(self.task.id, self.split, (self.position + steps) % max(len(self.examples), 1))
 

@@ -59,4 +59,5 @@ def _stored_draft(example: Example, turn: int) -> Draft:
         raise InputError("playground.generate.needs_key")
     chosen = answers[turn % len(answers)]
     key = "playground.generate.stored" if len(answers) == 1 else "playground.generate.stored_more"
-    return Draft(message(key, label=chosen.label), chosen.text, finished=True)
+    notices = () if chosen.text.strip() else (message("playground.generate.empty"),)
+    return Draft(message(key, label=chosen.label), chosen.text, notices=notices, finished=True)

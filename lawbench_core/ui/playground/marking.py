@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lawbench_core import access, catalog, scoring
@@ -24,6 +24,7 @@ class Marks:
     official: Score | None = None  # only where they differ
     difference: "Difference | None" = None
     agreed: bool = False
+    judge_failure: Message | None = None  # why the judge that was asked for did not run
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,11 @@ def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller",
     from lawbench_core.models.judge import using_judge, visitor_judge
 
     access.require_open(example)
-    with using_judge(visitor_judge(caller, exposed=exposed)):
-        return Marks(scoring.score_example(example, answer, reading))
+    try:
+        with using_judge(visitor_judge(caller, exposed=exposed)):
+            return Marks(scoring.score_example(example, answer, reading))
+    except LawBenchError as error:
+        return replace(mark(example, answer), judge_failure=error.message)
 
 
 def stored(example: Example) -> "tuple[StoredAnswer, ...]":
