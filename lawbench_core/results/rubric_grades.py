@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -22,7 +22,7 @@ from lawbench_core.results.reading import read_answers
 from lawbench_core.schema import Document, Example, Message, Progress, Score
 from lawbench_core.suites.rubric import TASK, grading, marks
 from lawbench_core.suites.rubric.definitions import placing
-from lawbench_core.suites.rubric.marks import Marks
+from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import Rubric, from_gold
 from lawbench_core.wording import message
 
@@ -34,25 +34,17 @@ VERSION = 1
 class Graded:
     example: Example  # with its documents' names, but not their text
     answer: str | None  # None if the model gave none
-    judge: Marks | None = None
-    person: Marks | None = None
+    graders: Graders = field(default_factory=Graders)
 
     @property
     def rubric(self) -> Rubric:
         return from_gold(self.example.gold)
 
     @property
-    def marks(self) -> Marks | None:
-        """A person's marks override the judge's."""
-        return self.person or self.judge
-
-    @property
     def score(self) -> Score:
         if self.answer is None:
             return Score("ungraded", None, grading.METRIC, summary=message("results.no_answer"))
-        if self.marks is None:
-            return grading.unmarked(self.example, self.answer, explain=False)
-        return grading.score_marks(self.example, self.answer, self.marks, explain=False)
+        return self.graders.score(self.example, self.answer)
 
 
 @dataclass(frozen=True)
@@ -72,7 +64,7 @@ class Grades:
         scores = [item.score for item in self.items]
         parts = {part for score in scores for part in score.depends_on}
         reading = "judge" if parts else "manual"
-        if parts and (overridden := sum(item.person is not None for item in self.items)):
+        if parts and (overridden := sum(item.graders.person is not None for item in self.items)):
             parts.add(f"manual:{overridden}")
         return scoring.signature(TASK.id, self.split, reading, len(scores), sorted(parts))
 
@@ -97,15 +89,13 @@ def grade(
     def graded(answer: Answer) -> tuple[Graded, Message | None]:
         item = Graded(answer.example, answer.text)
         with placing(answer.place):
-            rubric = item.rubric
+            from_gold(answer.example.gold)
         if not judge or answer.text is None:
             return item, None
         score = score_answer(answer, "judge")
-        given = marks.from_json(rubric, score.read) if score.read else None
         cause = message("results.at", place=answer.example.id, cause=score.summary)
-        return replace(
-            item, judge=given if given and given.judge else None
-        ), cause if score.value is None else None
+        item = replace(item, graders=Graders().with_score(answer.example, score))
+        return item, cause if score.value is None else None
 
     outcomes = []
     threads = ThreadPoolExecutor(JUDGE_THREADS)
@@ -132,7 +122,8 @@ def with_marks(grades: Grades, by_item: Mapping[str, object]) -> Grades:
             raise InputError("rubric.marks.unknown", key="--marks", id=excerpt(name), known=known)
         item = items[positions[name]]
         with placing(item.example.id):
-            items[positions[name]] = replace(item, person=marks.from_json(item.rubric, document))
+            person = marks.from_json(item.rubric, document)
+        items[positions[name]] = replace(item, graders=replace(item.graders, person=person))
     return replace(grades, items=tuple(items))
 
 
@@ -145,11 +136,9 @@ def store(grades: Grades) -> tuple[Grades, list[Message]]:
         for item in grades.items:
             old = earlier.get(item.example.id)
             if old and (old.answer, old.example.gold) == (item.answer, item.example.gold):
-                worse = not item.judge or (old.judge and len(item.judge.ungraded) > len(old.judge.ungraded))
-                item = replace(
-                    item, judge=old.judge if worse else item.judge, person=item.person or old.person
-                )
-            elif old and old.marks:
+                judge = old.graders.with_judge(item.graders.judge).judge
+                item = replace(item, graders=Graders(judge, item.graders.person or old.graders.person))
+            elif old and old.graders.marks:
                 outdated += 1
             items[item.example.id] = item
         if outdated:
@@ -192,8 +181,8 @@ def read(path: Path) -> Grades:
                 example = Example(
                     str(item["id"]), TASK.id, "", str(item["question"]), item["gold"], documents=named
                 )
-                given = (item[who] and marks.from_json(rubric, item[who]) for who in ("judge", "person"))
-                items.append(Graded(example, None if item["answer"] is None else str(item["answer"]), *given))
+                answer = None if item["answer"] is None else str(item["answer"])
+                items.append(Graded(example, answer, Graders.from_json(rubric, item)))
         return Grades(str(document["model"]), str(document["split"]), int(document["expected"]), tuple(items))
     except InputError:
         raise
@@ -209,8 +198,7 @@ def _write(grades: Grades, path: Path) -> None:
             "documents": [document.name for document in item.example.documents],
             "gold": item.example.gold,
             "answer": item.answer,
-            "judge": item.judge and marks.to_json(item.judge),
-            "person": item.person and marks.to_json(item.person),
+            **item.graders.to_json(),
         }
         for item in grades.items
     ]

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from lawbench_core.results.rubric_grades import Graded, Grades
 from lawbench_core.schema import Message
-from lawbench_core.suites.rubric.agreement import Agreement, GradedTwice, agreement
+from lawbench_core.suites.rubric.agreement import Agreement, agreement
 from lawbench_core.wording import message
 
 
@@ -28,6 +28,7 @@ class ItemScores:
     task_type: str
     answer_score: float | None
     source_score: float | None
+    answered: bool
     grader: str  # the judge's model; empty for a person's marks or none
 
 
@@ -52,13 +53,11 @@ class Report:
 
 def report(grades: Grades) -> Report:
     items = tuple(map(_scores, grades.items))
-    twice = (
-        GradedTwice(i.rubric, i.answer or "", i.judge, i.person) for i in grades.items if i.judge and i.person
-    )
+    twice = (entry for item in grades.items for entry in item.graders.twice(item.example, item.answer or ""))
     cautions = []
     if any(same_model(item.grader, grades.model) for item in items):
         cautions.append(message("rubric.note.own_judge", model=grades.model))
-    if unchecked := sum(bool(item.marks and item.marks.unchecked) for item in grades.items):
+    if unchecked := sum(bool(item.graders.marks and item.graders.marks.unchecked) for item in grades.items):
         cautions.append(message("rubric.board.unchecked", count=unchecked))
     return Report(
         *(grades.name, grades.model, grades.split, grades.signature, grades.expected, _means(items)),
@@ -88,9 +87,16 @@ def same_model(first: str, second: str) -> bool:
 def _scores(item: Graded) -> ItemScores:
     rubric, score = item.rubric, item.score
     source = None if score.value is None else score.parts.get("source")
-    grader = item.marks.judge if item.marks else ""
+    grader = item.graders.marks.judge if item.graders.marks else ""
     return ItemScores(
-        item.example.id, rubric.title, rubric.area, rubric.task_type, score.value, source, grader
+        item.example.id,
+        rubric.title,
+        rubric.area,
+        rubric.task_type,
+        score.value,
+        source,
+        item.answer is not None,
+        grader,
     )
 
 

@@ -7,7 +7,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, islice
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 Range = tuple[int, int]
 
@@ -104,7 +105,7 @@ class Searchable:
             start = self.folded.rfind(whole[:_ANCHOR], max(0, turn - reach), turn)
             end = self.folded.find(whole[-_ANCHOR:], turn, turn + reach) + _ANCHOR
             if start >= 0 and end >= _ANCHOR:
-                rest = whole[len(commonprefix([whole, self.folded[start:turn]])) :]
+                rest = whole[Prefix.similarity(whole, self.folded[start:turn]) :]
                 if rest and self.folded.endswith(rest, turn, end):
                     return self._original(start, end)
         return None

@@ -1,0 +1,59 @@
+// Rubric tasks: fetch a document when it is opened, and have the server score a visitor's ticks.
+(() => {
+  "use strict";
+
+  const root = new URL("../../", document.currentScript.src);
+  const parsed = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content;
+  const latest = new WeakMap();
+
+  async function openDocument(details) {
+    const waiting = details.querySelector("[data-failed]");
+    if (!waiting) return;
+    const address = new URL(details.dataset.document, root);
+    details.querySelector(":scope > p a").href = address;
+    try {
+      const pages = parsed(await (await fetch(address)).text()).querySelector(".rubric-pages");
+      for (const name of ["src", "href"]) {
+        for (const node of pages.querySelectorAll(`[${name}]`)) node.setAttribute(name, new URL(node.getAttribute(name), address));
+      }
+      waiting.replaceWith(pages);
+    } catch {
+      waiting.textContent = waiting.dataset.failed;
+    }
+  }
+
+  async function scoreMarks(form) {
+    if (!form.reportValidity()) return;
+    const { rubricMarks: id, answer, judged, language, failed } = form.dataset;
+    const body = JSON.stringify({ id, answer, judged: JSON.parse(judged), fields: Object.fromEntries(new FormData(form)) });
+    const alert = form.querySelector(".rubric-totals [role=alert]");
+    latest.set(form, body);
+    let problem = failed;
+    try {
+      const headers = { "Content-Type": "application/json" };
+      const response = await fetch(new URL(`rubric/marks?lang=${language}`, root), { method: "POST", headers, body });
+      const text = await response.text();
+      if (latest.get(form) !== body) return; // a later tick is on its way
+      problem = response.ok ? "" : JSON.parse(text).error;
+      for (const part of response.ok ? parsed(text).querySelectorAll("[data-rubric-part]") : []) {
+        // The scores grow above the sheet, which must not move under the finger.
+        const sheet = form.querySelector(".rubric-sheet");
+        const before = sheet.getBoundingClientRect().top;
+        form.querySelector(`[data-rubric-part=${part.dataset.rubricPart}]`).replaceWith(part);
+        scrollBy({ top: sheet.getBoundingClientRect().top - before, behavior: "instant" });
+      }
+    } catch {
+      // The message for no reply stands.
+    }
+    alert.textContent = problem;
+    alert.hidden = !problem;
+  }
+
+  document.addEventListener("toggle", ({ target }) => target.open && target.dataset.document && openDocument(target), true);
+  document.addEventListener("change", ({ target }) => target.form?.dataset.rubricMarks && scoreMarks(target.form));
+  document.addEventListener("submit", (event) => {
+    if (!event.target.dataset.rubricMarks) return;
+    event.preventDefault();
+    scoreMarks(event.target);
+  });
+})();

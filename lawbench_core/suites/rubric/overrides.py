@@ -1,0 +1,55 @@
+"""The judge's marks and a person's for one answer, as a class keeps them beside its mark."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from lawbench_core.schema import Example, Score
+from lawbench_core.suites.rubric import grading
+from lawbench_core.suites.rubric.agreement import GradedTwice
+from lawbench_core.suites.rubric.marks import Marks, from_json, to_json
+from lawbench_core.suites.rubric.rubrics import Rubric, from_gold
+
+
+@dataclass(frozen=True)
+class Graders:
+    judge: Marks | None = None
+    person: Marks | None = None
+
+    @classmethod
+    def from_json(cls, rubric: Rubric, document: object) -> "Graders":
+        """With no document, nobody has graded."""
+        given = document if isinstance(document, Mapping) else {}
+        return cls(
+            *(
+                None if given.get(who) is None else from_json(rubric, given[who])
+                for who in ("judge", "person")
+            )
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {"judge": self.judge and to_json(self.judge), "person": self.person and to_json(self.person)}
+
+    @property
+    def marks(self) -> Marks | None:
+        """A person's marks override the judge's."""
+        return self.person or self.judge
+
+    def score(self, example: Example, answer: str, *, explain: bool = False) -> Score:
+        if self.marks is None:
+            return grading.unmarked(example, answer, explain)
+        return grading.score_marks(example, answer, self.marks, explain=explain)
+
+    def with_score(self, example: Example, score: Score) -> "Graders":
+        """With the marks of a score under the reading "judge". Those already here stay if they are fuller."""
+        return self.with_judge(from_json(from_gold(example.gold), score.read) if score.read else None)
+
+    def with_judge(self, new: Marks | None) -> "Graders":
+        if not new or not new.judge or (self.judge and len(new.ungraded) > len(self.judge.ungraded)):
+            return self
+        return Graders(new, self.person)
+
+    def twice(self, example: Example, answer: str) -> list[GradedTwice]:
+        """For `agreement`: one entry if both have graded, else none."""
+        if self.judge is None or self.person is None:
+            return []
+        return [GradedTwice(from_gold(example.gold), answer, self.judge, self.person)]
