@@ -3,13 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log1p
-from typing import TYPE_CHECKING
 
-from lawbench_core.errors import InputError
 from lawbench_core.schema import Curve, Evidence, Mark, Message, Passage, Score, Table
-
-if TYPE_CHECKING:
-    from lawbench_core.suites.rubric.rubrics import Criterion, Penalty
 
 SIGNS: dict[Mark, str] = {"hit": "✓", "near": "≈", "miss": "−", "extra": "+", "read": "›"}
 
@@ -53,19 +48,6 @@ def outcome(score: Score) -> str:
     if score.status != "scored" and not score.reward:
         return score.status
     return "full" if score.reward > 1 - 1e-6 else "part" if score.reward > 1e-6 else "none"
-
-
-def gold_rules(gold: str) -> "list[Criterion | Penalty]":
-    """The rules of a gold that is a rubric, which is stored as JSON; for any other gold, none."""
-    if not gold.startswith("{"):
-        return []
-    from lawbench_core.suites.rubric.rubrics import from_gold
-
-    try:
-        rubric = from_gold(gold)
-    except InputError:
-        return []
-    return [*rubric.criteria, *rubric.penalties]
 
 
 def stretches(passage: Passage) -> Iterator[tuple[str, Mark | None]]:

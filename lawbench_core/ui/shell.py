@@ -14,7 +14,7 @@ from starlette.types import Scope
 from lawbench_core import catalog
 from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Bilingual, Language, Message
-from lawbench_core.ui import controls, evidence, questions
+from lawbench_core.ui import controls, evidence, questions, rubric_views
 from lawbench_core.ui.language import asked_language, language_of, remember_language
 from lawbench_core.ui.listening import listening
 from lawbench_core.wording import say
@@ -111,6 +111,7 @@ def templates(language: Language) -> Environment:
         controls=controls,
         evidence=evidence,
         questions=questions,
+        rubrics=rubric_views,
     )
     environment.filters.update(number=evidence.number, points=evidence.points)
     return environment

@@ -1,7 +1,7 @@
 """A suite's own part of the playground. The module named after the suite may define:
 
-panel(example, answer, language)  markup for under the question (`answer` is None) or under the score
-ASSETS                            the scripts and styles that it needs, such as "scripts/rubric.js"
+panel(example, answer, language)            markup under the question (`answer` is None) or the score
+feedback(example, answer, score, language)  markup in place of the usual score, gold and evidence
 """
 
 from functools import cache
@@ -12,16 +12,13 @@ from types import ModuleType
 from markupsafe import Markup
 
 from lawbench_core import catalog
-from lawbench_core.schema import Example, Language
+from lawbench_core.schema import Example
 
 
-def panel_for(example: Example, answer: str | None, language: Language) -> Markup:
-    module = _module(catalog.get_task(example.task).suite)
-    return Markup(module.panel(example, answer, language)) if module else Markup()
-
-
-def assets() -> list[str]:
-    return [name for suite in catalog.suites() for name in getattr(_module(suite.id), "ASSETS", ())]
+def draw(part: str, example: Example, *arguments: object) -> Markup:
+    """Nothing if the example's suite has no such part."""
+    function = getattr(_module(catalog.get_task(example.task).suite), part, None)
+    return Markup(function(example, *arguments)) if function else Markup()
 
 
 @cache

@@ -22,7 +22,6 @@ def page_context(*, exposed: bool) -> dict[str, object]:
         allowed, host_model = (), None
     return {
         "suites": [(suite, browsing.levels(suite.id)) for suite in catalog.suites()],
-        "panel_assets": panels.assets(),
         "allowed": allowed,
         "providers": hosting.PROVIDERS,
         "host_model": host_model,
@@ -44,7 +43,7 @@ def data_notice(awaited: browsing.Awaited | None, language: Language) -> Markup:
 
 def question(place: browsing.Place, language: Language) -> Markup:
     example = place.example
-    panel = panels.panel_for(example, None, language) if example else ""
+    panel = panels.draw("panel", example, None, language) if example else ""
     return fragment("playground/question.html", language, place=place, example=example, panel=panel)
 
 
@@ -60,7 +59,8 @@ def feedback(
         counts=own and marks is not None and bool(answer.strip() or marks.score.reward),
         ceiling=marking.ceiling(example),
         paid=marking.paid_readings(example.task) if marks else [],
-        panel=panels.panel_for(example, answer, language),
+        panel=panels.draw("panel", example, answer, language),
+        suite_feedback=panels.draw("feedback", example, answer, marks.score, language) if marks else "",
     )
 
 
