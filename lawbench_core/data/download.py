@@ -21,7 +21,7 @@ SILENCE_SECONDS = 15
 DEADLINE_SECONDS = 600
 RETRY_SECONDS = 120
 
-_failed_at: dict[tuple[Path, str | None, bool], float] = {}
+_resting_until: dict[tuple[Path, str | None, bool], float] = {}
 _fetching: defaultdict[PublicFile, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -44,13 +44,16 @@ def obtainable(file: PublicFile) -> bool:
     """Fetch a file if need be. A failure is remembered, so that not every caller waits for the network."""
     if is_stored(file):
         return True
-    attempt = (file.local_path, settings.mirror(), settings.offline())
-    if attempt in _failed_at and time.monotonic() - _failed_at[attempt] < RETRY_SECONDS:
+    this_file, any_file = (
+        (path, settings.mirror(), settings.offline()) for path in (file.local_path, settings.home())
+    )
+    if any(time.monotonic() < _resting_until.get(key, 0) for key in (this_file, any_file)):
         return False
     try:
         read(file)
-    except DataUnavailable:
-        _failed_at[attempt] = time.monotonic()
+    except DataUnavailable as error:
+        host_is_down = error.message.key in ("data.unreachable", "data.slow")
+        _resting_until[any_file if host_is_down else this_file] = time.monotonic() + RETRY_SECONDS
         return False
     return True
 

@@ -53,4 +53,8 @@ def case_text(example: Example) -> str:
     """3-1, 3-4 and 3-5 add the charge and the article to facts that they share with each other and 3-3."""
     if example.task in ("3-1", "3-3", "3-4", "3-5"):
         return example.question.partition("罪名:")[0]
+    if example.task == "2-5":  # one passage, several questions
+        return example.question.rpartition("问题:")[0] or example.question
+    if example.task == "2-8":  # one claim, several sets of options
+        return split_options(example)[0] or example.question
     return example.question.removeprefix("句子:")

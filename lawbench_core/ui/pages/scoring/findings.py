@@ -37,14 +37,7 @@ def of_task(task_id: str) -> Findings:
 
 
 def all_faults() -> AllFaults:
-    tasks: list[str] = []
-    reachable = True
-    for task in TASKS:
-        # After one failure the other downloads would only wait as long.
-        if _at_hand(task.id) if reachable else download.is_stored(files.data_file(task.id, SPLIT)):
-            tasks.append(task.id)
-        else:
-            reachable = False
+    tasks = [task.id for task in TASKS if _at_hand(task.id)]
     with _measuring:
         faults = _faults(settings.home(), tuple(tasks))
     return AllFaults(faults, [task.id for task in TASKS if task.id not in tasks])
