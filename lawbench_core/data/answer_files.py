@@ -41,7 +41,7 @@ class Record:
 def read_records(source: Path | bytes, name: str) -> list[Record]:
     table = read_table(source, COLUMNS, required=["prediction"], name=name, all_sheets=True)
     if not table.rows:
-        raise InputError("tables.empty", file=name)
+        raise InputError("tables.no_rows", file=name)
     return [
         Record(
             row,

@@ -79,7 +79,7 @@ def read_table(
         raise InputError("tables.old_workbook", file=name)
     if content.startswith(b"PK\x03\x04"):
         return _from_sheets(grids.workbook_grids(content, name), header, all_sheets)
-    text = decoding.decode(content, name).rstrip("\x1a")
+    text = _unfenced(decoding.decode(content, name).rstrip("\x1a"))
     if not text or text.isspace():
         raise InputError("tables.empty", file=name)
     suffix = PurePath(name).suffix.lower()
@@ -94,6 +94,12 @@ def as_text(value: object) -> str:
     if value is None or value != value:  # pandas writes NaN for an empty cell
         return ""
     return json.dumps(value, ensure_ascii=False)
+
+
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence around a table copied from a chat. Its lines keep their numbers."""
+    opening = re.match(r"```\w*(?=\r?\n)", text)
+    return text[opening.end() :].rstrip().removesuffix("```") if opening else text
 
 
 def _folded(title: str) -> str:

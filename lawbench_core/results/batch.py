@@ -44,13 +44,15 @@ FileScorer = Callable[[AnswerFile, str | None], Outcome]
 Bundle = list[AnswerFile]
 
 
-def score_file(file: AnswerFile, reading: str | None, keep_items: bool = False) -> Outcome:
+def score_file(
+    file: AnswerFile, reading: str | None, keep_items: bool = False, progress: Progress | None = None
+) -> Outcome:
     """With `keep_items`, each item is identified in the data, and its counts are kept for statistics."""
     outcome = Outcome()
     with noting_failure(file.name, outcome, guessed=file.guessed):
         for answers in read_answers(file, identify=keep_items):
             with noting_failure(file.name, outcome):
-                outcome.results.append(mark(answers, reading, keep_items=keep_items))
+                outcome.results.append(mark(answers, reading, keep_items=keep_items, progress=progress))
     return outcome
 
 
@@ -82,6 +84,8 @@ def score_files(
     check_reading(reading)
     cores = 1 if reading == JUDGE or sum(map(_cost, files)) < _WORTH_PROCESSES else _cores()
     bundles = _bundles(files, cores)
+    if scorer is score_file and (reading == JUDGE or len(bundles) == 1):
+        scorer = partial(score_file, progress=progress)  # all in this process, so each item can be counted
     work = partial(_score_bundle, scorer, reading)
     total, done = sum(map(_cost, files)), 0
     outcomes: dict[AnswerFile, Outcome] = {}

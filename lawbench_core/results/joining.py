@@ -45,7 +45,8 @@ class Join:
             label = entry.id or f"#{entry.record.row.number}"
             example = known or self._own_example(entry, position, apart=bool(examples))
             if example is None:
-                self.remarks["unknown"].append(label)
+                named = entry.id or entry.record.question or entry.record.prompt
+                self.remarks["unknown" if named and examples else "no_gold"].append(label)
             elif allowed and not allowed(example):
                 self.remarks["withheld"].append(label)
             elif example.id in answers:
@@ -59,6 +60,8 @@ class Join:
         if not answers:
             key = "all_withheld" if self.remarks["withheld"] else "none_known"
             raise InputError(f"results.{key}", file=self.file.name, task=self.task.id, split=self.split)
+        if all(answer.text == "" for answer in answers.values()):
+            self._note("all_blank")
         coverage = self._coverage(examples, answers)
         for kind, labels in self.remarks.items():
             if labels:
@@ -129,7 +132,7 @@ class Join:
         if any(e.exact or e.record.question or e.record.prompt for e in self.entries):
             return False
         ids = {entry.id for entry in self.entries} - {""}
-        if all(self._stands_alone(entry.record) for entry in self.entries):
+        if (all if ids else any)(self._stands_alone(entry.record) for entry in self.entries):
             return len(self.entries) == len(examples)
         last = str(len(examples))
         if "0" in by_id and "0" not in ids and last in ids and last not in by_id:

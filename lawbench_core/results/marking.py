@@ -1,5 +1,6 @@
 """Score an answer set, and sum it up as a task result."""
 
+import itertools
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from functools import partial
 from lawbench_core import catalog, scoring
 from lawbench_core.errors import InputError
 from lawbench_core.results.answer_sets import Answer, AnswerSet, ItemScore, TaskResult
-from lawbench_core.schema import Message, Score
+from lawbench_core.schema import Message, Progress, Score
 from lawbench_core.suites.lawbench import files, prompts
 from lawbench_core.wording import message
 
@@ -43,9 +44,16 @@ def score_answers(
     return scores
 
 
-def mark(answers: AnswerSet, reading: str | None = None, *, keep_items: bool = False) -> TaskResult:
-    reading = scoring.resolve_reading(answers.task, reading)
-    return sum_up(answers, score_answers(answers, reading), reading, keep_items=keep_items)
+def mark(
+    answers: AnswerSet, reading: str | None, *, keep_items: bool, progress: Progress | None = None
+) -> TaskResult:
+    reading, done = scoring.resolve_reading(answers.task, reading), itertools.count(1)
+
+    def on_item() -> None:
+        if progress:
+            progress(answers.file, next(done), len(answers.answers))
+
+    return sum_up(answers, score_answers(answers, reading, on_item), reading, keep_items=keep_items)
 
 
 def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_items: bool) -> TaskResult:

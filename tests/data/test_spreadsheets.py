@@ -67,6 +67,7 @@ def test_legacy_encodings_are_told_apart(text, encoding):
     "text",
     [
         "学号\t姓名\r\n007\t张三\r\n12\t李四, 小\r\n",
+        f"```csv\n{CLEAN}```\n",
         "sep=;\nStudent_ID;NAME\n007;张三\n12;李四, 小",
         '法学一班名单\n\n,,\n备注,学号（必填）, 姓名 \n,007,张三\n,,\n\nx,12,"李四, 小"\n\n',
         'id, name\n007, 张三\n12, "李四, 小"\n',

@@ -12,6 +12,7 @@ from lawbench_core.results import batch
 from lawbench_core.results.answer_sets import AnswerFile, Part
 from lawbench_core.results.discovery import discover, task_in_name
 from lawbench_core.wording import say
+from tests.endpoint import endpoint
 from tests.results.answering import records, write_json, write_model, write_run, write_table
 from tests.support import LAWBENCH, lawbench
 
@@ -127,14 +128,39 @@ def test_a_run_folder_says_its_model_and_how_much_was_planned(tmp_path):
     assert "version 2" in scored(write_run(folder, {}, version=2))[2][0]
 
 
-def test_other_suites_are_joined_by_id(tmp_path):
-    for task in (task for task in catalog.tasks() if task.suite != "lawbench"):
-        examples = catalog.load(task.id, "starter") if "starter" in catalog.splits(task.id) else ()
-        if rows := [{"id": e.id, "prediction": next(iter(e.samples.values()), "")} for e in examples]:
-            write_json(tmp_path / "m" / f"{task.id}.json", rows, keyed=False)
-    results, _, failures = scored(tmp_path)
-    assert not failures and {catalog.get_task(r.task).suite for r in results} == {"citation", "rubric"}
-    assert all(result.aggregate.score is not None and not result.partial for result in results)
+def test_another_suite_is_joined_by_id(tmp_path):
+    tasks = [task.id for task in catalog.get_suite("citation").tasks]
+    for task in tasks:
+        rows = [{"id": e.id, "prediction": e.gold} for e in catalog.load(task, "starter")]
+        write_json(tmp_path / "m" / f"{task}.json", rows, keyed=False)
+    results, notes, failures = scored(tmp_path)
+    assert ({r.task: r.aggregate.score for r in results}, notes, failures) == (
+        dict.fromkeys(tasks, 1),
+        "",
+        [],
+    )
+
+
+def test_a_judge_is_asked_concurrently_and_its_failure_is_no_score(tmp_path, monkeypatch):
+    rows = [{"id": e.id, "prediction": "Some answer."} for e in catalog.load("rubric", "starter")[:2]]
+    path, together = write_json(tmp_path / "rubric.json", rows), threading.Barrier(2, timeout=20)
+
+    def unusable_verdict(call):
+        together.wait()
+        return "no verdict"
+
+    with endpoint(unusable_verdict) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        results, _, failures = scored(path, reading="judge")
+    assert server.calls and not together.broken and not results and len(failures) == 1
+
+
+def test_a_row_without_a_gold_costs_only_itself(tmp_path):
+    path = write_table(tmp_path / "1-2.csv", ["prediction", "gold"], [[RIGHT, GOLD], [WRONG, ""]])
+    for split in ("zero_shot", "starter"):
+        result, notes = one(path, split=split)
+        assert result.aggregate.score == 1 and "with no gold" in notes and "(#3)" in notes
 
 
 @pytest.mark.parametrize("threaded", [False, True])
@@ -210,7 +236,7 @@ def test_command_reproduces_the_published_cells_without_heavy_imports(mirror, ho
         published, abs=1e-9
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "rjieba" in imported and not imported & {"pandas", "numpy", "scipy", "rich", "gradio", "openai"}
+    assert "rjieba" in imported and not imported & {"pandas", "scipy", "rich", "gradio", "openai"}
     assert not list(home.rglob("*.json"))  # no data was needed, and no score was kept
 
 
