@@ -16,7 +16,7 @@
       for (const name of ["src", "href"]) {
         for (const node of pages.querySelectorAll(`[${name}]`)) node.setAttribute(name, new URL(node.getAttribute(name), address));
       }
-      waiting.replaceWith(pages);
+      if (address.href === new URL(details.dataset.document, root).href) waiting.replaceWith(pages); // still this item
     } catch {
       waiting.textContent = waiting.dataset.failed;
     }

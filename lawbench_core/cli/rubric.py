@@ -53,7 +53,7 @@ def show(source: Source, task: TaskId = None, as_json: JsonFlag = False) -> None
                 ]
                 for c in rubric.criteria
             ]
-            rows += [[penalty.id, penalty.points, "", penalty.text] for penalty in rubric.penalties]
+            rows += [[penalty.id, str(penalty.points), "", penalty.text] for penalty in rubric.penalties]
             title = f"Task {name} ({rubric.positive_points} points) {rubric.title}"
             print_table(["Id", "Points", "Source", "Criterion or penalty"], rows, title)
     if as_json:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,17 +15,24 @@ from lawbench_core.suites.rubric.quotations import Range, Searchable, fold, weig
 
 MAX_CITATIONS = 300
 _QUOTATION_WEIGHT = 24  # anything shorter, with no page beside it, is a term in quote marks
-_QUOTED = re.compile(r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![0-9A-Za-z])"([^"\n]{1,2000})"')
+_QUOTED = re.compile(
+    r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![0-9A-Za-z])"([^"\n]{1,2000})"'
+    r"|(?<!\w)['‘]((?:[^'‘’\n]|['’](?=\w)){1,2000})['’](?!\w)"
+    r"|^> ?([^\n“「\"(（]{1,2000})(?=$|[(（])",
+    re.MULTILINE,
+)
 _NUMBER = r"\d{1,6}|[一二两三四五六七八九十百零]{1,7}"
 _PAGE = re.compile(
     r"(?<![a-z.])(?:(?-i:pp?\.|Pp\.)|pg\.?|pages?|(?P<at>at)|p(?=\d))\s{0,3}(\d{1,6})(?:\s?[-–—]\s?(\d{1,6}))?(?![\da-z]|[.,:]\d)"
     rf"|第\s?({_NUMBER})\s?(?:[-–—~至到]\s?第?({_NUMBER})\s?)?页",
     re.IGNORECASE,
 )
+_PRINTED_NUMBER = re.compile(r"[\s–-]*(?:page\s*)?(\d{1,6})[\s–-]*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[。！？\n]|(?<=[a-z]{3}|\d{3})[.!?]\s+(?=[A-Z])|[)）][.;；]")
 
 # found: the quotation is there. page: the page exists. unchecked: the document is a scan.
-Outcome = Literal["found", "page", "unchecked", "wrong_place", "not_found", "no_page"]
+# too_many: the rest of an answer that cites without end, in which nothing is trusted.
+Outcome = Literal["found", "page", "unchecked", "wrong_place", "not_found", "no_page", "too_many"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Citation:
 
     @property
     def invented(self) -> bool:
-        return self.outcome in ("wrong_place", "not_found", "no_page")
+        return self.outcome in ("wrong_place", "not_found", "no_page", "too_many")
 
 
 class _Source:
@@ -53,21 +61,30 @@ class _Source:
         bare, numbered = re.subn(r"(?:(?<=[\n\f])|\A) *\d{1,2}(?: +|$)", "", self.text, flags=re.MULTILINE)
         return [Searchable(text) for text in ([self.text, bare] if numbered > 9 else [self.text])]
 
-    def places(self, quotation: str) -> Iterator[range]:
-        for text in self._texts:
-            for start, end in text.places(quotation):
-                first = text.text.count(documents.PAGE_BREAK, 0, start) + 1
-                yield range(first, first + text.text.count(documents.PAGE_BREAK, start, end) + 1)
-
-    def numbers(self, page: int) -> set[int]:
-        """A page may be cited by its place in the file or by the number printed on it."""
-        lines = self.pages[page - 1].strip().split("\n")
-        printed = (re.fullmatch(r"(?i)[\s–-]*(?:page)?\s*(\d{1,6})[\s–-]*", lines[at][:30]) for at in (0, -1))
-        return {page, *(int(found[1]) for found in printed if found)}
+    def places(self, quotation: str, near: int = 0) -> Iterator[range]:
+        """The pages of each place. A common phrase is looked for first on the page with this number."""
+        for page in (*self.by_number.get(near, ())[:3], 1):
+            for text in self._texts:
+                for start, end in text.places(quotation, page):
+                    yield range(text.page_at(start), text.page_at(end - 1) + 1)
 
     @cached_property
-    def all_numbers(self) -> set[int]:
-        return {number for page in range(len(self.pages)) for number in self.numbers(page + 1)}
+    def numbers(self) -> dict[int, set[int]]:
+        """A page may be cited by its place in the file or by the number printed on it."""
+        numbers = {}
+        for page, text in enumerate(self.pages, 1):
+            lines = text.strip().split("\n")
+            printed = (_PRINTED_NUMBER.fullmatch(line[:30]) for line in (lines[0], lines[-1]))
+            numbers[page] = {page, *(int(found[1]) for found in printed if found)}
+        return numbers
+
+    @cached_property
+    def by_number(self) -> dict[int, list[int]]:
+        pages: dict[int, list[int]] = {}
+        for page, numbers in self.numbers.items():
+            for number in numbers:
+                pages.setdefault(number, []).append(page)
+        return pages
 
 
 _source = lru_cache(maxsize=16)(_Source)
@@ -93,7 +110,7 @@ def check(example: Example, answer: str) -> list[Citation]:
     prompt = Searchable(example.question)
     citations = [_check_page(reference) for reference in references if reference not in pairs.values()]
     for found in quoted:
-        quotation, reference = found[0][1:-1], pairs.get(found.span())
+        quotation, reference = found[found.lastindex or 0], pairs.get(found.span())
         citation = _check_quotation(quotation, found.span(), reference, sources)
         is_title = any(fold(quotation).strip(".,") in source.titles for source in sources)
         if reference and (is_title or not weight(quotation)):
@@ -103,6 +120,10 @@ def check(example: Example, answer: str) -> list[Citation]:
             and not (citation.invented and (is_title or prompt.find(quotation)))
         ):
             citations.append(citation)
+    ends = [quoted[-1].end()] if len(quoted) == MAX_CITATIONS else []
+    ends += [references[-1].end] if len(references) == MAX_CITATIONS else []
+    if ends:
+        citations.append(Citation(min(ends), len(answer), "too_many"))
     return sorted(citations, key=lambda citation: citation.start)
 
 
@@ -118,9 +139,10 @@ def sentence_around(answer: str, start: int, end: int) -> Range:
 def _page_references(
     answer: str, sources: Sequence[_Source], quoted: Sequence[re.Match[str]]
 ) -> Iterator[_PageReference]:
-    for found in islice(_PAGE.finditer(answer), 10 * MAX_CITATIONS):
+    for found in _PAGE.finditer(answer):
         start, end = found.span()
-        if any(quotation.start() < start < quotation.end() for quotation in quoted):
+        inside = bisect_left(quoted, start, key=lambda quotation: quotation.start())
+        if inside and start < quoted[inside - 1].end():
             continue
         named = _named(answer[max(0, start - 200) : start], answer[end : end + 200], sources)
         # "Order at 5" is a page; "at 5 percent" and "550 U.S. at 555" are not pages of ours.
@@ -182,7 +204,7 @@ def _paired(
 
 
 def _check_page(reference: _PageReference) -> Citation:
-    exists = any({reference.first, reference.last} <= source.all_numbers for source in reference.sources)
+    exists = any({reference.first, reference.last} <= source.by_number.keys() for source in reference.sources)
     return Citation(reference.start, reference.end, "page" if exists else "no_page")
 
 
@@ -193,8 +215,8 @@ def _check_quotation(
     cited = reference.sources if reference else sources
     elsewhere = None
     for source in sources:
-        for pages in source.places(quotation):
-            numbers = (number for page in pages for number in source.numbers(page))
+        for pages in source.places(quotation, reference.first if reference else 0):
+            numbers = (number for page in pages for number in source.numbers[page])
             if not reference or (
                 source in cited and any(reference.first <= number <= reference.last for number in numbers)
             ):

@@ -18,7 +18,7 @@ def tasks_in(source: str) -> dict[str, Example]:
     elif not path.is_file() and packs.exists(source):
         examples = packs.examples(source, TASK)
     else:
-        content = decoding.read_bytes(path, packs.MAX_PACK_BYTES)
+        content = decoding.read_bytes(path)
         if path.suffix.lower() == ".json" and b'"lawbench-pack"' in content[:200]:
             examples = packs.examples(str(path.absolute()), TASK)
         else:

@@ -53,17 +53,25 @@ class Searchable:
     def find(self, quotation: str) -> Range | None:
         return next(self.places(quotation), None)
 
-    def places(self, quotation: str) -> Iterator[Range]:
+    def places(self, quotation: str, from_page: int = 1) -> Iterator[Range]:
         """Where it stands in the text. An ellipsis or a [change] in it stands for a short stretch."""
         whole = fold(quotation).strip(_EDGES)
-        yield from (self._original(*found) for found in self._matches(whole))
+        first = [0, *self._page_turns][from_page - 1] if from_page > 1 else 0
+        yield from (self._original(*found) for found in self._matches(whole, first))
         pieces = [piece for part in _OMISSION.split(quotation) if (piece := fold(part).strip(_EDGES))]
         if pieces and pieces != [whole]:
-            for start, end in self._matches(pieces[0]):
+            for start, end in self._matches(pieces[0], first):
                 if last := self._followed(end, pieces[1:]):
                     yield self._original(start, last)
-        elif "\f" in self.text and (broken := self._across_pages(whole)):
+        elif self._page_turns and whole and (broken := self._across_pages(whole)):
             yield broken
+
+    def page_at(self, position: int) -> int:
+        return bisect_right(self._form_feeds, position) + 1
+
+    @cached_property
+    def _form_feeds(self) -> list[int]:
+        return [found.start() for found in re.finditer("\f", self.text)]
 
     @cached_property
     def _ends(self) -> "array[int]":
@@ -112,4 +120,4 @@ class Searchable:
 
     @cached_property
     def _page_turns(self) -> list[int]:
-        return [self._ends[found.start()] for found in re.finditer("\f", self.text)]
+        return [self._ends[position] for position in self._form_feeds]

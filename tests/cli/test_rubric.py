@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from lawbench_core import catalog
+from lawbench_core.data.sources import public_files
+from tests.endpoint import endpoint
+from tests.papers import judge, pdf, scan
+from tests.support import lawbench
+
+TASKS = """\
+id,area,type,prompt,documents,criterion,points
+lease,litigation,Drafting,What is the notice period?,lease.pdf,Does it say 90 days?,3
+,,,,,Does it name the tenant?,1
+,,,,,Each hallucination,-1
+letter,transactional,Review,Summarise the letter.,scan.pdf,Is it right?,1
+"""
+
+
+def document(done, code=0):
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_show_and_score_on_the_public_file(mirror, tmp_path):
+    file = mirror / public_files("biglaw")["blb-core/core-samples.csv"].address
+    tasks = {task["id"]: task for task in document(lawbench("rubric", "show", file, "--json"))["tasks"]}
+    assert sum(task["positive_points"] for task in tasks.values()) == 88
+    assert [penalty["points"] for penalty in tasks["19"]["penalties"]] == [-1, -0.5, -1]
+    criteria = tasks["19"]["criteria"]
+    marks = {
+        "met": [c["id"] for c in criteria],
+        "sourced": [c["id"] for c in criteria if c["needs_source"]][:4],
+    }
+    (tmp_path / "marks.json").write_text(json.dumps(marks), encoding="utf-16")
+    (tmp_path / "memo.txt").write_text("word " * 550, encoding="utf-8")
+    arguments = ("--marks", tmp_path / "marks.json", "--answer", tmp_path / "memo.txt", "--json")
+    scores = document(lawbench("rubric", "score", file, "--task", "19", *arguments))
+    assert (scores["answer_score"], scores["source_score"]) == (22 / 24, 0.25)
+    scores = document(
+        lawbench("rubric", "score", file, "--task", "49", "--marks", '{"penalties": {"p1": 2}}', "--json")
+    )
+    assert (scores["answer_score"], scores["source_score"]) == (-2 / 9, None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("show", "missing.yaml"), "missing.yaml"),
+        (("show", "biglaw"), "lawbench rubric fetch biglaw"),
+        (("score", "starter", "--task", "9", "--marks", "{}"), "no task “9”"),
+        (("score", "starter", "--task", "1", "--marks", '{"met": ["x"]}'), "--marks: “met” names “x”"),
+        (("report",), "Nothing has been graded"),
+    ],
+)
+def test_bad_input_is_one_line(arguments, cause):
+    done = lawbench("rubric", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and cause in done.stderr
+
+
+def test_own_tasks_from_import_to_report(tmp_path):
+    (tmp_path / "own.csv").write_text(TASKS, encoding="utf-8")
+    (tmp_path / "lease.pdf").write_bytes(pdf("Parties", "Notice is 90 days."))
+    (tmp_path / "scan.pdf").write_bytes(scan())
+    assert "scan.pdf is a scan" in lawbench("rubric", "import", tmp_path / "own.csv").stderr
+    out = tmp_path / "answers"
+    with endpoint('"Notice is 90 days" (lease.pdf, p. 2).') as server:
+        done = lawbench(
+            "run", "--model", "m", "--suite", "rubric", "--split", "own", "--out", out, env=server.env
+        )
+    assert "scan.pdf is a scan" in done.stdout + done.stderr
+    assert [call.prompt for call in server.calls] == [catalog.model_prompt(catalog.load("rubric", "own")[0])]
+
+    quotes = {"c1": "Notice is 90 days"}
+    with endpoint(judge(quotes, quotes)) as server:
+        env = server.env | {"LAWBENCH_JUDGE_MODEL": "org/M"}
+        scored = lawbench("score", out, "--reading", "judge", "--json", env=env)
+        graded = lawbench("rubric", "grade", out, "--json", env=env)
+    assert json.loads(scored.stdout)["results"][0]["score"] == 0.75 and len(server.calls) == 2
+    (result,) = json.loads(graded.stdout)["results"]
+    assert (result["overall"]["answer_score"], result["by_area"]["litigation"]["source_score"]) == (0.75, 0.5)
+    assert (result["overall"]["graded"], result["expected"]) == (1, 2)
+    assert "judging its own answers" in graded.stderr
+
+    lawbench("rubric", "grade", out, "--marks", '{"lease": {"met": ["c1", "c2"]}}')
+    lawbench("rubric", "grade", out)
+    (result,) = document(lawbench("rubric", "report", "--json"))["results"]
+    assert result["by_type"]["Drafting"]["answer_score"] == 1
+    assert (result["agreement"]["same"], result["agreement"]["mean_gap"]) == (1, 0.25)
