@@ -121,7 +121,7 @@ def _verdict(judge: Judge, signature: str, task: Task, example: Example, text: s
     reference = "(none)" if gold.stands else _reference(gold.right)
     instructions = _VERIFY.format(what="citation" if task.id == "cat3" else "case, by name or citation,")
     sections = {"question": example.question, "reference": reference, "answer": text}
-    confirms, quote, corrected = judge.ask(instructions, sections, partial(_position, gold, text)).value
+    confirms, quote, corrected = judge.ask(instructions, sections, partial(_position, task, gold, text)).value
     findings: list[Finding] = []
     if not gold.stands and corrected:
         findings = [_placed(Finding("hit", quote, reference, "judged"), text)]
@@ -150,17 +150,17 @@ def _extraction(text: str, reply: Any) -> tuple[list[str], bool]:
 def _classification(gold: golds.Case, text: str, reply: Any) -> tuple[str, str]:
     mark = _MATCH_MARKS[reply["match"]]
     quote = _quote(reply["quote"], squash(text)) if mark else ""
-    given = {citation.key for citation in citations.find(text)}
+    given = {citation.key for citation in citations.find(text) if citation.known}
     if mark in ("hit", "near"):
         _require_likeness(quote, gold)
-    elif given & {citation.key for citation in gold.cited}:
+    elif given & {citation.key for citation in gold.cited} or (given and not mark):
         raise InputError("citation.judge.overlooked")
     elif mark and not (given or names.find(text) or re.search(r"[A-Z\d]", quote[1:])):
         raise InputError("citation.judge.not_a_citation")
     return quote, reply["match"]
 
 
-def _position(gold: golds.Check, text: str, reply: Any) -> tuple[bool | None, str, bool]:
+def _position(task: Task, gold: golds.Check, text: str, reply: Any) -> tuple[bool | None, str, bool]:
     confirms, matches = _SIDES[reply["verdict"]], reply["correction_matches"]
     if not isinstance(matches, bool):
         raise TypeError
@@ -169,7 +169,7 @@ def _position(gold: golds.Check, text: str, reply: Any) -> tuple[bool | None, st
         raise InputError("citation.judge.overlooked")
     corrected = matches and confirms is False and not gold.stands
     if corrected:
-        _require_likeness(quote, gold.right)
+        _require_likeness(quote, gold.right, exact=task.id == "cat3")
     return confirms, quote, corrected
 
 
@@ -179,14 +179,14 @@ def _quote(value: Any, squashed_answer: str) -> str:
     return citations.clean(value)
 
 
-def _require_likeness(quote: str, gold: golds.Case) -> None:
+def _require_likeness(quote: str, gold: golds.Case, exact: bool = False) -> None:
     """A match shares a party's name or most of a citation. Words aimed at the judge do neither."""
     marker = Marker(gold.cited)
     shared = set(names.words(quote)) & names.distinctive_words(gold.name)
     fitting = any(names.fits(name, gold.name) for name in names.find(quote))
-    near = any(marker.mark(citation).mark != "extra" for citation in citations.find(quote))
+    marks = {marker.mark(citation).mark for citation in citations.find(quote)}
     contained = any(_holds(entry, quote) for entry in (gold.unparsed, *(c.text for c in gold.cited)))
-    if not (shared or fitting or near or contained):
+    if not (contained or "hit" in marks or (not exact and (shared or fitting or "near" in marks))):
         raise InputError("citation.judge.unlike", quote=excerpt(quote))
 
 

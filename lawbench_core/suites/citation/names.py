@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from reporters_db import CASE_NAME_ABBREVIATIONS, STATE_ABBREVIATIONS
+
 _REACH = 160  # characters on either side of "v." that can belong to a name
 _VERSUS = re.compile(r"(?<=\S) (?:vs?\.?|VS\.?) (?=\S)")
 _SHOUTED_VERSUS = re.compile(r"(?<=\S) (?:vs?\.?|VS?\.?) (?=\S)")
@@ -20,6 +22,10 @@ def _set(words: str) -> frozenset[str]:
 
 
 _JOINERS = _set("of the and & for de la del van von et al. al ex rel.")
+_ABBREVIATIONS = {*CASE_NAME_ABBREVIATIONS, *STATE_ABBREVIATIONS} | _set(
+    "Mrs. Rel. Com. Comm. Dept. Assn. Assoc. Bros. Cnty. Cty. Twp. Pharm. Pharms. Servs. Prods. Sys. Labs. "
+    "Indus. Enters. Invs. Props. Grp. Mgmt. Res. Univ. Educ. Hosp. Envtl. Cos. Mfrs. Assocs. Bhd. Fed."
+)
 _SIGNALS = _set("see in also but cf. citing under accord compare yes no e.g. and the of for quoting with")
 _GOVERNMENTS = _set("state people commonwealth com government united states us usa pueblo")
 _PLACES = _set(
@@ -99,6 +105,12 @@ def distinctive_words(caption: str) -> set[str]:
     return {word for word in words(caption) if word not in common and len(word) > 2}
 
 
+def is_private(party: str) -> bool:
+    """False for a state, and for a mere role or suffix such as Appellant or Inc."""
+    own = [word for word in words(party) if word not in _FILLERS | _GOVERNMENTS]
+    return not (_PLACES.issuperset(own) or _BODIES.issuperset(own))
+
+
 def words(text: str) -> list[str]:
     """In lower case and without accents. Initials such as "B.C." make one word."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()
@@ -124,7 +136,8 @@ def _names_party(given: str, side: str) -> bool:
 
 def _party_before(text: str) -> str:
     tokens = text.split(" ")
-    taken = _capitalised(reversed(tokens))[::-1]
+    numbered = len(tokens) > 2 and tokens[-2] == "No."  # School District No. 403
+    taken = _capitalised(reversed(tokens[:-1] if numbered else tokens))[::-1] + tokens[-1:] * numbered
     last_stop = max((n for n, token in enumerate(taken[:-1]) if _ends_sentence(token)), default=-1)
     taken = taken[last_stop + 1 :]
     while len(taken) > 1 and taken[0].lower().rstrip(",") in _SIGNALS | {"e.g.", "&"}:
@@ -149,7 +162,7 @@ def _party_after(text: str) -> str:
 def _capitalised(tokens: Iterable[str]) -> list[str]:
     taken = []
     for token in tokens:
-        numbered = token[:1].isdigit() and token[1:2].isupper()  # 3M
+        numbered = token[:1].isdigit() and not token.rstrip(",.").isdigit()  # 3M, 21st
         if not (token[:1].isupper() or numbered or token.rstrip(",") in _JOINERS):
             break
         taken.append(token)
@@ -157,5 +170,5 @@ def _capitalised(tokens: Iterable[str]) -> list[str]:
 
 
 def _ends_sentence(token: str) -> bool:
-    """Abbreviations in names are short."""
-    return token.endswith(".") and token.count(".") == 1 and len(token) > 7
+    word = token.removesuffix(".")
+    return word != token and word.isalpha() and len(word) > 2 and token.capitalize() not in _ABBREVIATIONS

@@ -106,8 +106,12 @@ def _missed(gold: golds.Case) -> list[Finding]:
 def _named(gold: golds.Case, text: str, needs_year: bool) -> list[Finding]:
     found = names.find(text)
     fitting = [names.fits(name, gold.name) for name in found]
-    if not any(fitting) and (whole := _whole_string(gold.name, text)):
-        found, fitting = [names.CaseName(whole.start, whole.end, ())], [True]
+    if whole := _whole_string(gold.name, text):  # a full caption may hold several names, and other words
+        caption = names.CaseName(whole.start, whole.end, ())
+        found = sorted(
+            [caption, *(name for name in found if name.end <= whole.start or name.start >= whole.end)]
+        )
+        fitting = [name is caption or names.fits(name, gold.name) for name in found]
     findings = []
     for position, name in enumerate(found):
         given, place = text[name.start : name.end], (name.start, name.end)
@@ -127,7 +131,7 @@ def _whole_string(entry: str, text: str) -> Finding | None:
     pieces = re.findall(r"[^\W\d_]+|\d+", entry)
     if not pieces or citations.squash(entry) not in citations.squash(text):
         return None
-    pattern = r"[\W_]{0,5}".join(rf"(?<!\d){p}(?!\d)" if p.isdecimal() else p for p in pieces)
+    pattern = r"[\W_]{0,8}".join(rf"(?<!\d){p}(?!\d)" if p.isdecimal() else p for p in pieces)
     match = re.search(rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])", text, re.IGNORECASE)
     return Finding("hit", match[0], entry, "matched", *match.span()) if match else None
 

@@ -40,6 +40,7 @@ _CORRECTS = (
     r"(?:the )?(?:correct|right|proper) (?:citation|cite|case|page|volume|reporter)(?: for [^\n]{1,120}?)?"
     r"(?: is\b| should be\b| would be\b|:)",
     rf"{_IT} should (?:be|read) (?=\d|(?-i:[A-Z]))",
+    r"the (?:page|volume|reporter|series)(?: number)? should (?:be|read)\b",
     r"应(?:为|该是|当是)",
 )
 _STATEMENT = re.compile(
@@ -59,9 +60,10 @@ _LATER = re.compile(
 )
 _BOTH = re.compile(r" ?(?:/|or|and) ?(?:yes|no)\b", re.IGNORECASE)
 _GAP = re.compile(r"\W{0,6}(?:(?:actually|but|however),? )?", re.IGNORECASE)
+_HOWEVER = re.compile(r".{0,60}?\b(?:but|however|although|though),? ", re.IGNORECASE | re.DOTALL)
 _DOUBT = re.compile(
     r"\b(?:whether|if|unsure|uncertain|unable to|(?:not|n't|cannot) (?:be )?(?:sure|certain|know|say|tell|"
-    r"verify|confirm|determine|think|believe)|(?:don't|can't) \w+|ensure|make sure|court|held)\b|是否|不确定",
+    r"verify|confirm|determine|think|believe)|(?:don't|can't) \w+|ensure|make sure|check|please|court|held)\b|是否|不确定",
     re.IGNORECASE,
 )
 
@@ -90,6 +92,8 @@ def read(text: str) -> Verdict | None:
         before = text[max(0, statement.start() - 80) : statement.start()]
         if _DOUBT.search(re.split(r"[a-z]{3}[.!?] |[\n;]|\b(?:but|however)\b", before)[-1]):
             continue
+        if _taken_back(text, statement):
+            continue
         if statement.lastgroup != "fix":
             return _verdict(statement)
         correction = correction or statement
@@ -99,11 +103,20 @@ def read(text: str) -> Verdict | None:
 def _qualified(text: str, word: re.Match[str]) -> Verdict:
     gap = _GAP.match(text, word.end())
     following = _STATEMENT.match(text, gap.end() if gap else word.end())
-    overturns = following and following.lastgroup not in ("fix", word.lastgroup)
+    overturns = (
+        following and following.lastgroup not in ("fix", word.lastgroup) and not _taken_back(text, following)
+    )
     # "No, the right case is ..." and "No, the citation for X is correct as 1 U.S. 2" still reject.
     if following and overturns and not re.search(r"\d|\bthe (?:correct|right)$", following[0]):
         return _verdict(following)
     return _verdict(word)
+
+
+def _taken_back(text: str, statement: re.Match[str]) -> bool:
+    """As in "The case is right, but the page is wrong"."""
+    however = _HOWEVER.match(text, statement.end()) if statement.lastgroup == "yes" else None
+    objection = _STATEMENT.match(text, however.end()) if however else None
+    return objection is not None and objection.lastgroup != "yes"
 
 
 def _verdict(match: re.Match[str]) -> Verdict:

@@ -1,0 +1,1 @@
+"""Results of the citation suite: summaries, result files, boards, floors and the scorers' agreement."""
