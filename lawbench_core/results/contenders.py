@@ -74,7 +74,8 @@ def samples(split: str) -> list[AnswerFile]:
 def named(name: str, split: str | None, tasks: Sequence[str]) -> list[AnswerFile]:
     """The files of the published model, or the set of samples, of this name."""
     candidates = [*published(split or "zero_shot"), *samples(split or packs.STARTER)]
-    return [file for file in candidates if file.model == name and (not tasks or file.task in tasks)]
+    tasks = tasks or [task.id for task in catalog.get_suite("lawbench").tasks]
+    return [file for file in candidates if file.model == name and file.task in tasks]
 
 
 def runs(more: Sequence[Path] = (), split: str | None = None) -> Found:

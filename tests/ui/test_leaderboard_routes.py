@@ -42,7 +42,10 @@ def counts(page):
 def test_with_nothing_downloaded_every_page_has_something(client):
     board = settled(client, "/leaderboard").text
     assert "52.35" in board and "arXiv:2309.16289" in board and "leaderboard/items" not in board
-    assert "Good sample (model-written) minus Flawed sample" in client.get("/leaderboard/compare").text
+    compared = client.get("/leaderboard/compare").text
+    assert "Good sample (model-written) minus Flawed sample" in compared
+    assert "Mean of 20 tasks" in compared and "notice error" not in compared
+    assert "Mean of 5 tasks" in client.get("/leaderboard/compare?suite=citation").text
     assert client.get(ITEMS, params={"task": "1-2", "a": "published:GPT4"}).status_code == 503
 
 
@@ -114,6 +117,13 @@ def test_withheld_items_are_neither_shown_nor_scored(client):
         for letter in "AB":
             page, _ = upload(client, f'{column},prediction,gold\n"{value}",{letter},{letter}\n')
             assert "cannot be scored for now" in page and "result-1" not in page
+
+
+def test_a_corrected_upload_stands_apart_from_the_official_scores(client):
+    _, token = upload(client, "prediction,gold\nAnswer: B,B\n", split="zero_shot", reading="corrected")
+    board = settled(client, f"/leaderboard?reading=corrected&upload={token}").text
+    order = [board.index(text) for text in ("Not ranked", "100.00", "Published scores, official", "52.35")]
+    assert order == sorted(order)
 
 
 def test_bad_uploads_and_links(client, monkeypatch):

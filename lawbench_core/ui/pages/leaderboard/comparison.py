@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.responses import Response
 
+from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.data.download import obtainable
 from lawbench_core.errors import DataUnavailable, LawBenchError
@@ -25,7 +26,7 @@ _one_at_a_time = threading.Lock()  # a comparison can take seconds, and the play
 
 @router.get("/leaderboard/compare")
 def show(
-    view: Viewing, a: str = "", b: str = "", kind: Annotated[str, Query(alias="format")] = ""
+    view: Viewing, a: str = "", b: str = "", suite: str = "", kind: Annotated[str, Query(alias="format")] = ""
 ) -> Response:
     if not (a and b) and not _has_data(view):
         view = View(view.request, packs.STARTER, view.reading, view.upload)
@@ -35,7 +36,7 @@ def show(
     outcome = Outcome()
     # Published models may have to be fetched and scored, so the visitor chooses them first.
     wanted = bool(a and b) or view.split == packs.STARTER
-    compared = _compare(view, first, second, outcome) if wanted and first and second else None
+    compared = _compare(view, first, second, suite, outcome) if wanted and first and second else None
     if kind and compared and first and second:
         language = language_of(view.request)
         names = say(first.name, language), say(second.name, language)
@@ -46,6 +47,7 @@ def show(
         "/leaderboard",
         view=view,
         offered=offered,
+        suite=suite or None,
         sides=[first, second],
         compared=compared,
         significance=SIGNIFICANCE,
@@ -61,10 +63,13 @@ def _has_data(view: View) -> bool:
     return view.split not in files.SPLITS or obtainable(files.data_file("1-1", view.split))
 
 
-def _compare(view: View, a: Contender, b: Contender, outcome: Outcome) -> Comparison | None:
+def _compare(view: View, a: Contender, b: Contender, suite: str, outcome: Outcome) -> Comparison | None:
     with _one_at_a_time:
         try:
-            shared = [task for task in a.tasks if task in b.tasks]
+            both = [task for task in catalog.tasks() if task.id in a.tasks and task.id in b.tasks]
+            shared = [
+                task.id for task in both if task.suite == (suite or both[0].suite)
+            ]  # a pack has several
             first, second = (_results(view, contender, shared, outcome) for contender in (a, b))
             return compare(first, second)
         except LawBenchError as error:
