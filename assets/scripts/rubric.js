@@ -4,7 +4,7 @@
 
   const root = new URL("../../", document.currentScript.src);
   const parsed = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content;
-  const latest = new WeakMap();
+  let ticked = null; // the visitor's latest marks, with the item and the answer that they are for
 
   async function openDocument(details) {
     const waiting = details.querySelector("[data-failed]");
@@ -25,15 +25,15 @@
   async function scoreMarks(form) {
     if (!form.reportValidity()) return;
     const { rubricMarks: id, answer, judged, language, failed } = form.dataset;
-    const body = JSON.stringify({ id, answer, judged: JSON.parse(judged), fields: Object.fromEntries(new FormData(form)) });
+    const sent = (ticked = { id, answer, judged: JSON.parse(judged), fields: Object.fromEntries(new FormData(form)) });
+    const body = JSON.stringify(sent);
     const alert = form.querySelector(".rubric-totals [role=alert]");
-    latest.set(form, body);
     let problem = failed;
     try {
       const headers = { "Content-Type": "application/json" };
       const response = await fetch(new URL(`rubric/marks?lang=${language}`, root), { method: "POST", headers, body });
       const text = await response.text();
-      if (latest.get(form) !== body) return; // a later tick is on its way
+      if (ticked !== sent || form.dataset.rubricMarks !== id || form.dataset.answer !== answer) return; // out of date
       problem = response.ok ? "" : JSON.parse(text).error;
       for (const part of response.ok ? parsed(text).querySelectorAll("[data-rubric-part]") : []) {
         // The scores grow above the sheet, which must not move under the finger.
@@ -49,6 +49,17 @@
     alert.hidden = !problem;
   }
 
+  // The judge's verdicts fill the sheet in. A visitor who marked the same answer first keeps their own marks.
+  function restoreTicks(form) {
+    if (form.dataset.rubricMarks !== ticked?.id || form.dataset.answer !== ticked.answer) return;
+    for (const input of form.querySelectorAll(".rubric-sheet input")) {
+      if (input.type === "checkbox") input.checked = input.name in ticked.fields;
+      else input.value = ticked.fields[input.name] ?? "";
+    }
+    scoreMarks(form);
+  }
+
+  new MutationObserver(([change]) => restoreTicks(change.target)).observe(document, { subtree: true, attributeFilter: ["data-judged"] });
   document.addEventListener("toggle", ({ target }) => target.open && target.dataset.document && openDocument(target), true);
   document.addEventListener("change", ({ target }) => target.form?.dataset.rubricMarks && scoreMarks(target.form));
   document.addEventListener("submit", (event) => {

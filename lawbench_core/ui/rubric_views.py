@@ -64,7 +64,7 @@ class Sheet:
             found = citations.check(self.example, self.answer)
         return [
             (
-                self.answer[c.start : c.end],
+                c.text_in(self.answer),
                 grading.outcome_of(c),
                 "error" if c.invented else "success" * (c.outcome == "found"),
             )
@@ -131,6 +131,6 @@ def document_key(example: Example, document: Document) -> str:
 def original(example: Example, document: Document) -> Path | None:
     """The document's PDF, if this server has it."""
     if document.path:
-        return Path(document.path)
+        return Path(document.path) if document.path.lower().endswith(".pdf") else None
     rubric = rubric_in(example.gold)
     return documents.find_original(rubric.originals.get(document.name, "")) if rubric else None

@@ -43,6 +43,10 @@ class Citation:
     document: str = ""  # with `page`, where the quotation really is
     page: int = 0
 
+    def text_in(self, answer: str) -> str:
+        text, following = answer[self.start : self.end], answer[self.end : self.end + 1]
+        return text + following if following in ")）" and re.search("[(（][^)）]*$", text[-200:]) else text
+
     @property
     def invented(self) -> bool:
         return self.outcome in ("wrong_place", "not_found", "no_page", "too_many")

@@ -79,7 +79,7 @@ def define(fields: object, default_id: str) -> Definition:
         if not isinstance(samples, Mapping):
             raise InputError("rubric.wrong.fields")
         return Definition(
-            text_of(task, "id") or default_id,
+            unicodedata.normalize("NFKC", text_of(task, "id")) or default_id,
             text_of(task, "prompt", required=True),
             Rubric(criteria, penalties, text_of(task, "title"), area, text_of(task, "type")),
             documents,
@@ -105,7 +105,7 @@ def number_of(fields: Mapping[str, Any], key: str, default: float | None = None)
     text = re.sub(r"(?i)\s|points?$|pts?$|分$", "", unicodedata.normalize("NFKC", written[:50]))
     text = re.sub(r"^[−–]|^\((?=.*\)$)", "-", text).removesuffix(")")
     # "1,500" could be either of two numbers.
-    if not re.fullmatch(r"[+-]?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)", text):
+    if not re.fullmatch(r"[+-]?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][+-]?0?\d)?", text):
         raise InputError("rubric.wrong.number", key=key, value=excerpt(written))
     return plain(float(text.replace(",", ".")))
 

@@ -107,6 +107,6 @@ def _citations(example: Example, answer: str) -> tuple[Evidence, ...]:
         found = citations.check(example, answer)
     except InputError:  # marks do not depend on the documents being here
         return ()
-    rows = [Row((answer[citation.start : citation.end], outcome_of(citation))) for citation in found]
+    rows = [Row((citation.text_in(answer), outcome_of(citation))) for citation in found]
     columns = ["rubric.column.cited", "rubric.column.check"]
     return (explaining.table(message("rubric.citations"), columns, rows),) if rows else ()

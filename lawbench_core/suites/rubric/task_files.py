@@ -1,6 +1,7 @@
 """Read files of tasks: our YAML and spreadsheet forms, BigLaw Bench's CSV and PLawBench's JSON Lines."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
@@ -160,9 +161,13 @@ def _by_task(rows: Sequence[TableRow]) -> Iterator[list[TableRow]]:
     tasks: dict[str, list[TableRow]] = {}
     current = ""
     for row in rows:
-        current = row.text(key) or current
+        current = _comparable(row.text(key)) or current
         tasks.setdefault(current, []).append(row)
     return iter(tasks.values())
+
+
+def _comparable(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".。")
 
 
 def _from_rule_rows(rows: Sequence[TableRow]) -> Placed:
@@ -172,12 +177,15 @@ def _from_rule_rows(rows: Sequence[TableRow]) -> Placed:
         with placing(row.place):
             documents |= dict.fromkeys(filter(None, map(str.strip, row.text("documents").splitlines())))
             for column in _TASK_COLUMNS.keys() - {"documents"}:
-                if row.text(column) and task.setdefault(column, row.text(column)) != row.text(column):
+                cell = row.text(column)
+                if cell and _comparable(task.setdefault(column, cell)) != _comparable(cell):
                     raise InputError("rubric.wrong.differs", key=column)
             rule = _placed(row, {column: row.text(column) for column in _RULE_COLUMNS})
             rule["text"] = row.text("criterion")
             if not any(rule.values()):
                 continue
+            if not rule["text"]:
+                raise InputError("rubric.wrong.missing", key="criterion")
             if number_of(rule, "points") < 0:
                 task["penalties"].append(_placed(row, {key: rule[key] for key in ("text", "points")}))
             else:

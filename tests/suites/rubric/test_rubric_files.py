@@ -120,6 +120,14 @@ def test_a_workbook_and_a_csv_give_the_same_tasks(tmp_path):
     ]
 
 
+def test_an_id_typed_another_way_does_not_split_a_task():
+    text = "id,prompt,criterion,points\nlease,Why?,A?,1\nＬease.,Why?,B?,2E+00\n"
+    (task,), _ = read_tasks(text.encode(), "t.csv")
+    assert (task.id, task.rubric.positive_points) == ("lease", 3)
+    with pytest.raises(InputError, match="row 4: “prompt” differs"):
+        read_tasks(f"{text}lease,How?,C?,1".encode(), "t.csv")
+
+
 def test_documents_with_odd_names_scans_and_those_that_are_elsewhere(tmp_path):
     folder = tmp_path / "course"
     (folder / "documents").mkdir(parents=True)
