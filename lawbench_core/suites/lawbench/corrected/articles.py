@@ -31,7 +31,7 @@ _CRIMINAL_LAW = re.compile(
 _OTHER_LAW_AFTER = re.compile(
     r" of the (?!(?:prc |chinese )?(?:criminal|penal) (?:law|code))[a-z' ]{1,40}(?:law|code)"
 )
-_COUNTS_SOMETHING = re.compile(r" ?(?![和与及或至到吧])[一-鿿%]|\.\d|[a-z]| (?:years?|months?|yuan)")
+_COUNTS_SOMETHING = re.compile(r" ?(?![和与及或至到吧第]|刑法)[一-鿿%]|\.\d|[a-z]| (?:years?|months?|yuan)")
 _LAW_NAME = re.compile(r"(?:法典?|解释|条例|规定|意见|通则|决定|纪要|批复|修正案)(?:\([^()]{1,12}\))?》$")
 _NUMBERS_AN_ENTRY = re.compile(r"[、.)] ?(?:第|刑法|《)")
 _LONGEST_RANGE = 5

@@ -11,7 +11,8 @@ END_TAG = re.compile(r"[<\[【〈《(] ?/? ?eoa ?/?[>\]】〉》)]|[<\[【]/[^<>
 
 ANSWER_CUE = re.compile(
     r"答案(?!解析|分析)|答(?= ?:)|结论(?= ?[:是为])|(?:[故应当我该]|所以|因此|本题),?选"
-    r"|正确的?选项|正确的(?=是)|answer|(?:correct|right|best) (?:option|choice)|choose|select|pick|go with"
+    r"|正确的?选项|正确的(?=是)|answer|(?:correct|right|best) (?:option|choice|one)"
+    r"|choose|select|pick|go with"
 )
 _EXAMPLE = re.compile(
     r"(?:例如|比如|譬如|示例|样例|形如|,如|for example|e\.g\.|answer in the (?:following )?format)"

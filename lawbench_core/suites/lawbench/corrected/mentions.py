@@ -47,7 +47,8 @@ _DENIED_AFTER = re.compile(
     r"(?:(?P<false>错(?!不了)|有误|不太?(?:对|正确|准确)|不成立|不符合|[✗✘❌]"
     r"|(?:is|are) (?:all |both |also )?(?:wrong|incorrect|false))"
     rf"|不[当能应可]?选(?![ a-f])|不是(?:{_END}|正确|答案)|不适用|不构成{_END}|: ?[无否]{_END}"
-    r"|无(?:异议|争议)|[可应被]?以?排除|干扰项|[以之]外|(?:is|are|does)(?: also)?(?: not|n't))"
+    r"|无(?:异议|争议)|[可应被]?以?排除|干扰项|"
+    rf"吗?\? ?(?:不[是对]?|no){_END}|[以之]外|(?:is|are|does)(?: also)?(?: not|n't))"
 )
 _AFFIRMED = re.compile(
     rf"{_SUBJECT}(?:(?P<chosen>[^,;。\n]{{0,4}},?(?<!不)当选|最?符合题意|(?:正确|最佳)的?(?:答案|选项)|莫属"
@@ -144,12 +145,14 @@ def _passes_verdict(text: str, run: Run[Value], before: str, seeks_false: bool) 
 
 def _tight_runs(text: str, mentions: Sequence[Mention[Value]]) -> list[Run[Value]]:
     runs: list[Run[Value]] = []
+    starts = {mention.start for mention in mentions}
     for mention in mentions:
         gap = text[runs[-1].end : mention.start] if runs and mention.start - runs[-1].end <= REACH else "\n"
         word = gap.strip(" )项罪")
         either = word in ("或", "或者", "or", ", or", "nor", "还是", "到", "至", "to")
         # After a mere space or bracket may come a remark about another value: "B (A is wrong)".
-        remark = gap and word in ("", "(") and not _CLOSED.match(text, mention.end)
+        goes_on = mention.end + 1 in starts and text[mention.end] == " "
+        remark = gap and word in ("", "(") and not (goes_on or _CLOSED.match(text, mention.end))
         if either or (not remark and _AND.fullmatch(gap)):
             _join(runs[-1], Run([mention]), either=either)
         else:

@@ -14,7 +14,7 @@ _FINAL = re.compile(
 _SHORT_FINAL = re.compile(r"(?:答案|回答)(?:应该|应)?(?:[是为]:?|:)|answer is:?")
 _EXPLANATION = re.compile(r"[\n。(](?:解析|理由|解释|依据|说明|explanation|reason):")
 _LEAD_IN = re.compile(
-    r"(?:[\n :]|(?:好的|当然可以|当然|没问题|sure|certainly|of course|okay|ok)[,!。.:]"
+    r"(?:[\n :]|>\s|(?:好的|当然可以|当然|没问题|sure|certainly|of course|okay|ok)[,!。.:]"
     r"|(?:我的|本题的?|该问题的|一句话|新闻|[这该本][段篇则条]?(?:新闻)?(?:报道)?的|the |my )?"
     rf"(?:{_NAMES})(?:如下|[是为]| is)? ?[:\n]|(?:最终|正确)?答案(?:应该)?[是为]|the answer is "
     r"|(?:以下是|下面是|以下为|here is|here's|here are|below is)[^:。\n]{0,60}[:\n]"

@@ -1,5 +1,6 @@
 """An answer written again, so that the official scorer reads what it meant."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -51,4 +52,5 @@ def _punctuated_like(text: str, model: str) -> str:
     """Each character in the width and case that the model text gives it."""
     forms = {fold(character): character for character in reversed(model) if not "一" <= character <= "鿿"}
     plain = {character: forms.get(fold(character), character) for character in set(text) if character != " "}
-    return text.translate(str.maketrans(plain))
+    text = text.translate(str.maketrans(plain))
+    return text if '"' in model else re.sub(r'"([^"]*)"', r"“\1”", text)

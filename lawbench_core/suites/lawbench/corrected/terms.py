@@ -23,7 +23,7 @@ _TERM = re.compile(
     rf"|(?P<half_year>半年|half a year)|(?P<half_month>半个?月)|判(?P<short>{NUMBER})缓{NUMBER}"
     rf"|(?P<number>{NUMBER}|(?<![a-z])a(?= year| month))(?:"
     rf"(?P<early_half>{_HALF})?(?P<years>{_YEARS})(?:(?P<and_half>(?:{_HALF})(?!个?月))"
-    rf"|(?:[ 零又加+、]|,? and |, ){{0,3}}(?P<more>{NUMBER}) ?个?(?P<more_half>半)?{_MONTHS})?"
+    rf"|(?:[ 零又加+]|,? and |(?<=[a-z]), ){{0,3}}(?P<more>{NUMBER}) ?个?(?P<more_half>半)?{_MONTHS})?"
     rf"| ?[个多]{{0,2}}(?P<month_half>{_HALF})?(?P<months>{_MONTHS})(?P<late_half>半)?"
     rf"|(?P<days> ?(?:[天日]|days?)))?(?:[零又]?(?P<more_days>{NUMBER})(?P<day_word>[天日号]))?"
 )
@@ -84,7 +84,8 @@ def _is_date(text: str, match: re.Match[str]) -> bool:
 def _months(match: re.Match[str]) -> Decimal | None:
     number = Decimal(1) if match["number"] == "a" else read_number(match["number"])
     more, days = read_number(match["more"] or "0"), read_number(match["more_days"] or "0")
-    if number is None or more is None or days is None:
+    # In "1年 18个月" the months are a second term.
+    if number is None or more is None or days is None or (more >= 12 and " " in match[0]):
         return None
     if match["days"]:
         return round(number / 30, 2)

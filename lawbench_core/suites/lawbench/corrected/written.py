@@ -54,7 +54,8 @@ def _entities(task: Task, example: Example, reply: str, explain: bool) -> Score:
 
 def _spelt_like(read: str, gold: str) -> str:
     """The gold itself, if the two say the same and the metric would not see it."""
-    plain = (_YES_OR_NO.get(text.rstrip("。.！"), text) for text in (read, gold))
+    # 和 joins the entries of a list as a comma does.
+    plain = (_YES_OR_NO.get(text.rstrip("。.！"), text).replace("和", "、") for text in (read, gold))
     return gold if gold and read != gold and same_words(*plain) and character_f1(read, gold) < 1 else read
 
 
