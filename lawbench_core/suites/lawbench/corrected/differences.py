@@ -8,7 +8,6 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from lawbench_core import catalog
 from lawbench_core.schema import Example, Message, Score, Task
 from lawbench_core.suites.lawbench import golds, official
 from lawbench_core.suites.lawbench.corrected import amounts, terms
@@ -21,6 +20,7 @@ from lawbench_core.suites.lawbench.corrected.respelling import TOLERANCE, respel
 from lawbench_core.suites.lawbench.corrected.sameness import same_words
 from lawbench_core.suites.lawbench.corrected.sentences import comparable
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
+from lawbench_core.suites.lawbench.tasks import TASKS
 from lawbench_core.wording import message
 
 # Each has its name at `corrected.cause.<id>`.
@@ -72,7 +72,7 @@ def explain_difference(example: Example, answer: str, official: Score, corrected
     same_counts = all(official.parts.get(n) == corrected.parts.get(n) for n in ("tp", "fp", "fn"))
     if abs(official.value - corrected.value) <= TOLERANCE and same_counts:
         return None
-    task = catalog.get_task(example.task)
+    task = next(task for task in TASKS if task.id == example.task)
     rivals = corrected.status == "scored" and corrected.read in (None, [])
     case = _Case(task, example, answer, find_reply(answer, example), official.read, corrected.read, rivals)
     cause, sentence = _around_the_reply(case) or _BY_SHAPE[task.shape](case)
