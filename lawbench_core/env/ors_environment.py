@@ -50,8 +50,12 @@ class LawBench(ors.Environment):
             return [task_spec(example) for example in await cls.splits.examples(split)]
 
     async def get_prompt(self) -> list[ors.TextBlock]:
+        example = self._episode._example
         with as_http():
-            prompt = await asyncio.to_thread(remote.open_prompt, self._episode._example)
+            if example.documents:  # they may have to be read
+                prompt = await asyncio.to_thread(remote.open_prompt, example)
+            else:
+                prompt = remote.open_prompt(example)
         return [ors.TextBlock(text=plain(prompt))]
 
     @ors.tool

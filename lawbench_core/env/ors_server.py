@@ -1,6 +1,7 @@
 """The ORS server. It reaches into ors-sdk's session tables, which is why that library is pinned."""
 
 import asyncio
+import gc
 import heapq
 import socket
 import time
@@ -24,6 +25,15 @@ from lawbench_core.errors import InputError, excerpt
 
 MAX_BODY_BYTES = 20 * scoring.MAX_ANSWER_LENGTH  # JSON takes up to 12 bytes for a character
 RESULT_SECONDS = 10  # for a client whose connection broke to fetch its result; the SDK keeps each for 60
+_EACH_EPISODE = (
+    "/create_session",
+    "/create",
+    "/ping",
+    "/{env_name}/prompt",
+    "/{env_name}/call",
+    "/delete",
+    "/delete_session",
+)
 
 
 class Server(ors.Server):
@@ -44,6 +54,7 @@ class Server(ors.Server):
         routes[:] = [route for route in routes if isinstance(route, APIRoute) and route.path not in ours]
         for path, handler in ours.items():
             self.app.post(path, response_model=None)(handler)
+        routes.sort(key=lambda route: getattr(route, "path", "") not in _EACH_EPISODE)  # matched in order
         self.app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
 
     async def _create(
@@ -95,6 +106,7 @@ class Server(ors.Server):
             timeout_graceful_shutdown=3,
             ws="none",
         )
+        gc.freeze()  # or each full collection pauses all episodes to walk everything that was imported
         try:
             uvicorn.Server(config).run([listener])
         finally:

@@ -5,13 +5,14 @@ import multiprocessing
 import os
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-from lawbench_core import access, scoring
+from lawbench_core import access, catalog, scoring
 from lawbench_core.env import remote
 from lawbench_core.errors import LawBenchError
 from lawbench_core.results.batch import end_with_parent
 from lawbench_core.schema import Example, Score
 
-LONG_ANSWER = 4000  # characters; a thread that works for long would keep the interpreter from the others
+SHORT_ANSWER = 1000  # characters; reading a choice from these takes less time than waking a thread
+LONG_ANSWER = 4000  # a thread that works for long would keep the interpreter from the others
 MAX_PROCESSES = 4
 
 
@@ -22,9 +23,11 @@ class Workers:
         self._processes: ProcessPoolExecutor | None = None
 
     async def score(self, example: Example, answer: str, reading: str | None) -> Score:
+        access.require_open(example)
+        if len(answer) <= SHORT_ANSWER and catalog.get_task(example.task).shape in ("option", "label"):
+            return remote.free_score(example, answer, reading, False)
         if not LONG_ANSWER < len(answer) <= scoring.MAX_ANSWER_LENGTH:
-            return await asyncio.to_thread(remote.open_score, example, answer, reading, False)
-        await asyncio.to_thread(access.require_open, example)
+            return await asyncio.to_thread(remote.free_score, example, answer, reading, False)
         if self._processes is None:
             count = min(MAX_PROCESSES, os.cpu_count() or 1)
             self._processes = ProcessPoolExecutor(

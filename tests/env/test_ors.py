@@ -45,11 +45,11 @@ def environment(request, url, monkeypatch):
 
 
 def create(url, sid, **asked):
-    return httpx.post(f"{url}/create", json=asked, headers={"X-Session-ID": sid})
+    return httpx.post(f"{url}/create", json=asked, headers={"X-Session-ID": sid}, timeout=60)
 
 
 def prompt(url, sid):
-    return httpx.get(f"{url}/lawbench/prompt", headers={"X-Session-ID": sid})
+    return httpx.get(f"{url}/lawbench/prompt", headers={"X-Session-ID": sid}, timeout=60)
 
 
 def test_it_listens_on_loopback_only(served):

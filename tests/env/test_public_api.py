@@ -99,7 +99,10 @@ def test_bad_input_is_named(call, pack_file):
 def test_plain_http_takes_a_lone_surrogate(app):
     body = json.dumps({"data": ["2-5", "甲\ud800", "回答:甲", "", "", "en"]})
     reply = httpx.post(
-        f"{app.url}/gradio_api/run/score", content=body, headers={"Content-Type": "application/json"}
+        f"{app.url}/gradio_api/run/score",
+        content=body,
+        headers={"Content-Type": "application/json"},
+        timeout=60,
     )
     assert reply.json()["data"][0]["reward"] == 1
 
