@@ -49,9 +49,7 @@ def parse(document: object, file: str = "") -> Definition:
     try:
         definition = Definition.model_validate(_spelt_out(presets.defaults(document) | dict(document), file))
     except ValidationError as error:
-        # A misspelt key also shows as a missing one, and the misspelling is the cause.
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        raise _explain(first, file) from None
+        raise _explain(min(error.errors(), key=_remoteness), file) from None
     _check_together(definition, file)
     return definition
 
@@ -155,6 +153,15 @@ _KINDS = {
     "datetime": "moment",
     "timezone": "moment",
 }
+
+
+def _remoteness(error: ErrorDetails) -> int:
+    """One slip can give several errors: a misspelt key is also a missing one. The nearest names the cause."""
+    if error["type"] == "extra_forbidden":
+        return 0
+    if error["type"] == "string_type" and isinstance(error["input"], dict):
+        return 2
+    return 3 if error["loc"][-1:] == ("[key]",) or error["type"] == "too_short" else 1
 
 
 def _explain(error: ErrorDetails, file: str) -> InputError:

@@ -18,6 +18,7 @@ class Review:
     position: int
     practice: bool
     counted: bool
+    by_hand: bool
     example: Example  # without its gold, unless `revealed`
     response: Response | None  # the last attempt; without its mark, unless there is feedback
     attempt: int | None  # the next one, if there may be one
@@ -30,6 +31,10 @@ class Review:
     def is_mistake(self) -> bool:
         unanswered = self.response is None or self.response.kind == "skip"
         return self.revealed and (unanswered or (self.value is not None and self.value < _FULL_MARKS))
+
+    @property
+    def may_retry(self) -> bool:
+        return self.is_mistake and not self.by_hand
 
 
 def current(seat: Seat) -> Review:
@@ -61,7 +66,7 @@ def of_item(seat: Seat, position: int) -> Review:
 
 def to_retry(seat: Seat, position: int) -> Review:
     found = of_item(seat, position)
-    if not found.revealed:
+    if not found.revealed or found.by_hand:
         raise Withheld("studies.no_feedback")
     return found
 
@@ -105,6 +110,7 @@ def _closed(seat: Seat, position: int, response: Response | None) -> Review:
         position=position,
         practice=item.role == "practice",
         counted=item.role == "main",
+        by_hand=grading.by_hand(item),
         example=replace(item.example, gold="", explanation=None, samples={}),
         response=response and replace(response, mark=None, mark_detail=None),
         attempt=participation.next_attempt(response) if seat.may_answer else None,

@@ -131,21 +131,17 @@ def together(port, count, visit, errors):
 
 
 def files_of(port, page):
-    """The page, what it links, and what those import outright.
+    """The page, what it links, and the files that a linked script preloads.
 
-    Gradio's scripts fetch more as they run, so this understates its first visit.
+    For stock Gradio these are 19 of the 42 files that Chromium fetches, so its first visit is understated.
     """
     found = [page]
     with closing(Browser(port)) as browser:
-        for path in found:
-            if path == page:
-                pattern = r'<(?:script|link)\b[^>]*?(?:src|href)="([^":]+\.(?:js|css|svg)(?:\?[^"]*)?)"'
-            elif path.endswith(".js"):
-                pattern = r"""(?:from|import)\s*["'`](\./[^"'`]+\.js)["'`]"""
-            else:
-                continue
-            linked = (urljoin(path, html.unescape(link)) for link in re.findall(pattern, browser.send(path)))
-            found += [link for link in dict.fromkeys(linked) if link not in found]
+        linked = r'<(?:script|link)\b[^>]*?(?:src|href)="([^":]+\.(?:js|css|svg)(?:\?[^"]*)?)"'
+        for link in re.findall(linked, browser.send(page)):
+            found.append(path := urljoin(page, html.unescape(link)))
+            if preloads := re.search(r"__vite__mapDeps=.*?(\[.*?\])", browser.send(path)):
+                found += [urljoin(path, name) for name in json.loads(preloads[1])]
     return found
 
 

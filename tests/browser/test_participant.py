@@ -105,7 +105,7 @@ def test_a_recruited_participant_finishes_without_scripts_and_withdraws(site, ne
     )
     page = new_page(phone=True, java_script_enabled=False)
     page.goto(f"{site}/s/{study.id}?PROLIFIC_PID=abc123")
-    expect(page.locator(".notice")).to_contain_text("crimes")
+    expect(page.locator(".notice.warning")).to_contain_text("crimes")
     page.check("#consent")
     page.click("#join")
     for label in ("Bachelor's degree in law", "Passed", "3 to 10"):

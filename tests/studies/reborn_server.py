@@ -6,12 +6,14 @@ Forking after the imports makes a restart take milliseconds. No database is open
 import os
 import socket
 import sys
+from importlib import import_module
 
 import uvicorn
 
-from lawbench_core.ui.pages.participant import routes  # noqa: F401
 from lawbench_core.ui.server import create_app
 
+for late in ("lawbench_core.ui.pages.participant.routes", "sqlalchemy.dialects.sqlite", "psycopg", "h11"):
+    import_module(late)
 config = uvicorn.Config(create_app(playground=False), log_level="critical", ws="none")
 config.load()
 listener = socket.socket(fileno=int(sys.argv[1]))
@@ -20,5 +22,6 @@ for _ in sys.stdin:
         print(child, flush=True)
         os.waitpid(child, 0)
     else:
+        os.dup2(2, 1)  # standard output is for process ids alone
         uvicorn.Server(config).run([listener])
         os._exit(0)

@@ -51,7 +51,9 @@ def test_a_restore_loses_nothing_by_accident(store, tmp_path):
     assert [listing.id for listing in organising.list_studies()] == [kept.id]
 
 
-def test_a_backup_never_replaces_the_live_file():
+def test_a_backup_needs_a_store_and_never_replaces_it(tmp_path):
+    with pytest.raises(InputError, match="nothing to back up"):
+        backup.write(tmp_path / "backup")
     make_study()
     with pytest.raises(InputError, match="live database"):
         backup.write(location.default_file())

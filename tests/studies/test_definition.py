@@ -67,6 +67,7 @@ def test_yaml_keeps_what_was_typed(encoding):
         ("roster: [a1, Ａ1]", "roster: “a1” occurs twice"),
         ("blind: true\nattempts: 2", "one attempt"),
         ("consent: {fr: Oui}", "one text under zh"),
+        ("consent: {zh: 同意, en: ''}", "consent.en: This must not be empty."),
         ("seed: [", "line 5"),
         ("seed: !!python/object/apply:os.getcwd []", "cannot be read"),
         ("seed: " + "[" * 2000, "cannot be read"),

@@ -39,6 +39,7 @@ class Server:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
+            start_new_session=True,
         )
 
     def start(self):
@@ -46,9 +47,7 @@ class Server:
         self.pid = int(self.parent.stdout.readline())
 
     def kill(self):
-        pid, self.pid = self.pid, None
-        if pid:
-            os.kill(pid, signal.SIGKILL)
+        os.kill(self.pid, signal.SIGKILL)
 
     def answer(self, study, token, position, text, accept="application/json"):
         body = urlencode({"attempt": 1, "kind": "answer", "answer": text})
@@ -73,7 +72,7 @@ def serve():
 
     yield start
     for server in servers:
-        server.kill()
+        os.killpg(server.parent.pid, signal.SIGKILL)
         server.parent.communicate()
 
 
@@ -94,6 +93,7 @@ def test_twenty_kills_lose_and_double_nothing(store, serve):
                     break
                 except (ConnectionError, http.client.HTTPException):
                     cut_off.append(text)
+                    assert len(cut_off) < 100 * KILLS, "the server never answers"
             assert status == 200 and "earlier" not in body, body
             acknowledged.append(text)
             if stop.is_set():
@@ -102,14 +102,16 @@ def test_twenty_kills_lose_and_double_nothing(store, serve):
     pauses = random.Random(0)
     with ThreadPoolExecutor(STUDENTS) as pool:
         students = [pool.submit(student, number) for number in range(STUDENTS)]
-        for _ in range(KILLS):
-            before = len(acknowledged)
-            while len(acknowledged) < before + 3 and not all(done.done() for done in students):
-                time.sleep(0.002)
-            time.sleep(pauses.uniform(0, 0.01))
-            server.kill()
-            server.start()
-        stop.set()
+        try:
+            for _ in range(KILLS):
+                before = len(acknowledged)
+                while len(acknowledged) < before + 3 and not all(done.done() for done in students):
+                    time.sleep(0.002)
+                time.sleep(pauses.uniform(0, 0.01))
+                server.kill()
+                server.start()
+        finally:
+            stop.set()
     assert [done.result() for done in students] == [None] * STUDENTS
     server.kill()
     collected = collection.collect(study.id)

@@ -10,6 +10,7 @@ from lawbench_core import catalog
 from lawbench_core.schema import Bilingual, Document, Example
 from lawbench_core.studies import collection, joining, organising, participation
 from lawbench_core.studies.store import database, tables
+from lawbench_core.suites.rubric import rubrics
 from lawbench_core.ui.pages.participant.routes import ROUTES
 from lawbench_core.ui.server import create_app
 from tests.studies.making import answer_all, make_study, sit_down
@@ -133,3 +134,14 @@ def test_every_task_with_starter_items_can_be_taken(client, language):
         sent = client.post(f"{home}/items/{position}", data=fields, headers={"Accept": "application/json"})
         assert 'id="score"' in client.get(urljoin(str(sent.url), sent.json()["next"])).text, item.example.task
     assert 'id="total"' in client.get(home).text
+
+
+def test_a_rubric_answer_is_ungraded_until_its_criteria_are_ticked(client):
+    study = make_study(items=[{"task": "rubric", "split": "starter", "sample": 1}])
+    first = rubrics.from_gold(study.items[0].example.gold).criteria[0]
+    token, path = sit_down(study, "甲"), "{study_id}/{token}/items/0"
+    page = html.unescape(call(client, "POST", path, study, token).text)
+    assert "not marked this answer yet" in page and first.text not in page
+    organising.override_mark(study.id, 1, 0, 0.25, {"met": [first.id]})
+    page = html.unescape(call(client, "GET", path, study, token).text)
+    assert "<strong>25</strong>" in page and first.text in page and '"criteria"' not in page

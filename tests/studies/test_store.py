@@ -1,6 +1,8 @@
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError
 from lawbench_core.schema import Document, Example
-from lawbench_core.studies import collection, guesses, lookup, organising, participation
+from lawbench_core.studies import collection, guesses, joining, lookup, organising, participation
 from lawbench_core.studies.records import Participant, Response
 from lawbench_core.studies.store import database, location, server_values, tables
 from lawbench_core.studies.store.location import StoreUnavailable
@@ -52,6 +54,19 @@ def test_servers_that_start_at_once_agree_on_one_schema_and_secret(store):
         server.stdin.flush()
     printed = {server.communicate()[0].decode().strip() for server in servers}
     assert printed == {server_values.signing_secret()}
+
+
+def test_a_store_of_the_first_release_still_opens():
+    """first_release.sql must never change: users have such files."""
+    with closing(sqlite3.connect(location.default_file())) as old:
+        old.executescript(Path(__file__).with_name("first_release.sql").read_text(encoding="utf-8"))
+    (listing,) = organising.list_studies()
+    collected = collection.collect(listing.id)
+    (person,), (response,) = collected.participants, collected.responses
+    assert (person.name, person.external_id, response.answer, response.mark) == ("甲", "007", "乙\x00", 0.5)
+    assert collected.study.items[0].example.gold == "回答:乙"
+    token = joining.resume(listing.id, organising.personal_code(listing.id, 1), "school")
+    assert participation.stage(participation.find(listing.id, token)) == "done"
 
 
 def test_a_newer_schema_is_refused(store):

@@ -20,6 +20,8 @@ _SQLITE_HEADER = b"SQLite format 3\x00"
 
 def write(path: Path) -> None:
     """A copy as of one moment, while servers go on. `path` gets a closed file, so it may be on a bucket."""
+    if not location.exists():  # as with a wrong home folder, where an empty copy would replace a good one
+        raise InputError("studies.store.absent", file=location.default_file())
     live = database.current()
     if live.file and path.exists() and path.samefile(live.file):
         raise InputError("studies.store.same_file", file=path.name)
@@ -56,7 +58,7 @@ def _opened(path: Path) -> Iterator[Database]:
     with path.open("rb") as stream:
         if stream.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
             raise refusal
-    if Path(f"{path}-wal").exists():
+    if (log := Path(f"{path}-wal")).exists() and log.stat().st_size:
         raise InputError("studies.store.in_use", file=path.name)
     with _scratch_file() as file, closing(Database.at(file)) as backup:
         shutil.copyfile(path, file)

@@ -3,6 +3,8 @@
 import logging
 import re
 from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import lru_cache
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -25,14 +27,20 @@ _log = logging.getLogger(__name__)
 
 def entrance(visit: Visit) -> Response:
     study = organising.get(visit.study_id)
-    notices = {notice.key for item in study.items if (notice := questions.content_notice(item.example))}
     return visit.show(
         "entrance",
         study=study,
-        notices=sorted(key.rpartition(".")[2] for key in notices),
+        notices=_notices(study.id, study.created_at),
         nonce=joining.new_nonce(),
         recruited=next(filter(None, map(visit.text, _RECRUITERS_IDS)), ""),
     )
+
+
+@lru_cache(maxsize=32)
+def _notices(study_id: str, created_at: datetime) -> list[str]:
+    """The kinds of content to warn of. Finding them reads every item."""
+    found = (questions.content_notice(item.example) for item in organising.get(study_id).items)
+    return sorted({notice.key.rpartition(".")[2] for notice in found if notice})
 
 
 def join(visit: Visit) -> Response:
