@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from lawbench_core import catalog
 from lawbench_core.data import documents
-from lawbench_core.errors import InputError
+from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.schema import Document, Example, Message, Passage, Score
 from lawbench_core.suites.rubric import agreement, arithmetic, citations, grading, marks
 from lawbench_core.suites.rubric.marks import Finding, Marks
@@ -112,14 +112,22 @@ def area_name(area: str) -> Message:
 
 
 def attachments(example: Example) -> list[Attachment]:
+    """Links lead to the catalogue's example. A study shows its own copy, and that without the gold."""
+    known = None
+    with suppress(LawBenchError):
+        known = catalog.find_example(example.id)
     listed = []
     for document in example.documents:
-        pages = None if document.path else documents.pages_of(document)
-        heavy = len(document.text) > _INLINE_LENGTH or original(example, document)
-        if heavy and example.split in catalog.splits(example.task):
-            pages = None
-        query = urlencode({"id": example.id, "key": document_key(example, document)})
-        listed.append(Attachment(document.name, pages, f"rubric/document?{query}"))
+        linked = known if known and document in known.documents else None
+        fetched = document.path or (
+            linked and (len(document.text) > _INLINE_LENGTH or original(linked, document))
+        )
+        query = urlencode({"id": example.id, "key": document_key(known or example, document)})
+        listed.append(
+            Attachment(
+                document.name, None if fetched else documents.pages_of(document), f"rubric/document?{query}"
+            )
+        )
     return listed
 
 

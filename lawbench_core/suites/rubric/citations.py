@@ -17,7 +17,7 @@ MAX_CITATIONS = 300
 _QUOTATION_WEIGHT = 24  # anything shorter, with no page beside it, is a term in quote marks
 _QUOTED = re.compile(
     r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![0-9A-Za-z])"([^"\n]{1,2000})"'
-    r"|(?<!\w)['‘]((?:[^'‘’\n]|['’](?=\w)){1,2000})['’](?!\w)"
+    r"|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,2000})['’](?!\w)"
     r"|^> ?([^\n“「\"(（]{1,2000})(?=$|[(（])",
     re.MULTILINE,
 )
@@ -67,7 +67,7 @@ class _Source:
 
     def places(self, quotation: str, near: int = 0) -> Iterator[range]:
         """The pages of each place. A common phrase is looked for first on the page with this number."""
-        for page in (*self.by_number.get(near, ())[:3], 1):
+        for page in dict.fromkeys((*self.by_number.get(near, ())[:3], 1)):
             for text in self._texts:
                 for start, end in text.places(quotation, page):
                     yield range(text.page_at(start), text.page_at(end - 1) + 1)
@@ -226,6 +226,8 @@ def _check_quotation(
             ):
                 return Citation(start, end, "found", source.name, pages[0])
             elsewhere = elsewhere or Citation(start, end, "wrong_place", source.name, pages[0])
+            if source not in cited:
+                break
     if reference and _check_page(reference).invented:
         return elsewhere or Citation(start, end, "no_page")
     if any(_unreadable(source, reference) for source in cited):

@@ -60,6 +60,8 @@ class Searchable:
         yield from (self._original(*found) for found in self._matches(whole, first))
         pieces = [piece for part in _OMISSION.split(quotation) if (piece := fold(part).strip(_EDGES))]
         if pieces and pieces != [whole]:
+            if not all(piece in self.folded for piece in pieces):
+                return
             for start, end in self._matches(pieces[0], first):
                 if last := self._followed(end, pieces[1:]):
                     yield self._original(start, last)
@@ -91,6 +93,8 @@ class Searchable:
 
     def _cuts_number(self, start: int, end: int) -> bool:
         """So that "$25,000" is not found in "$25,000,000"."""
+        if not (self.folded[start].isdigit() or self.folded[end - 1].isdigit()):
+            return False
         start, end = self._original(start, end)
         before, after = self.text[max(0, start - 2) : start], self.text[end : end + 2]
         return bool(
