@@ -1,0 +1,96 @@
+"""`lawbench pack`: your own questions, from a spreadsheet."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lawbench_core.cli.terminal import JsonFlag, complain, print_json, print_table, warn
+from lawbench_core.errors import InputError
+from lawbench_core.wording import say
+
+if TYPE_CHECKING:
+    from lawbench_core.data.pack_format import Pack
+
+
+def register(app: typer.Typer) -> None:
+    pack = typer.Typer(help="Use your own questions in the playground, in runs and in classes.")
+    for name, command in (("template", template), ("import", import_sheet), ("list", list_all)):
+        pack.command(name)(command)
+    app.add_typer(pack, name="pack")
+
+
+def template(
+    file: Annotated[Path, typer.Argument(help="The file to write: .xlsx or .csv.")],
+    chinese: Annotated[bool, typer.Option("--chinese", help="Title the columns in Chinese.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a spreadsheet with three questions to start from."""
+    from lawbench_core.data import exports
+    from lawbench_core.studies import uploads
+
+    if file.suffix.lower() not in {".xlsx", ".csv"}:
+        raise InputError("tables.unknown_format", format=file.suffix, known="xlsx, csv")
+    if file.exists():
+        raise InputError("organiser.command.exists", file=file)
+    exports.write(uploads.template("zh" if chinese else "en"), file)
+    if as_json:
+        print_json({"file": str(file)})
+    else:
+        print(say("organiser.command.template", file=file))
+
+
+def import_sheet(
+    file: Annotated[Path, typer.Argument(help="Questions in xlsx or CSV.")],
+    name: Annotated[str, typer.Option(help="The pack's name.", show_default="the file's")] = "",
+    task: Annotated[str, typer.Option(help="The task of rows that name none.")] = "",
+    check: Annotated[bool, typer.Option("--check", help="Show what was read, and install nothing.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check every row, and install the questions as a pack."""
+    from lawbench_core.data import decoding, pack_format
+    from lawbench_core.studies import uploads
+
+    data = decoding.read_bytes(file, uploads.MAX_FILE_BYTES)
+    questions = uploads.read_questions(data, file.name, name, task)
+    for note in questions.notes:
+        warn(note)
+    for problem in questions.problems:
+        complain(say(problem))
+    if questions.problems or not check:
+        uploads.install(questions)
+    pack = questions.pack
+    if as_json:
+        print_json(pack_format.dump(pack) if check else _summary(pack))
+    elif check:
+        print_table(["id", "question", "gold"], [(e.id, e.question, e.gold) for e in pack.examples])
+    else:
+        print(say("organiser.command.installed", name=pack.name, count=len(pack.examples)))
+
+
+def list_all(as_json: JsonFlag = False) -> None:
+    """List the installed packs."""
+    from lawbench_core.studies import uploads
+
+    found = uploads.installed()
+    if as_json:
+        print_json({"packs": [_summary(pack) for pack in found]})
+    elif found:
+        rows = [(p.name, len(p.examples), " ".join(_tasks(p)), p.provenance) for p in found]
+        print_table(["name", "items", "tasks", "provenance"], rows)
+    else:
+        print(say("organiser.command.none"))
+
+
+def _summary(pack: "Pack") -> dict[str, object]:
+    return {
+        "name": pack.name,
+        "items": len(pack.examples),
+        "tasks": _tasks(pack),
+        "provenance": pack.provenance,
+    }
+
+
+def _tasks(pack: "Pack") -> Counter[str]:
+    return Counter(example.task for example in pack.examples)

@@ -1,0 +1,246 @@
+"""An organiser's own questions, from a spreadsheet to a pack. Every row is checked, and every fault named."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import PurePath
+
+from lawbench_core import catalog, scoring, settings
+from lawbench_core.data import decoding, pack_format, packs
+from lawbench_core.data.exports import Sheet
+from lawbench_core.data.pack_format import Pack
+from lawbench_core.data.spreadsheets import NoHeader, TableRow, read_table
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Bilingual, Example, Language, Message, Task
+from lawbench_core.studies.codes import comparable
+from lawbench_core.suites.lawbench import content, golds, ideal
+from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD
+from lawbench_core.wording import LANGUAGES, message, say
+
+MAX_FILE_BYTES = 4_000_000
+MAX_QUESTIONS = 2_000
+MAX_QUESTION_LENGTH = 30_000
+
+_LETTERS = "ABCDEF"  # no task has F, but a sixth option must not vanish unseen
+_COLUMNS = {
+    "id": ("number", "no", "编号", "题号", "序号"),
+    "task": ("task id", "任务"),
+    "question": ("stem", "题目", "题干", "问题", "试题"),
+    **{x: (f"option {x}", f"choice {x}", f"选项{x}", f"{x}选项", f"{x}项") for x in _LETTERS},
+    "gold": ("answer", "correct answer", "key", "参考答案", "正确答案", "标准答案", "答案"),
+    "explanation": ("解析", "答案解析", "解释"),
+    "instruction": ("作答要求", "指令"),
+    "case": ("案件", "案件编号"),
+}
+# What a spreadsheet makes of "1-2": 2026-01-02, 1/2/26, 2-Jan, 1月2日, or a day's number.
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d+[- ][a-z]{3}\.?|[a-z]{3}[- ]\d+|\d+月\d+日|\d+/\d+|\d{5}", re.I)
+
+
+@dataclass(frozen=True)
+class Questions:
+    pack: Pack  # of the rows that are in order
+    problems: tuple[Message, ...] = ()
+    notes: tuple[Message, ...] = ()
+
+
+def read_questions(data: bytes, file: str, name: str = "", task: str = "") -> Questions:
+    """`name` is the pack's, by default the file's. `task` is for rows that name none."""
+    file = excerpt(file, 200)
+    name = name.strip() or re.sub(r"[^\w-]+", "-", PurePath(file).stem).strip("-")[:64]
+    if not re.fullmatch(pack_format.NAME, name):
+        raise InputError("data.pack.bad_name", name=excerpt(name))
+    decoding.check_size(len(data), file, MAX_FILE_BYTES)
+    pack = Pack(name, f"imported from {file}", ())
+    if PurePath(file).suffix.lower() in {".yaml", ".yml"}:
+        return _rubric_tasks(data, file, pack)
+    try:
+        table = read_table(data, _COLUMNS, required=["question", "gold"], name=file)
+    except NoHeader as absent:
+        try:
+            return _rubric_tasks(data, file, pack)
+        except NoHeader:
+            raise absent from None
+    if not 0 < len(table.rows) <= MAX_QUESTIONS:
+        raise InputError("organiser.sheet.count", file=file, count=len(table.rows), limit=MAX_QUESTIONS)
+    fallback = _task_named(task) if task else None
+    examples, problems = [], []
+    first: dict[object, TableRow] = {}
+    for position, row in enumerate(table.rows, 1):
+        try:
+            example = _example(row, name, row.text("id") or str(position), fallback)
+            for kind, key in (("id", example.id), ("question", (example.task, example.question))):
+                if first.setdefault(key, row) is not row:
+                    raise InputError(f"organiser.sheet.same_{kind}", other=first[key].number)
+            examples.append(example)
+        except InputError as error:
+            problems.append(in_row(row, error))
+    return Questions(replace(pack, examples=tuple(examples)), tuple(problems), table.notes)
+
+
+def install(questions: Questions) -> Pack:
+    if questions.problems:
+        raise InputError("organiser.sheet.faulty", count=len(questions.problems))
+    packs.install(questions.pack)
+    return questions.pack
+
+
+def installed() -> list[Pack]:
+    return [packs.read(name) for name in packs.names() if name != packs.STARTER]
+
+
+def remove_pack(name: str) -> None:
+    """Studies keep their own copies of its items."""
+    if name != packs.STARTER and name in packs.names():
+        (settings.home() / "packs" / f"{name}.json").unlink(missing_ok=True)
+
+
+def template(language: Language) -> Sheet:
+    """Tasks go by name, since a spreadsheet turns a typed 1-2 into a date."""
+
+    def cells(name: str) -> list[str]:
+        return say(f"organiser.template.{name}", language).split("/")
+
+    rows = [
+        [str(number), say(catalog.get_task(task).name, language), *cells(f"row_{number}")]
+        for number, task in enumerate(("1-2", "3-3", "3-7"), 1)
+    ]
+    return Sheet(cells("columns"), rows, say("organiser.nav.packs", language))
+
+
+def in_row(row: TableRow, error: InputError) -> Message:
+    return message("organiser.sheet.in_row", place=row.place, problem=error.message)
+
+
+def _example(row: TableRow, pack: str, own_id: str, fallback: Task | None) -> Example:
+    question, gold, instruction = (_lines(row, column) for column in ("question", "gold", "instruction"))
+    for column, text in (("question", question), ("gold", gold)):
+        if not text:
+            raise InputError(f"organiser.sheet.no_{column}")
+        if len(text) > MAX_QUESTION_LENGTH:
+            raise InputError("organiser.sheet.too_long", limit=MAX_QUESTION_LENGTH)
+    options = {letter: _option(letter, _lines(row, letter)) for letter in _LETTERS if row.text(letter)}
+    task = _task_named(row.text("task")) if row.text("task") else None if options else fallback
+    if task is None and options:
+        task = fallback if fallback and fallback.shape == "option" else catalog.get_task("1-2")
+        if "E" in options:  # the one task with five, whose own instruction is about something else
+            task, instruction = catalog.get_task("2-8"), instruction or say("organiser.sheet.five", "zh")
+    if task is None:
+        raise InputError("organiser.sheet.no_task")
+    explanation = _lines(row, "explanation")
+    example = Example(
+        id=f"{pack}/{task.id}/{own_id}",
+        task=task.id,
+        instruction=instruction,
+        question=question,
+        gold=gold,
+        explanation=Bilingual(explanation, explanation) if explanation else None,
+        case=row.text("case") and f"{pack}:{row.text('case')}",
+    )
+    if task.shape == "option":
+        return _with_options(example, task, options)
+    if options:
+        raise InputError("organiser.sheet.unused_options", task=task.name)
+    return _with_checked_gold(example, task)
+
+
+def _lines(row: TableRow, column: str) -> str:
+    return row.text(column).replace("\r\n", "\n")
+
+
+def _option(letter: str, text: str) -> str:
+    return re.sub(rf"^[(（]?{letter}[.:)．：、）]\s*(?=\S)", "", text)
+
+
+def _with_options(example: Example, task: Task, options: Mapping[str, str]) -> Example:
+    stem = example.question
+    if not options:
+        stem, options = content.split_options(example)
+    if len(options) < 2 or tuple(options) != task.options[: len(options)]:
+        raise InputError("organiser.sheet.options", task=task.name, letters=", ".join(task.options))
+    written = stem.rstrip() + "".join(f"\n{letter}:{text}" for letter, text in options.items())
+    example = replace(example, question=written)
+    if content.split_options(example)[1] != options:
+        raise InputError("organiser.sheet.letter_in_text")
+    try:
+        letter = golds.choice(task, unicodedata.normalize("NFKC", example.gold).strip("(). "))
+    except InputError:
+        named = [letter for letter, text in options.items() if comparable(text) == comparable(example.gold)]
+        letter = named[0] if len(named) == 1 else ""
+    if letter not in options:
+        raise InputError("organiser.sheet.one_letter", gold=excerpt(example.gold), letters=", ".join(options))
+    return replace(example, gold=f"正确答案：{letter}。")
+
+
+def _with_checked_gold(example: Example, task: Task) -> Example:
+    """The task's reader must take the gold for what the teacher meant, so that full marks can be earned."""
+    if task.suite == "rubric":
+        raise InputError("organiser.sheet.rubric_row")
+    if scoring.is_excluded(example):
+        raise InputError("organiser.sheet.excluded", gold=excerpt(example.gold), task=task.name)
+    if task.suite != "lawbench":
+        perfect, reading = example.gold, None
+    else:
+        example = replace(example, gold=_respelt(task, example.gold))
+        perfect, reading = ideal.ideal_answer(example), "corrected"
+        if task.shape in {"text", "sentence"}:
+            return example
+    if scoring.score_example(example, perfect, reading, explain=False).reward < 0.999:
+        raise InputError("organiser.sheet.unreachable", gold=excerpt(example.gold), task=task.name)
+    return example
+
+
+def _respelt(task: Task, gold: str) -> str:
+    """The gold with the separators and label names that the reader knows."""
+    if task.shape == "labels":
+        known = {*task.options, *(CHARGES_ONLY_IN_GOLD if task.metric == "accusation_f1" else ())}
+        labels = []
+        for label in golds.labels(task, re.sub("[,，\n]", ";", gold)):
+            readings = (
+                [label],
+                [label.removesuffix("罪")],
+                [p.removesuffix("罪") for p in label.split("、")],
+            )
+            if not (found := next((names for names in readings if known.issuperset(names)), None)):
+                raise InputError("organiser.sheet.label", label=excerpt(label), task=task.name)
+            labels += found
+        return ";".join(labels)
+    if task.shape in {"words", "entities"}:
+        parts = re.split("[;；\n]" if task.shape == "entities" else r"[;；,，、\s]", gold)
+        return ";".join(filter(None, map(str.strip, parts)))
+    if task.shape == "articles" and re.search(r"\d\s*[款项年]|之|\d[-.~]\d|[一二三四五六七八九十百]条", gold):
+        raise InputError("organiser.sheet.articles", gold=excerpt(gold))
+    if task.shape in {"amount", "term"}:
+        return re.sub(r"(?<=\d),(?=\d{3}(?!\d))|\.0+$", "", unicodedata.normalize("NFKC", gold))
+    return gold
+
+
+def _task_named(name: str) -> Task:
+    if task := _task_names().get(comparable(name).replace("–", "-")):
+        return task
+    raise InputError(f"organiser.sheet.{'date' if _DATE.fullmatch(name) else 'task'}", task=excerpt(name))
+
+
+@cache
+def _task_names() -> dict[str, Task]:
+    return {
+        comparable(name): task
+        for task in catalog.tasks()
+        for title in (say(task.name, language) for language in LANGUAGES)
+        for name in (task.id, title, task.id + title)
+    }
+
+
+def _rubric_tasks(data: bytes, file: str, pack: Pack) -> Questions:
+    from lawbench_core.suites.rubric import importing, task_files
+
+    tasks, notes = task_files.read_tasks(data, file)
+    problems = tuple(
+        message("organiser.sheet.document", task=excerpt(task.id), document=excerpt(document.name))
+        for task in tasks
+        for document in task.documents
+        if not document.text
+    )
+    examples = tuple(importing.as_example(task, pack.name) for task in tasks)
+    return Questions(replace(pack, examples=examples), problems, notes)

@@ -1,0 +1,117 @@
+"""A study's items, the answers to each, and their marks."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from lawbench_core.errors import LawBenchError
+from lawbench_core.models.judge import has_judge
+from lawbench_core.studies import grading
+from lawbench_core.ui import rubric_views
+from lawbench_core.ui.pages.organiser import forms, marks
+from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
+from lawbench_core.ui.pages.organiser.marks import Answer
+from lawbench_core.ui.shell import redirect
+
+router = APIRouter(prefix="/organiser/studies/{study_id}/items")
+
+
+def _answer(study: StudyInPath, item: int, participant: int) -> Answer:
+    return marks.answer_of(study, item, participant)
+
+
+AnswerInPath = Annotated[Answer, Depends(_answer)]
+
+
+@router.get("")
+def items(request: Request, study: StudyInPath, page: int = 1) -> Response:
+    from lawbench_core.studies import collection
+
+    answers = marks.answers_to(study, None) if any(map(grading.by_hand, study.items)) else []
+    return show(
+        request,
+        "organiser/items.html",
+        study=study,
+        tab="items",
+        page=forms.page_of(study.items, page, 100),
+        takers=collection.tally(study.id).by_item,
+        waiting=Counter(answer.item.number for answer in answers if answer.waiting),
+        agreement=marks.judge_agreement(answers),
+    )
+
+
+@router.get("/{item}")
+def one_item(request: Request, study: StudyInPath, item: int, page: int = 1) -> Response:
+    shown, answers = marks.item_of(study, item), marks.answers_to(study, item)
+    return show(
+        request,
+        "organiser/item.html",
+        study=study,
+        tab="items",
+        shown=shown,
+        page=forms.page_of(answers, page, 50),
+        waiting=[answer for answer in answers if answer.waiting],
+        agreement=marks.judge_agreement(answers),
+        judge=has_judge(),
+    )
+
+
+@router.post("/{item}/drop")
+def drop(request: Request, study: StudyInPath, item: int, form: Posted) -> Response:
+    from lawbench_core.studies import organising
+
+    organising.drop_item(study.id, item, "restore" not in form)
+    return redirect(request, f"/organiser/studies/{study.id}/items/{item}")
+
+
+@router.get("/{item}/answers/{participant}")
+def one_answer(request: Request, answer: AnswerInPath, saved: bool = False) -> Response:
+    return _answer_page(request, answer, saved=saved)
+
+
+@router.post("/{item}/answers/{participant}")
+def mark(request: Request, answer: AnswerInPath, form: Posted) -> Response:
+    action = forms.text(form, "action")
+    ticked = answer.has_criteria and action in {"tick", "tick_next"}
+    try:
+        marks.require_attempt(answer, forms.text(form, "attempt"))
+        if ticked:
+            marks.tick(answer, form)
+        else:
+            points = "" if action == "clear" else forms.text(form, "points")
+            marks.give_points(marks.twins(answer) if "twins" in form else [answer], points)
+    except LawBenchError as error:
+        kept = (
+            {"graders": marks.valid_ticks(answer, form)} if ticked else {"typed": forms.text(form, "points")}
+        )
+        return _answer_page(request, answer, **kept, **forms.failed(error))
+    if action == "tick_next" and (following := marks.next_waiting(answer)):
+        return redirect(request, following.path)
+    return redirect(request, answer.path, saved=1)
+
+
+@router.post("/{item}/answers/{participant}/judge")
+def judge(request: Request, answer: AnswerInPath) -> Response:
+    try:
+        marks.ask_judge(answer)
+    except LawBenchError as error:
+        return _answer_page(request, answer, **forms.failed(error))
+    return redirect(request, answer.path)
+
+
+def _answer_page(request: Request, answer: Answer, graders: Any = None, **context: Any) -> Response:
+    example, text = answer.item.example, answer.response.answer
+    return show(
+        request,
+        "organiser/answer.html",
+        study=answer.study,
+        tab="items",
+        answer=answer,
+        score=grading.grade(answer.item, answer.response, explain=True),
+        sheet=rubric_views.sheet(example, text, graders or answer.graders) if answer.has_criteria else None,
+        twins=len(marks.twins(answer)),
+        following=marks.next_waiting(answer),
+        judge=has_judge(),
+        **{"saved": False, "typed": None} | context,
+    )

@@ -1,0 +1,112 @@
+"""Who has joined a study, their personal codes, and the roster."""
+
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from lawbench_core.errors import InputError, LawBenchError
+from lawbench_core.studies import rosters
+from lawbench_core.studies.codes import comparable
+from lawbench_core.studies.records import Study
+from lawbench_core.ui.language import language_of
+from lawbench_core.ui.pages.organiser import forms, marks
+from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
+from lawbench_core.ui.shell import redirect
+from lawbench_core.wording import say
+
+router = APIRouter()
+
+
+@router.get("/organiser/studies/{study_id}/people")
+def people(
+    request: Request, study: StudyInPath, words: str = "", page: int = 1, live: bool = False
+) -> Response:
+    from lawbench_core.studies import collection, organising
+
+    everyone, wanted = collection.tally(study.id).participants, comparable(words)
+    joined = {comparable(person.external_id) for person in everyone}
+    found = [person for person in everyone if wanted in comparable(person.name + person.external_id)]
+    return show(
+        request,
+        "organiser/people_table.html" if live else "organiser/people.html",
+        study=study,
+        tab="people",
+        words=words,
+        page=forms.page_of(found, page, 200),
+        absent=[
+            entry
+            for entry in organising.roster(study.id)
+            if comparable(entry.id) not in joined and wanted in comparable(entry.name + entry.id)
+        ],
+    )
+
+
+@router.get("/organiser/studies/{study_id}/people/{number}")
+def person(request: Request, study: StudyInPath, number: int) -> Response:
+    from lawbench_core.studies import organising
+
+    code = organising.personal_code(study.id, number)
+    who, answers, broken = marks.answers_of(study, number)
+    return show(
+        request,
+        "organiser/person.html",
+        study=study,
+        tab="people",
+        who=who,
+        code=code,
+        answers=answers,
+        broken=broken,
+    )
+
+
+@router.post("/organiser/studies/{study_id}/people/{number}/remove")
+def remove(request: Request, study: StudyInPath, number: int, form: Posted) -> Response:
+    from lawbench_core.studies import organising
+
+    if "sure" not in form:
+        raise InputError("organiser.run.not_sure")
+    organising.remove_participant(study.id, number)
+    return redirect(request, f"/organiser/studies/{study.id}/people")
+
+
+@router.get("/organiser/studies/{study_id}/roster")
+def roster(request: Request, study: StudyInPath) -> Response:
+    return _roster_page(request, study)
+
+
+@router.post("/organiser/studies/{study_id}/roster")
+def set_roster(request: Request, study: StudyInPath, form: Posted) -> Response:
+    from lawbench_core.studies import organising
+
+    file, pasted = forms.upload(form), forms.text(form, "pasted")
+    shown: dict[str, Any] = {"file": file, "pasted": pasted}
+    try:
+        if file:
+            read = rosters.read_roster(file.content, file.name)
+        elif pasted:
+            read = rosters.read_pasted(pasted, say("organiser.roster.pasted", language_of(request)))
+        else:
+            raise InputError("organiser.sheet.no_file")
+        shown["read"] = read
+        if read.problems:
+            raise InputError("organiser.sheet.faulty", count=len(read.problems))
+        if forms.text(form, "action") not in {"replace", "add"}:
+            return _roster_page(request, study, **shown)
+        earlier = organising.roster(study.id) if forms.text(form, "action") == "add" else []
+        merged = {comparable(entry.id): entry for entry in (*earlier, *read.entries)}
+        organising.set_roster(study.id, list(merged.values()))
+    except LawBenchError as error:
+        return _roster_page(request, study, **shown, **forms.failed(error))
+    return redirect(request, f"/organiser/studies/{study.id}")
+
+
+def _roster_page(request: Request, study: Study, **context: Any) -> Response:
+    from lawbench_core.studies import organising
+
+    if study.definition.join != "roster":
+        raise HTTPException(404)
+    blank = {"file": None, "pasted": "", "read": None}
+    current = organising.roster(study.id)
+    return show(
+        request, "organiser/roster.html", study=study, tab="people", current=current, **blank | context
+    )

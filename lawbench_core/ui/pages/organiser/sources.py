@@ -1,0 +1,82 @@
+"""Where a study's items can come from, and the search through them."""
+
+from dataclasses import dataclass
+
+from lawbench_core import catalog, scoring
+from lawbench_core.data import download, packs
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Example, Message
+from lawbench_core.studies import uploads
+from lawbench_core.studies.codes import comparable
+from lawbench_core.studies.definition import Definition, Filter
+from lawbench_core.studies.selection import caught_by
+from lawbench_core.suites.lawbench import files
+from lawbench_core.wording import message
+
+FILTERS: tuple[Filter, ...] = ("sensitive", "criminal", "replaced_statutes")
+
+
+@dataclass(frozen=True)
+class Source:
+    split: str
+    name: Message
+    tasks: tuple[str, ...]
+    own: bool = False
+
+
+def sources() -> list[Source]:
+    found = [
+        Source(split, message(f"{suite.id}.split.{split}"), tuple(task.id for task in suite.tasks))
+        for suite in catalog.suites()
+        for split in suite.splits
+    ]
+    everything = tuple(task.id for task in catalog.tasks())
+    found.insert(1, Source(packs.STARTER, message("organiser.form.starter"), everything))
+    for pack in uploads.installed():
+        tasks = tuple(dict.fromkeys(example.task for example in pack.examples))
+        found.append(Source(pack.name, message("organiser.form.pack", name=pack.name), tasks, own=True))
+    return found
+
+
+def first_source() -> str:
+    split = catalog.default_split("1-2")
+    return split if download.obtainable(files.data_file("1-2", split)) else packs.STARTER
+
+
+def split_for(task: str, wanted: str) -> str:
+    """A task of another suite than the chosen data takes its own suite's."""
+    foreign = any(wanted in suite.splits for suite in catalog.suites()) and wanted not in catalog.splits(task)
+    return catalog.default_split(task) if foreign or not wanted else wanted
+
+
+def require_known(task: str, split: str | None) -> None:
+    """Elsewhere a split may be a path, but a web page must not open this machine's files."""
+    if split is not None and split not in (known := catalog.splits(task)):
+        if split in packs.names():
+            raise InputError("data.pack.lacks_task", pack=split, task=task)
+        raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(known))
+
+
+def checked(definition: Definition) -> Definition:
+    for selection in (*definition.items, *definition.practice):
+        require_known(selection.task, selection.split)
+    return definition
+
+
+def search(task: str, split: str, words: str, leave_out: list[str]) -> list[Example]:
+    """The items that a study could take, and whose question or gold holds every word."""
+    split = split_for(task, split)
+    require_known(task, split)
+    wanted = [comparable(word) for word in words.split()[:10]]
+    filters = [name for name in FILTERS if name in leave_out]
+    return [
+        example
+        for example in catalog.load(task, split)
+        if not scoring.is_excluded(example) and not caught_by(example, filters)
+        if not wanted or _holds(example, wanted)
+    ]
+
+
+def _holds(example: Example, words: list[str]) -> bool:
+    text = comparable(example.question + example.gold)
+    return all(word in text for word in words)

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.organiser.signing import signed_in
+
+
+@pytest.fixture
+def organiser(monkeypatch):
+    return signed_in(monkeypatch)

@@ -1,0 +1,107 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+
+from lawbench_core.studies import collection, organising
+from lawbench_core.studies.store import backup
+from lawbench_core.ui.listening import Listening
+from lawbench_core.ui.pages.organiser import address
+from tests.organiser.signing import error_of, signed_in
+from tests.studies.making import answer_all, make_study, sit_down
+
+
+@pytest.mark.parametrize(
+    ("host", "settings", "headers", "query", "root"),
+    [
+        ("127.0.0.1", {}, {}, "", "http://127.0.0.1"),
+        ("0.0.0.0", {}, {}, "", "http://192.168.1.5:7860"),
+        ("0.0.0.0", {}, {}, "?address=10.0.0.2", "http://10.0.0.2:7860"),
+        ("0.0.0.0", {}, {}, "?address=other.example", "http://192.168.1.5:7860"),
+        (
+            "127.0.0.1",
+            {},
+            {"x-forwarded-host": "a.example", "x-forwarded-proto": "https"},
+            "",
+            "https://a.example",
+        ),
+        ("127.0.0.1", {"LAWBENCH_PUBLIC_URL": "https://b.example/law/"}, {}, "", "https://b.example/law"),
+        ("0.0.0.0", {"SPACE_HOST": "c.hf.space"}, {}, "", "https://c.hf.space"),
+    ],
+)
+def test_the_link_is_one_that_a_phone_can_reach(monkeypatch, host, settings, headers, query, root):
+    monkeypatch.setattr(address, "network_addresses", lambda: ["192.168.1.5", "10.0.0.2"])
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    study = make_study()
+    page = (
+        signed_in(monkeypatch, Listening(host))
+        .get(f"/organiser/studies/{study.id}{query}", headers=headers)
+        .text
+    )
+    link = re.search(r'id="link" href="(.*?)"', page)[1]
+    assert link == f"{root}/s/{study.id}" and address.qr_code(link) in page
+    assert ("--host 0.0.0.0" in page) == (root == "http://127.0.0.1")
+
+
+def test_this_machines_addresses_are_found_without_a_socket(monkeypatch):
+    monkeypatch.setattr("socket.socket", None)
+    assert not [name for name in address.network_addresses() if name.startswith(("127.", "169.254."))]
+
+
+def test_the_deadline_moves_in_the_organisers_zone_and_never_into_the_past(organiser):
+    study = make_study()
+    path = f"/organiser/studies/{study.id}/deadline"
+    organiser.send(path, deadline="2040-01-01T08:00", offset="-300")
+    organiser.send(path, change="minutes")
+    refused = organiser.send(path, deadline="2020-01-01T08:00")
+    assert "has passed" in error_of(refused) and 'value="2020-01-01T08:00"' in refused.text
+    assert organising.get(study.id).deadline == datetime(2040, 1, 1, 13, 10, tzinfo=UTC)
+    organiser.send(path, change="remove")
+    assert organising.get(study.id).deadline is None
+
+
+def test_a_roster_is_previewed_then_added_to_or_replaced(organiser):
+    study = make_study(roster=["001"])
+    path = f"/organiser/studies/{study.id}/roster"
+
+    def listed():
+        return [entry.id for entry in organising.roster(study.id)]
+
+    assert "张三" in organiser.send(path, pasted="007 张三").text and listed() == ["001"]
+    assert "row 2" in organiser.send(path, pasted="007 张三\n007 李四", action="add").text
+    organiser.send(path, pasted="007 张三", action="add")
+    assert listed() == ["001", "007"]
+    organiser.send(path, files={"file": ("a.csv", "学号\n009".encode("gb18030"))}, action="replace")
+    assert listed() == ["009"]
+
+
+def test_a_person_is_shown_as_text_with_their_code_and_can_be_removed(organiser):
+    study = make_study()
+    answer_all(study, sit_down(study, "<i>甲"))
+    path = f"/organiser/studies/{study.id}"
+    for page in ("people", "people/1", "items/0", "items/0/answers/1"):
+        assert "&lt;i&gt;甲" in organiser.get(f"{path}/{page}").text
+    assert "甲" not in organiser.get(f"{path}/invitation").text
+    assert organising.personal_code(study.id, 1) in organiser.get(f"{path}/people/1").text
+    assert organiser.send(f"{path}/people/1/remove").status_code == 400
+    organiser.send(f"{path}/people/1/remove", sure="on")
+    assert collection.collect(study.id).responses == ()
+
+
+@pytest.mark.parametrize(
+    "page", ["people/9", f"people/{10**30}", "items/-1", "items/3", "items/0/answers/9", "roster"]
+)
+def test_what_is_not_there_is_not_found(organiser, page):
+    assert organiser.get(f"/organiser/studies/{make_study().id}/{page}").status_code == 404
+
+
+def test_a_downloaded_backup_brings_a_deleted_study_back(organiser, tmp_path):
+    study = make_study()
+    answer_all(study, sit_down(study, "甲"))
+    (tmp_path / "backup").write_bytes(organiser.get("/organiser/backup").content)
+    assert "tick the box" in error_of(organiser.send(f"/organiser/studies/{study.id}/delete"))
+    organiser.send(f"/organiser/studies/{study.id}/delete", sure="on")
+    assert organising.list_studies() == []
+    backup.restore(tmp_path / "backup")
+    assert len(collection.collect(study.id).responses) == 3

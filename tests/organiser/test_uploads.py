@@ -1,0 +1,157 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lawbench_core import catalog, scoring
+from lawbench_core.data import exports, packs
+from lawbench_core.data.exports import Sheet
+from lawbench_core.errors import InputError
+from lawbench_core.studies import rosters, uploads
+from lawbench_core.suites.lawbench import content
+from lawbench_core.wording import say
+from tests.organiser.signing import error_of
+from tests.studies.making import make_study
+
+OPTIONS = {"A": "一年", "B": "二年", "C": "三年", "D": "五年"}
+
+
+def read(*rows):
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    sheet = Sheet(columns, [[row.get(column, "") for column in columns] for row in rows])
+    return uploads.read_questions(exports.to_plain_csv(sheet), "own.csv")
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_templates_are_read_as_they_are(language, kind):
+    found = uploads.read_questions(exports.render(uploads.template(language), kind), f"week 3.{kind}")
+    assert [e.id for e in found.pack.examples] == ["week-3/1-2/1", "week-3/3-3/2", "week-3/3-7/3"]
+    roster = rosters.read_roster(exports.render(rosters.template(language), kind), f"a.{kind}")
+    assert [(e.id, e.name) for e in roster.entries] == [("0070101", "张三"), ("0070102", "李四")]
+
+
+def test_the_starter_items_of_every_task_pass_as_a_sheet():
+    examples = [catalog.load(task.id, "starter")[0] for task in catalog.tasks() if task.id != "rubric"]
+    found = read(*({"task": e.task, "question": e.question, "gold": e.gold} for e in examples))
+    assert [say(problem) for problem in found.problems] == []
+
+
+@pytest.mark.parametrize(
+    ("row", "answer"),
+    [
+        ({**OPTIONS, "gold": "ｃ"}, "C"),
+        ({**OPTIONS, "gold": "三年"}, "C"),
+        ({**OPTIONS, "E": "十年", "gold": "(E)"}, "E"),
+        ({"A": "A. 对", "B": "B、错", "gold": "错"}, "B"),
+        ({"task": "charges", "gold": "盗窃罪、诈骗罪"}, "盗窃;诈骗"),
+        ({"task": "3-3", "gold": "走私、贩卖、运输、制造毒品罪"}, "走私、贩卖、运输、制造毒品"),
+        ({"task": "3-7", "gold": "12,000元"}, "12000元"),
+        ({"task": "3-4", "gold": "18.0"}, "18个月"),
+        ({"task": "2-10", "gold": "抓获，交代"}, "抓获;交代"),
+        ({"task": "2-6", "gold": "受害人：李某；地点：商场"}, "受害人:李某\n地点:商场\n"),
+    ],
+)
+def test_a_gold_as_a_teacher_writes_it_rewards_the_right_answer(row, answer):
+    (example,) = read({"question": "问题", **row}).pack.examples
+    assert scoring.score_example(example, answer, "corrected").value == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({**OPTIONS, "gold": "AB"}, "exactly one of A, B, C, D"),
+        ({"A": "对", "B": "错", "gold": "C"}, "exactly one of A, B."),
+        ({"A": "对", "C": "错", "gold": "A"}, "without a gap"),
+        ({**OPTIONS, "E": "e", "F": "f", "gold": "A"}, "without a gap"),
+        ({**OPTIONS, "question": "合同A:买卖", "gold": "A"}, "letter with a colon"),
+        ({**OPTIONS, "task": "3-3", "gold": "A"}, "not a choice task"),
+        ({"task": "3月3日", "gold": "盗窃"}, "into a date"),
+        ({"task": "3-3", "gold": "偷东西"}, "not one of the labels"),
+        ({"task": "3-4", "gold": "无期徒刑"}, "cannot score"),
+        ({"task": "3-4", "gold": "3年"}, "number of months"),
+        ({"task": "3-1", "gold": "第264条第1款"}, "article numbers alone"),
+        ({"task": "2-6", "gold": "天气:晴天"}, "full marks"),
+        ({"task": "3-8", "gold": ""}, "gold is empty"),
+        ({"gold": "好"}, "names no task"),
+        ({"task": "3-8", "question": "甲", "gold": "好"}, "same as in row 2"),
+        ({"id": "1", "task": "3-8", "gold": "好"}, "same as in row 2"),
+    ],
+)
+def test_a_faulty_row_is_named_and_nothing_is_installed(row, cause):
+    found = read({"task": "3-8", "question": "甲", "gold": "乙"}, {"question": "问题", **row})
+    (problem,) = map(say, found.problems)
+    assert problem.startswith("own.csv, row 3") and cause in problem
+    with pytest.raises(InputError):
+        uploads.install(found)
+    assert uploads.installed() == []
+
+
+@given(st.lists(st.text('AB:： \n甲,"', min_size=1, max_size=6), min_size=3, max_size=3))
+def test_options_come_back_as_written_or_the_row_is_refused(cells):
+    found = read({"question": cells[0], "A": f"x{cells[1]}", "B": f"y{cells[2]}", "gold": "B"})
+    assert len(found.problems) + len(found.pack.examples) == 1
+    for example in found.pack.examples:
+        assert content.split_options(example)[1] == {"A": f"x{cells[1]}".strip(), "B": f"y{cells[2]}".strip()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "007 张三\n008 Li Si",
+        "007，张三\n\n008，Li Si",
+        "张三\t007\nLi Si\t008",
+        "学号 姓名\n007\u3000张三\n008 Li Si",
+        "法学一班\n序号;姓名;学号\n1;张三;007\n2;Li  Si;008",
+    ],
+)
+def test_a_roster_as_people_paste_it(text):
+    found = rosters.read_pasted(text, "list")
+    assert ([(e.id, e.name) for e in found.entries], found.problems) == (
+        [("007", "张三"), ("008", "Li Si")],
+        (),
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("2.02E+11,丙", "rounded"), ("００７,丙", "row 2"), (",丙", "id is empty"), ("合计：2人,", "a total")],
+)
+def test_a_faulty_roster_row_is_named(line, cause):
+    (problem,) = map(say, rosters.read_pasted(f"学号,姓名\n007,甲\n008,乙\n{line}", "list").problems)
+    assert problem.startswith("list, row 4") and cause in problem
+
+
+@pytest.mark.parametrize("text", ["Matrikel,Vorname\n007,甲", "1,007,甲\n2,008,乙"])
+def test_a_roster_whose_columns_are_unclear_is_refused(text):
+    with pytest.raises(InputError, match="student id"):
+        rosters.read_pasted(text, "list")
+
+
+def test_a_class_outlives_the_pack_that_was_removed(organiser):
+    file = {"file": ("quiz.csv", "题目,评分项,分值\n写一份意见,指出时效已过,2\n,写明管辖法院,1")}
+    assert "A rubric of" in organiser.send("/organiser/packs", files=file).text and packs.names() == [
+        "starter"
+    ]
+    assert "starter" in error_of(
+        organiser.send("/organiser/packs", files=file, name="starter", action="install")
+    )
+    organiser.send("/organiser/packs", files=file, action="install")
+    study = make_study(items=[{"task": "rubric", "split": "quiz"}])
+    organiser.send("/organiser/packs/remove", name="quiz")
+    assert packs.names() == ["starter"]
+    assert "写明管辖法院" in organiser.get(f"/organiser/studies/{study.id}/items/0").text
+
+
+def test_the_command_goes_from_a_template_to_a_pack(tmp_path):
+    def run(*arguments):
+        command = [sys.executable, "-m", "lawbench_core", "pack", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+
+    assert [run("template", "week-3.csv").returncode for _ in range(2)] == [0, 2]
+    assert run("import", "week-3.csv").returncode == 0
+    assert json.loads(run("list", "--json").stdout)["packs"][0]["tasks"] == {"1-2": 1, "3-3": 1, "3-7": 1}
+    assert catalog.load("3-3", "week-3")[0].gold == "诈骗"
