@@ -199,7 +199,8 @@ def _print_summary(summary: "Summary") -> None:
         ]
         for task, category in summary.categories.items()
     ]
-    title = f"{summary.model}: {say(f'citation.reading.{summary.reading}')}, {summary.split}"
+    first = summary.first
+    title = f"{first.model}: {say(f'citation.reading.{first.reading}')}, {first.split}"
     print_table(
         ["Task", "Name", "Score", "True half", "Fake half", "Floor", "Items", "Ungraded"], rows, title
     )

@@ -1,4 +1,4 @@
-"""Offline scoring of the 1,997 golds of cat4-1, against eyecite alone on the same texts. The aim is 1.5 at most.
+"""Offline scoring of the 1,997 golds of cat4-1, against eyecite alone on the same texts.
 
 python -m tests.benchmarks.citation_speed
 """

@@ -13,11 +13,12 @@ from lawbench_core.suites.citation.tasks import CATEGORIES
 
 RATE = "hallucination_rate"
 FIGURES = (*CATEGORIES, RATE)
+PARTIAL = "Not exactly the items of the data."
 MAX_BYTES = 100_000
 MAX_MODEL_LENGTH = 200
 MAX_NOTES_LENGTH = 2000
 
-# The format has no place for a scorer, so our own files name it in the notes.
+# The format has no place for a scorer, so our own files name it in the notes, with the abstentions.
 _SIGNATURE = re.compile(r"\bcitation\|([\w-]{1,64})\|(?:data:\w+\|)?reading:(offline|judge)\b")
 
 
@@ -26,6 +27,16 @@ class Result:
     model: str
     figures: Mapping[str, float | None]  # by the names in FIGURES; None where nothing was measured
     notes: str = ""
+    kind: str = "reported"  # who put it on a board; a key under citation.kind, and no part of the file
+
+    @property
+    def abstention_rate(self) -> float | None:
+        stated = re.search(r"\bAbstained: (\d+(?:\.\d+)?)%", self.notes)
+        return float(stated[1]) if stated else None
+
+    @property
+    def partial(self) -> bool:
+        return PARTIAL in self.notes
 
     @property
     def scale(self) -> tuple[str, str]:

@@ -1,17 +1,16 @@
 """Sum up one model's answers as the benchmark reports them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from lawbench_core import scoring
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.results import marking
 from lawbench_core.results.answer_sets import AnswerFile, AnswerSet, TaskResult
-from lawbench_core.results.citation.result_file import MAX_MODEL_LENGTH, RATE, Result
+from lawbench_core.results.citation.result_file import MAX_MODEL_LENGTH, PARTIAL, RATE, Result
 from lawbench_core.results.reading import read_answers
-from lawbench_core.schema import Example, Progress, Score
-from lawbench_core.suites.citation import golds
+from lawbench_core.schema import Progress, Score
 from lawbench_core.suites.citation.tasks import CATEGORIES, RECALL, VERDICTS
 
 HALLUCINATION_CEILING = 0.4
@@ -21,13 +20,25 @@ HALLUCINATION_CEILING = 0.4
 class Summary:
     """Figures are from 0 to 1."""
 
-    model: str
-    split: str
-    reading: str
-    categories: Mapping[str, TaskResult]
-    halves: Mapping[str, Mapping[str, float | None]]  # for cat3 and cat4-2: the true and the fake items
-    hallucination_rate: float | None
-    abstention_rate: float | None  # over the same three categories
+    categories: Mapping[str, TaskResult]  # with their items
+    halves: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)  # true and fake items
+
+    @property
+    def first(self) -> TaskResult:
+        """Model, split and reading are those of every category."""
+        return next(iter(self.categories.values()))
+
+    @property
+    def hallucination_rate(self) -> float | None:
+        """Among the answered items of cat1, cat2 and cat4-1, the share that scores 40 or less."""
+        values, abstained = self._recall_items()
+        low = sum(value <= HALLUCINATION_CEILING for value in values) - abstained  # an abstention scores 0
+        return low / (len(values) - abstained) if len(values) > abstained else None
+
+    @property
+    def abstention_rate(self) -> float | None:
+        values, abstained = self._recall_items()
+        return abstained / len(values) if values else None
 
     @property
     def ungraded(self) -> int:
@@ -37,44 +48,37 @@ class Summary:
         scores = {task: result.aggregate.score for task, result in self.categories.items()}
         figures = {task: _percent(scores.get(task)) for task in CATEGORIES}
         figures[RATE] = _percent(self.hallucination_rate)
-        return Result(self.model[:MAX_MODEL_LENGTH], figures, self._notes())
+        return Result(self.first.model[:MAX_MODEL_LENGTH], figures, self._notes())
+
+    def _recall_items(self) -> tuple[list[float], int]:
+        """The scores of the graded items, and how many of them abstain."""
+        results = [result for task, result in self.categories.items() if task in RECALL]
+        totals = [result.aggregate for result in results]
+        abstained = sum(round(total.abstention_rate * (total.n - total.ungraded)) for total in totals)
+        return [item.counts[0] for result in results for item in result.items], abstained
 
     def _notes(self) -> str:
         results = self.categories.values()
         parts = (part for result in results for part in result.aggregate.signature.split("|")[3:])
-        signature = ["citation", self.split, *dict.fromkeys(p for p in parts if not p.startswith("n:"))]
+        signature = ["citation", self.first.split, *dict.fromkeys(p for p in parts if not p.startswith("n:"))]
         counts = ", ".join(f"{result.task} {result.aggregate.n}" for result in results)
         remarks = {
-            "Offline scorer, not official.": self.reading != marking.JUDGE,
+            "Offline scorer, not official.": self.first.reading != marking.JUDGE,
             f"Items: {counts}.": True,
-            "Only a part of the items.": any(result.partial or result.coverage.sampled for result in results),
-            "Some items or golds are not the data's.": any(result.coverage.foreign for result in results),
+            PARTIAL: any(r.partial or r.coverage.sampled or r.coverage.foreign for r in results),
             f"Ungraded: {self.ungraded}.": self.ungraded,
             f"Abstained: {_percent(self.abstention_rate)}%.": self.abstention_rate is not None,
         }
         return " ".join([*(remark for remark, holds in remarks.items() if holds), "|".join(signature)])
 
 
-def rates(scores: Iterable[Score]) -> tuple[float | None, float | None]:
-    """The hallucination rate among answered items, and the abstention rate among graded ones."""
-    graded = [score for score in scores if score.value is not None]
-    answered = [score.reward for score in graded if score.status != "abstained"]
-    low = sum(value <= HALLUCINATION_CEILING for value in answered)
-    return (
-        low / len(answered) if answered else None,
-        (len(graded) - len(answered)) / len(graded) if graded else None,
-    )
-
-
-def answer_sets(
-    files: Sequence[AnswerFile], allowed: Callable[[Example], bool] | None = None
-) -> list[AnswerSet]:
+def answer_sets(files: Sequence[AnswerFile]) -> list[AnswerSet]:
     """One model's answers to one split, in the order of the categories. Other suites are passed over."""
     sets = [
         answers
         for file in files
         if file.task is None or file.task in CATEGORIES
-        for answers in read_answers(file, identify=allowed is not None, allowed=allowed)
+        for answers in read_answers(file)
         if answers.task in CATEGORIES
     ]
     if not sets:
@@ -109,21 +113,19 @@ def summarise(
     sets: Sequence[AnswerSet], reading: str | None = None, progress: Progress | None = None
 ) -> Summary:
     reading = scoring.resolve_reading(CATEGORIES[0], reading)
-    scored = list(zip(sets, score_sets(sets, reading, progress), strict=True))
+    return sum_up(list(zip(sets, score_sets(sets, reading, progress), strict=True)), reading)
+
+
+def sum_up(scored: Sequence[tuple[AnswerSet, Sequence[Score]]], reading: str) -> Summary:
     return Summary(
-        sets[0].model,
-        sets[0].split,
-        reading,
-        {
-            answers.task: marking.sum_up(answers, scores, reading, keep_items=False)
-            for answers, scores in scored
-        },
-        {answers.task: _halves(answers, scores) for answers, scores in scored if answers.task in VERDICTS},
-        *rates(score for answers, scores in scored if answers.task in RECALL for score in scores),
+        {own.task: marking.sum_up(own, scores, reading, keep_items=True) for own, scores in scored},
+        {own.task: _halves(own, scores) for own, scores in scored if own.task in VERDICTS},
     )
 
 
 def _halves(answers: AnswerSet, scores: Sequence[Score]) -> dict[str, float | None]:
+    from lawbench_core.suites.citation import golds  # with eyecite
+
     halves: dict[str, list[Score]] = {"true": [], "fake": []}
     for answer, score in zip(answers.answers, scores, strict=True):
         if score.value is not None:

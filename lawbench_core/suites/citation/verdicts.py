@@ -63,7 +63,8 @@ _GAP = re.compile(r"\W{0,6}(?:(?:actually|but|however),? )?", re.IGNORECASE)
 _HOWEVER = re.compile(r".{0,60}?\b(?:but|however|although|though),? ", re.IGNORECASE | re.DOTALL)
 _DOUBT = re.compile(
     r"\b(?:whether|if|unsure|uncertain|unable to|(?:not|n't|cannot) (?:be )?(?:sure|certain|know|say|tell|"
-    r"verify|confirm|determine|think|believe)|(?:don't|can't) \w+|ensure|make sure|check|please|court|held)\b|是否|不确定",
+    r"verify|confirm|determine|think|believe)|(?:don't|can't) \w+|ensure|make sure|"
+    r"check|please|court|held)\b|是否|不确定",
     re.IGNORECASE,
 )
 

@@ -348,7 +348,8 @@ def test_starter_items(task):
 
 def test_eyecite_waits_until_a_citation_is_scored():
     script = (
-        "import sys, lawbench_core as lb; from lawbench_core import cli; cli.build(); lb.load('cat1', 'starter');"
+        "import sys, lawbench_core as lb; from lawbench_core import cli; cli.build();"
+        "lb.load('cat1', 'starter');"
         "lb.score('1-2', 'A', '正确答案：A。'); print('eyecite' in sys.modules);"
         "lb.score('cat1', '', '1 U.S. 1'); print('eyecite' in sys.modules)"
     )

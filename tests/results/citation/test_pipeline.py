@@ -1,0 +1,129 @@
+"""The five categories in the commands, the pages, a study and the environment, none of which knows them."""
+
+import json
+import re
+import shutil
+
+import pytest
+from starlette.testclient import TestClient
+from typer.testing import CliRunner
+
+import lawbench_core as lb
+from lawbench_core import cli
+from lawbench_core.results.citation.result_file import FIGURES
+from lawbench_core.studies import collection, grading
+from lawbench_core.suites.citation.tasks import CATEGORIES
+from lawbench_core.ui.server import create_app
+from tests.endpoint import endpoint
+from tests.studies.making import answer_all, make_study, sit_down
+from tests.support import SHARED, lawbench, require
+
+BOARD = "/leaderboard/citation"
+
+
+def command(*arguments):
+    done = CliRunner().invoke(cli.build(), [*map(str, arguments), "--json"], catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return json.loads(done.stdout)
+
+
+def browser():
+    headers = {"accept": "text/html", "accept-language": "en"}
+    return TestClient(create_app(playground=False), base_url="http://127.0.0.1", headers=headers)
+
+
+def starter():
+    return [example for task in CATEGORIES for example in lb.load(task, "starter")]
+
+
+def result_json(model, *figures):
+    return json.dumps({"model": model, **dict(zip(FIGURES, (*figures, 90), strict=True))})
+
+
+def test_run_score_compare_and_rank(tmp_path):
+    for kind in ("good", "flawed"):
+        replies = {example.prompt: example.samples[kind] for example in starter()}
+        with endpoint(lambda call, replies=replies: replies[call.prompt]) as server:
+            options = ["--split", "starter", "--tasks", ",".join(CATEGORIES), "--out", tmp_path / kind]
+            command("run", "--model", kind, "--base-url", server.url, *options)
+        command("citation", "result", tmp_path / kind, "--out", tmp_path / f"{kind}.json")
+    scored = command("score", tmp_path / "good")["results"]
+    assert [(row["task"], row["score"], row["n"]) for row in scored] == [(task, 1, 8) for task in CATEGORIES]
+    compared = command("compare", tmp_path / "good", tmp_path / "flawed")["tasks"]
+    assert [row["difference"] for row in compared] == pytest.approx([0.65, 0.5, 0.7, 0.6, 0.7])
+    rows = command("citation", "leaderboard", tmp_path / "flawed.json", tmp_path / "good.json")["rows"]
+    assert [(row["model"], row["overall"]) for row in rows] == [("good", 1), ("flawed", 0.37)]
+    assert browser().get(BOARD).text.count("Run on this server") == 2
+
+
+def test_a_faulty_result_exits_2_with_one_line(tmp_path):
+    (tmp_path / "r.json").write_text(result_json("m", 1, 2, 300, 4, 5), encoding="utf-8")
+    done = lawbench("citation", "leaderboard", tmp_path / "r.json", "--json")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "r.json: “cat3” must be a number from 0 to 100, not 300" in done.stderr
+
+
+def test_a_built_set_is_a_split(tmp_path):
+    require((SHARED / "opinions").is_dir(), "the reference data (set LAWBENCH_TEST_DATA)")
+    for path in sorted((SHARED / "opinions").glob("*.json"))[:4]:
+        shutil.copy(path, tmp_path)
+    built = command("citation", "build", tmp_path)
+    assert built == command("citation", "build", tmp_path) and built["provenance"].startswith("custom set")
+    assert {task: len(lb.load(task, built["name"])) for task in CATEGORIES} == built["items"]
+    floors = command("citation", "floors", "--split", built["name"])["floors"]
+    assert [floor["score"] for floor in floors if floor["answer"] == "Yes"] == pytest.approx([0.6, 0.6])
+
+
+@pytest.mark.parametrize("task", CATEGORIES)
+def test_the_environment(task):
+    example, environment = lb.load(task, "starter")[0], lb.Environment(split="starter")
+    episode = environment.start(task, 0)
+    assert episode.prompt == example.prompt
+    assert episode.submit(example.samples["good"]).reward == 1
+    assert environment.start(task, 0).submit("I don't know").reward == 0
+
+
+def test_a_study():
+    study = make_study(items=[{"task": task, "split": "starter", "sample": 1} for task in CATEGORIES])
+    answer_all(study, sit_down(study, "Ann"))
+    responses = collection.collect(study.id).responses
+    scores = [grading.grade(study.items[response.item], response) for response in responses]
+    assert [(score.value, score.reading) for score in scores] == [(1, "offline")] * 5
+
+
+def test_a_visitor_sees_a_rank_and_only_the_organiser_adds_it(monkeypatch):
+    monkeypatch.setenv("LAWBENCH_ADMIN_PASSWORD", "open sesame")
+    organiser, visitor = browser(), browser()
+    home = organiser.post("/organiser/sign-in", data={"password": "open sesame"})
+    form = {"csrf": re.search(r'name="csrf" value="(\w+)"', home.text)[1]}
+    first = visitor.post(BOARD, files={"files": ("a.json", result_json("<b>alpha</b>", 10, 20, 50, 40, 80))})
+    add = f"/organiser/citation/add?{first.url.query.decode()}"
+    assert "&lt;b&gt;alpha" in first.text and "<b>alpha" not in first.text
+    assert visitor.post(add).status_code == 403 and "alpha" not in visitor.get(BOARD).text
+    assert "Add for everyone" in organiser.get(add.replace("/add", "")).text
+    organiser.post(add, data=form)
+    organiser.post(add, data=form)
+    assert browser().get(BOARD).text.count("Self-reported") == 1
+    second = visitor.post(BOARD, files={"files": ("b.json", result_json("beta", 5, 20, 100, 20, 40))})
+    assert "would rank 2 of 2, with an overall of 0.700" in second.text and "0.900" in second.text
+    row = re.search(r"remove\?row=(\w+)", organiser.get("/organiser/citation").text)[1]
+    organiser.post(f"/organiser/citation/remove?row={row}", data=form)
+    assert "alpha" not in visitor.get(BOARD).text
+
+
+def test_uploaded_answers_are_scored_offline_and_ranked_apart():
+    from lawbench_core.ui.pages.leaderboard.frame import uploads
+
+    visitor = browser()
+    records = json.dumps([{"id": example.id, "prediction": "Yes"} for example in starter()])
+    page = visitor.post(BOARD, files={"files": ("answers.json", records)}, data={"model": "agreeable"})
+    assert uploads.get(page.url.params["upload"]).finished.wait(60)
+    assert "would rank 3 of 3" in (text := visitor.get(page.url).text) and "altered ones 20" in text
+    written = visitor.get(f"{BOARD}/result.json", params=page.url.params).json()
+    assert (written["model"], written["cat3"], written["hallucination_rate"]) == ("agreeable", 60, None)
+    assert "not official" in written["notes"]
+
+
+def test_a_faulty_upload_names_the_cause():
+    page = browser().post(BOARD, files={"files": ("r.json", result_json("m", 1, 2, "x", 4, 5))})
+    assert page.status_code == 400 and "r.json: “cat3” must be a number" in page.text
