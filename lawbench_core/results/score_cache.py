@@ -24,7 +24,7 @@ from lawbench_core.version import __version__
 
 VERSION = 1
 _SCORING_CODE = ("data", "metrics", "results", "suites")
-_SCORING_LIBRARIES = ("cn2an", "opencc", "pypinyin", "rjieba", "rouge-chinese")
+_SCORING_LIBRARIES = ("cn2an", "eyecite", "opencc", "pypinyin", "reporters-db", "rjieba", "rouge-chinese")
 
 
 def score_cached(file: AnswerFile, reading: str | None) -> Outcome:

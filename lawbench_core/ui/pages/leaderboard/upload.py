@@ -39,10 +39,7 @@ def show(view: Viewing) -> Response:
 
 @router.post("/leaderboard/upload")
 async def receive(request: Request) -> Response:
-    async with request.form(max_files=limits.MAX_FILES, max_fields=10) as form:
-        fields = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
-        files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
-        parts = [Part(_base_name(file.filename or ""), await file.read()) for file in files]
+    parts, fields = await posted(request)
     upload = await run_in_threadpool(_start, request, parts, fields)
     query = {"split": upload.split, "reading": upload.reading or None, "upload": upload.token}
     return redirect(request, "/leaderboard/upload", **query)
@@ -60,6 +57,15 @@ def progress(upload: str) -> dict[str, object]:
 def forget(request: Request, upload: str) -> Response:
     uploads.forget(upload)
     return redirect(request, "/leaderboard/upload")
+
+
+async def posted(request: Request) -> tuple[list[Part], dict[str, str]]:
+    """The files and the other fields of an upload form."""
+    async with request.form(max_files=limits.MAX_FILES, max_fields=10) as form:
+        fields = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
+        files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+        parts = [Part(_base_name(file.filename or ""), await file.read()) for file in files]
+    return parts, fields
 
 
 def _start(request: Request, parts: list[Part], fields: dict[str, str]) -> Upload:
