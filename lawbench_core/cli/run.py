@@ -87,7 +87,11 @@ def _report(job: "Run", as_json: bool) -> int:
         warn(message("runs.note.unanswered", count=count, **first[kind]))
     if job.stopped and all(item["reason"] != str(job.stopped) for item in first.values()):
         warn(job.stopped.message)
-    unjudged = sum(row["ungraded"] + row["n"] - record["tasks"][row["task"]] for row in record["results"])
+    # Under the reading "manual" an answer waits for a grader, and another run would not help.
+    scored = [row for row in record["results"] if "|reading:manual|" not in row["signature"]]
+    if len(scored) < len(record["results"]):
+        warn(message("rubric.note.grade_next", folder=str(job.path)))
+    unjudged = sum(row["ungraded"] + row["n"] - record["tasks"][row["task"]] for row in scored)
     if unjudged:
         warn(message("runs.note.unjudged", count=unjudged))
     if not record["complete"]:

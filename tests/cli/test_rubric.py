@@ -58,6 +58,15 @@ def test_bad_input_is_one_line(arguments, cause):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and cause in done.stderr
 
 
+def test_a_run_is_complete_before_it_is_graded_and_says_what_comes_next(tmp_path):
+    with endpoint("An answer.") as server:
+        arguments = ("--model", "MODEL", "--suite", "rubric", "--split", "starter", "--out", tmp_path)
+        done = lawbench("run", *arguments, env=server.env)
+    assert (done.returncode, len(server.calls)) == (0, 6) and "lawbench rubric grade" in done.stderr
+    (result,) = document(lawbench("rubric", "grade", tmp_path, "--json"), code=1)["results"]
+    assert (result["overall"]["answer_score"], result["overall"]["n"]) == (None, 6)
+
+
 def test_own_tasks_from_import_to_report(tmp_path):
     (tmp_path / "own.csv").write_text(TASKS, encoding="utf-8")
     (tmp_path / "lease.pdf").write_bytes(pdf("Parties", "Notice is 90 days."))

@@ -1,0 +1,140 @@
+"""The rubric endpoints, called directly, and a class from answer to marks."""
+
+import html
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from starlette.testclient import TestClient
+
+from lawbench_core import catalog
+from lawbench_core.data import packs
+from lawbench_core.errors import InputError
+from lawbench_core.results import rubric_grades, rubric_report
+from lawbench_core.results.rubric_grades import Graded, Grades
+from lawbench_core.studies import collection, participation
+from lawbench_core.suites.rubric import files, importing
+from lawbench_core.suites.rubric.marks import Marks
+from lawbench_core.suites.rubric.overrides import Graders
+from lawbench_core.ui.listening import Listening
+from lawbench_core.ui.pages.rubric import plot
+from lawbench_core.ui.server import create_app
+from tests.endpoint import endpoint
+from tests.papers import judge, scan
+from tests.studies.making import make_baseline, make_study, sit_down
+
+EXAMPLES = catalog.load("rubric", "starter")
+ITEM = [{"task": "rubric", "split": "starter", "pick": ["1"]}]
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def visitor(listening=None):
+    app = create_app(listening, playground=False)
+    return TestClient(app, base_url="http://127.0.0.1", headers={"accept-language": "en"})
+
+
+@pytest.fixture(scope="module")
+def client():
+    return visitor()
+
+
+@pytest.fixture
+def grades():
+    items = (
+        Graded(EXAMPLES[0], "回答", Graders(person=Marks({"c5": 2}, frozenset({"c5"})))),
+        Graded(EXAMPLES[1], MARKUP, Graders(Marks(penalties={"p1": 6}, judge="arbiter"))),
+        Graded(EXAMPLES[2], "回答", Graders(Marks({"c1": 1}, ungraded=frozenset({"c2"}), judge="arbiter"))),
+        Graded(EXAMPLES[3], None),
+    )
+    return rubric_grades.store(Grades(MARKUP, "starter", 6, items))[0]
+
+
+def test_means_leave_out_what_is_ungraded_and_the_plot_reaches_below_zero(grades, client):
+    report = rubric_report.report(rubric_grades.read(rubric_grades.path_of(grades.name)))
+    assert (report.overall.graded, report.overall.answer_score) == (2, pytest.approx(-0.2))
+    assert {area: means.answer_score for area, means in report.by_area.items()} == {
+        "litigation": 0.2,
+        "transactional": -0.6,
+    }
+    picture = plot.scatter([report])
+    assert len(picture.tasks) == 2 and all(plot.LEFT <= dot.x <= plot.RIGHT for dot in picture.tasks)
+    assert {0, 100} <= {tick for _, tick in picture.x_ticks}
+    answer = client.get("/leaderboard/rubric/answer", params={"grades": grades.name, "id": EXAMPLES[1].id})
+    for page in (client.get("/leaderboard/rubric"), answer):
+        assert page.status_code == 200 and MARKUP not in page.text and html.escape(MARKUP) in page.text
+
+
+def test_new_answers_never_destroy_marks_and_a_newer_file_is_left_alone(grades, client, home):
+    kept, notes = rubric_grades.store(replace(grades, items=(Graded(EXAMPLES[0], "另一个回答"),)))
+    assert (kept.items[0].graders.marks, kept.items[1].score.value, len(notes)) == (None, -0.6, 1)
+    assert rubric_grades.read(next(home.rglob("replaced/*.json"))).items[0].score.value == 0.2
+    path = rubric_grades.path_of(grades.name)
+    path.write_text(json.dumps({"format": rubric_grades.FORMAT, "version": 2}), encoding="utf-8")
+    with pytest.raises(InputError, match="version 2"):
+        rubric_grades.store(grades)
+    assert "version 2 of the format" in client.get("/leaderboard/rubric").text
+
+
+def test_only_the_host_downloads_and_marks(grades, client, mirror):
+    marking = f"/leaderboard/rubric/answer?grades={grades.name}&id={EXAMPLES[1].id}"
+    public = visitor(Listening("0.0.0.0"))
+    for path in ("/leaderboard/rubric/fetch", marking):
+        assert public.post(path, data={"split": "plawbench"}).status_code == 403
+        foreign = client.post(path, data={"split": "plawbench"}, headers={"origin": "http://127.0.0.1:9"})
+        assert foreign.status_code == 403
+    assert "<button" not in public.get("/leaderboard/rubric").text and not files.is_fetched("plawbench")
+    client.post("/leaderboard/rubric/fetch", data={"split": "plawbench"}, follow_redirects=False)
+    assert files.is_fetched("plawbench") and not files.is_fetched("biglaw")
+    assert client.post(marking, data={"penalties:p1": "-1"}).status_code == 400
+    assert "agree on 7 of 8 criteria" in client.post(marking, data={"met:c1": "on"}).text
+
+
+def test_a_blind_study_withholds_the_rubric_and_its_scores(grades, client):
+    ticked = {"id": EXAMPLES[1].id, "answer": "Mine.", "fields": {"met:c4": "on"}}
+    assert "<strong>20</strong>" in client.post("/rubric/marks", json=ticked).text
+    assert client.post("/rubric/marks", json=ticked | {"id": "starter/1-2/0"}).status_code == 400
+    make_baseline(items=ITEM)
+    assert client.post("/rubric/marks", json=ticked).status_code == 403
+    asked = {"grades": grades.name, "id": EXAMPLES[1].id}
+    assert client.get("/leaderboard/rubric/answer", params=asked).status_code == 403
+    assert "Change of control" not in client.get("/leaderboard/rubric").text
+
+
+def test_a_blind_studys_own_people_see_its_scans(client, tmp_path):
+    (tmp_path / "scan.pdf").write_bytes(scan())
+    (tmp_path / "own.yaml").write_text("prompt: Q\ndocuments: scan.pdf\ncriteria: [SECRET]", encoding="utf-8")
+    packs.install(importing.build_pack(tmp_path / "own.yaml")[0])
+    study = make_baseline(items=[{"task": "rubric", "split": "own"}])
+    page = client.get(f"/s/{study.id}/{sit_down(study)}").text
+    link = "/" + html.unescape(re.search(r'data-document="([^"]+)"', page)[1])
+    assert "SECRET" not in page and "Page 2 of 2" in client.get(link).text
+    picture = link.replace("document", "picture")
+    assert client.get(f"{picture}&page=2").headers["content-type"] == "image/jpeg"
+    assert client.get(f"{picture}&page=3").status_code == 400
+    assert client.get(link.replace("key=", "key=é")).status_code == 404
+
+
+def test_a_teacher_overrides_the_judge_and_the_student_sees_why(client, monkeypatch):
+    study = make_study(items=ITEM)
+    token = sit_down(study, "甲")
+    page = html.unescape(client.get(f"/s/{study.id}/{token}").text)
+    assert "Page 2 of 2" in page and "Does the note" not in page
+    participation.submit(study.id, token, 0, 1, "answer", "The sale is a Change of Control.")
+
+    monkeypatch.setenv("LAWBENCH_ADMIN_PASSWORD", "open sesame")
+    teacher = visitor()
+    home = teacher.post("/organiser/sign-in", data={"password": "open sesame"}).text
+    form = {"csrf": re.search(r'name="csrf" value="(\w+)"', home)[1]}
+    path = f"/organiser/studies/{study.id}/items/0/answers/1"
+    with endpoint(judge({"c2": "a Change of Control"})) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        assert 'name="met:c2" checked' in teacher.post(f"{path}/judge", data=form).text
+    ticks = {"action": "tick", "met:c2": "on", "sourced:c2": "on", "penalties:p1": "3"}
+    assert "agree on 8 of 8 criteria" in teacher.post(path, data=form | ticks).text
+    assert collection.collect(study.id).responses[0].mark == -0.2
+
+    page = html.unescape(client.get(f"/s/{study.id}/{token}/items/0").text)
+    assert "−20" in page and "Does the note state that buying" in page
+    assert "<strong>16.7</strong>" in page
