@@ -6,7 +6,6 @@ from statistics import median
 from typing import Literal
 
 from lawbench_core import catalog, scoring
-from lawbench_core.errors import InputError
 from lawbench_core.schema import Score
 from lawbench_core.studies.records import Item, Participant, Response, Study
 from lawbench_core.studies.selection import reading_for
@@ -25,7 +24,7 @@ def grade(
     score = scoring.score_example(item.example, response.answer, reading, explain=explain)
     if response.mark is not None:
         if by_hand(item) and response.mark_detail is not None:
-            score = _ticked(item, response, explain) or score
+            score = _ticked(item, response, explain)
         return replace(score, status="scored", value=response.mark, summary=message("studies.marked"))
     if response.kind == "dont_know":
         return replace(score, status="abstained", value=0.0, summary=None, evidence=(), notes=())
@@ -41,15 +40,12 @@ def by_hand(item: Item) -> bool:
     return catalog.get_task(item.example.task).suite == "rubric"
 
 
-def _ticked(item: Item, response: Response, explain: bool) -> Score | None:
-    """The criteria behind a mark, if its detail is a rubric's marks."""
-    from lawbench_core.suites.rubric import grading, marks, rubrics
+def _ticked(item: Item, response: Response, explain: bool) -> Score:
+    """The score of the criteria that the mark's detail holds."""
+    from lawbench_core.suites.rubric import overrides, rubrics
 
-    try:
-        ticks = marks.from_json(rubrics.from_gold(item.example.gold), response.mark_detail)
-    except InputError:
-        return None
-    return grading.score_marks(item.example, response.answer, ticks, explain=explain)
+    graders = overrides.Graders.from_json(rubrics.from_gold(item.example.gold), response.mark_detail)
+    return graders.score(item.example, response.answer, explain=explain)
 
 
 def exclusions(study: Study, participant: Participant, responses: Iterable[Response]) -> list[Reason]:

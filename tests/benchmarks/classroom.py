@@ -48,6 +48,25 @@ else:  # as in lawbench_core/ui/gradio_mount.py and server.py
     uvicorn.run(app, port=int(os.environ["GRADIO_SERVER_PORT"]), log_level="warning", timeout_keep_alive=600)
 """
 
+# What Chromium fetched on a first visit to that app. The names change with Gradio's version, which is pinned.
+STOCK_ASSETS = """
+index-BcP14-_Z.js index-QedRdaIR.css Index-B226Tog02.js core-D7Z7AU2Y.js src-B5N9pOjJ.js runtime-DKyA1-q1.js
+dist-Kll2twSG.js core-LOJ7r3X0.css HistoryStorageControl-CHPs-XT_.js HistoryStorageControl-BbgoojFO.css
+logo-D4NPp-_W.js statustracker-BPKym7lq.js src-_bJecthQ.js legacy-DOTFmbcy.js src-B8NTxzPO.css
+browser-DEyAkl5d.js statustracker-CouyIdTk.css Index-EfSyqQsq.css Blocks-dmMUH5z2.js api-logo-CCEtYehn.js
+settings-logo-AL7zGNml.js Blocks-0aNuD791.css Index-QB64eQsK.js Index-DrCM5gzc.css Index-BosfPLos.js
+Index-C1GyojFs.css Index-BReq0EFV.js Example-CIBgx3pv.js Example-B1swpn2y.css Index-Ba0kRe4M.css
+Index-CW2Nr-_m.js Image-BgV8RoHh.js Image-Da_XA0w6.css shared-BzZIy9jG.js ImagePreview-DGo3vuXr.js
+ImagePreview-B2sIO-1d.css Index-CcsdfK63.css
+"""
+STOCK_FILES = [
+    "/",
+    "/theme.css",
+    "/static/js/iframeResizer.contentWindow.min.js",
+    *(f"/static/fonts/SourceSansPro/SourceSansPro-{weight}.woff2" for weight in ("Regular", "SemiBold")),
+    *(f"/assets/{name}" for name in STOCK_ASSETS.split()),
+]
+
 
 class Browser:
     """One kept-alive connection, opened again if the server has let it go."""
@@ -131,23 +150,13 @@ def together(port, count, visit, errors):
 
 
 def files_of(port, page):
-    """The page, what it links, and the files that a linked script preloads.
-
-    For stock Gradio these are 19 of the 42 files that Chromium fetches, so its first visit is understated.
-    """
-    found = [page]
+    """A page of ours and what it links. Its scripts fetch nothing more."""
     with closing(Browser(port)) as browser:
-        linked = r'<(?:script|link)\b[^>]*?(?:src|href)="([^":]+\.(?:js|css|svg)(?:\?[^"]*)?)"'
-        for link in re.findall(linked, browser.send(page)):
-            found.append(path := urljoin(page, html.unescape(link)))
-            if preloads := re.search(r"__vite__mapDeps=.*?(\[.*?\])", browser.send(path)):
-                found += [urljoin(path, name) for name in json.loads(preloads[1])]
-    return found
+        links = re.findall(r'<(?:script|link)\b[^>]*?(?:src|href)="([^"]+)"', browser.send(page))
+    return [page, *(urljoin(page, html.unescape(link)) for link in links)]
 
 
-def first_visits(port, page, count, errors):
-    files = files_of(port, page)
-
+def first_visits(port, files, count, errors):
     def visit(browser, _, wait):
         wait()
         for path in files:
@@ -241,7 +250,7 @@ def measure(students, answers, at_once):
     study, wave = open_class(answers), min(students, at_once)
     errors, gradio_errors, acknowledgements, pages = [], [], [], []
     with server(str(ROOT / "app.py")) as (port, pid):
-        page_load_s, page_files = first_visits(port, f"/s/{study.id}", wave, errors)
+        page_load_s, page_files = first_visits(port, files_of(port, f"/s/{study.id}"), wave, errors)
         for first in range(0, students, wave):
             acknowledged, shown = take_class(port, study, range(first, min(students, first + wave)), errors)
             acknowledgements += acknowledged
@@ -252,7 +261,7 @@ def measure(students, answers, at_once):
     with server("-c", GRADIO, "tuned") as (port, _):
         empty = call_empty_handler(port, study, wave, gradio_errors)
     with server("-c", GRADIO, "stock") as (port, _):
-        stock_page_load_s, stock_page_files = first_visits(port, "/", wave, gradio_errors)
+        stock_page_load_s, stock_page_files = first_visits(port, STOCK_FILES, wave, gradio_errors)
     for error in dict.fromkeys(errors + gradio_errors):
         print("error:", error, file=sys.stderr)
     return {
@@ -290,7 +299,7 @@ def main():
         figures = measure(options.students, options.answers, options.at_once)
     print(json.dumps(figures) if options.json else "\n".join(f"{k}: {v}" for k, v in figures.items()))
     whole = figures["acknowledged"] == figures["stored"] == options.students * options.answers
-    sys.exit(0 if whole and not figures["errors"] else 1)
+    sys.exit(0 if whole and not figures["errors"] and not figures["gradio_errors"] else 1)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from lawbench_core.schema import Bilingual, Document, Example
 from lawbench_core.studies import collection, joining, organising, participation
 from lawbench_core.studies.store import database, tables
 from lawbench_core.suites.rubric import rubrics
+from lawbench_core.ui.evidence import points
 from lawbench_core.ui.pages.participant.routes import ROUTES
 from lawbench_core.ui.server import create_app
 from tests.studies.making import answer_all, make_study, sit_down
@@ -138,10 +139,12 @@ def test_every_task_with_starter_items_can_be_taken(client, language):
 
 def test_a_rubric_answer_is_ungraded_until_its_criteria_are_ticked(client):
     study = make_study(items=[{"task": "rubric", "split": "starter", "sample": 1}])
-    first = rubrics.from_gold(study.items[0].example.gold).criteria[0]
+    rubric = rubrics.from_gold(study.items[0].example.gold)
+    first = rubric.criteria[0]
     token, path = sit_down(study, "甲"), "{study_id}/{token}/items/0"
     page = html.unescape(call(client, "POST", path, study, token).text)
     assert "not marked this answer yet" in page and first.text not in page
-    organising.override_mark(study.id, 1, 0, 0.25, {"met": [first.id]})
+    share = first.points / rubric.positive_points
+    organising.override_mark(study.id, 1, 0, share, {"person": {"met": [first.id]}})
     page = html.unescape(call(client, "GET", path, study, token).text)
-    assert "<strong>25</strong>" in page and first.text in page and '"criteria"' not in page
+    assert f"<strong>{points(share)}</strong>" in page and first.text in page and '"criteria"' not in page
