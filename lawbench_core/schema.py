@@ -10,6 +10,10 @@ from typing import Literal
 Language = Literal["zh", "en"]
 Status = Literal["scored", "abstained", "excluded", "ungraded"]
 
+# Readings that mean the same in every suite that has them.
+JUDGE = "judge"  # calls a model, and so costs money
+MANUAL = "manual"  # waits for a person's marks
+
 # How an answer is entered; it picks the answer control.
 Shape = Literal[
     "text",

@@ -6,7 +6,7 @@ from math import fsum
 
 from lawbench_core import catalog
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Aggregate, Example, Score
+from lawbench_core.schema import JUDGE, Aggregate, Example, Score
 from lawbench_core.version import __version__
 from lawbench_core.wording import message
 
@@ -41,15 +41,23 @@ def is_excluded(example: Example) -> bool:
     return catalog.get_suite(catalog.get_task(example.task).suite).excludes(example)
 
 
+def readings(task_id: str) -> list[str]:
+    """The default first."""
+    return list(catalog.get_suite(catalog.get_task(task_id).suite).readings)
+
+
+def free_readings(task_id: str) -> list[str]:
+    """Those that call no model."""
+    return [reading for reading in readings(task_id) if reading != JUDGE]
+
+
 def resolve_reading(task_id: str, reading: str | None) -> str:
-    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
-    if reading is None:
-        return next(iter(readings))
-    if reading not in readings:
+    known = readings(task_id)
+    if reading is not None and reading not in known:
         raise InputError(
-            "core.unknown_reading", reading=excerpt(reading), task=task_id, known=", ".join(readings)
+            "core.unknown_reading", reading=excerpt(reading), task=task_id, known=", ".join(known)
         )
-    return reading
+    return reading or known[0]
 
 
 def pool(task_id: str, scores: Sequence[Score]) -> float | None:

@@ -20,7 +20,7 @@ def list_tasks(language: object) -> dict[str, Any]:
             "description": task.description,
             "metric": task.metric,
             "splits": catalog.splits(task.id),
-            "readings": remote.free_readings(task.id),
+            "readings": scoring.free_readings(task.id),
         }
         for task in catalog.tasks()
     ]

@@ -8,15 +8,9 @@ from lawbench_core.models.judge import Judge, using_judge
 from lawbench_core.schema import Example, Score
 
 
-def free_readings(task_id: str) -> list[str]:
-    """The readings that call no model."""
-    first, *others = catalog.get_suite(catalog.get_task(task_id).suite).readings
-    return [reading for reading in (first, *others) if reading in (first, "corrected") and reading != "judge"]
-
-
 def free_reading(task_id: str, reading: str | None) -> str:
     reading = scoring.resolve_reading(task_id, reading)
-    if reading not in free_readings(task_id):
+    if reading not in scoring.free_readings(task_id):
         raise Withheld("env.no_judge")
     return reading
 

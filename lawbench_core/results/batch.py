@@ -14,9 +14,9 @@ from lawbench_core import catalog
 from lawbench_core.data.spreadsheets import NoHeader
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.results.answer_sets import AnswerFile, TaskResult
-from lawbench_core.results.marking import JUDGE, mark
+from lawbench_core.results.marking import mark
 from lawbench_core.results.reading import read_answers
-from lawbench_core.schema import Message, Progress
+from lawbench_core.schema import JUDGE, Message, Progress
 from lawbench_core.wording import message
 
 # A byte of these metrics' files takes about this many times as long to score as a byte of the others.

@@ -10,11 +10,10 @@ from functools import partial
 from lawbench_core import catalog, scoring
 from lawbench_core.errors import InputError
 from lawbench_core.results.answer_sets import Answer, AnswerSet, ItemScore, TaskResult
-from lawbench_core.schema import Message, Progress, Score
+from lawbench_core.schema import JUDGE, MANUAL, Message, Progress, Score
 from lawbench_core.suites.lawbench import files, prompts
 from lawbench_core.wording import message
 
-JUDGE = "judge"  # the reading that waits for a model
 JUDGE_THREADS = 8
 
 
@@ -90,6 +89,8 @@ def _failures(answers: AnswerSet, scores: Sequence[Score]) -> list[Message]:
     if not failed:
         return []
     place, cause = failed[0]
+    if scores[0].reading == MANUAL:
+        raise InputError("rubric.note.grade_next", folder=answers.origin or answers.file)
     if len(failed) == len(scores):
         raise InputError("results.at", place=place, cause=cause)
     return [message("results.ungraded", place=place, cause=cause, count=len(failed))]
@@ -104,6 +105,8 @@ def _cautions(answers: AnswerSet, scores: Sequence[Score], reading: str, gave_up
         notes.append(message("results.gave_up", file=answers.file, count=gave_up))
     if any(lacks_tables(answers.split, "|".join(score.depends_on)) for score in scores):
         notes.append(message("results.no_tables", file=answers.file))
+    if any(f"judge:{answers.model}" in score.depends_on for score in scores):
+        notes.append(message("rubric.note.own_judge", model=answers.model))
     return notes
 
 

@@ -63,6 +63,7 @@ def test_a_run_is_complete_before_it_is_graded_and_says_what_comes_next(tmp_path
         arguments = ("--model", "MODEL", "--suite", "rubric", "--split", "starter", "--out", tmp_path)
         done = lawbench("run", *arguments, env=server.env)
     assert (done.returncode, len(server.calls)) == (0, 6) and "lawbench rubric grade" in done.stderr
+    assert "lawbench rubric grade" in lawbench("score", tmp_path).stderr
     (result,) = document(lawbench("rubric", "grade", tmp_path, "--json"), code=1)["results"]
     assert (result["overall"]["answer_score"], result["overall"]["n"]) == (None, 6)
 

@@ -1,11 +1,9 @@
-"""One answer under every reading that is free of charge: for worked examples and the scratch pad."""
+"""One answer under every reading that scores at once: for worked examples and the scratch pad."""
 
 from dataclasses import dataclass
 
-from lawbench_core import catalog, scoring
-from lawbench_core.schema import Example, Message, Score
-
-_FREE_READINGS = ("official", "corrected", "offline")
+from lawbench_core import scoring
+from lawbench_core.schema import MANUAL, Example, Message, Score
 
 
 @dataclass(frozen=True)
@@ -16,13 +14,14 @@ class Demonstration:
     cause: Message | None = None
 
 
-def free_readings(task_id: str) -> list[str]:
-    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
-    return [reading for reading in readings if reading in _FREE_READINGS]
+def instant_readings(task_id: str) -> list[str]:
+    return [reading for reading in scoring.free_readings(task_id) if reading != MANUAL]
 
 
 def demonstrate(example: Example, answer: str) -> Demonstration:
-    scores = tuple(scoring.score_example(example, answer, reading) for reading in free_readings(example.task))
+    scores = tuple(
+        scoring.score_example(example, answer, reading) for reading in instant_readings(example.task)
+    )
     if len(scores) < 2:
         return Demonstration(example, answer, scores)
     from lawbench_core.suites.lawbench.corrected.differences import explain_difference

@@ -7,8 +7,7 @@ from statistics import correlation, fmean
 
 from lawbench_core.results.answer_sets import AnswerSet
 from lawbench_core.results.citation.summary import score_sets
-from lawbench_core.results.marking import JUDGE
-from lawbench_core.schema import Progress, Score
+from lawbench_core.schema import JUDGE, Progress, Score
 
 
 @dataclass(frozen=True)

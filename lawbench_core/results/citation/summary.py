@@ -10,7 +10,7 @@ from lawbench_core.results import marking
 from lawbench_core.results.answer_sets import AnswerFile, AnswerSet, TaskResult
 from lawbench_core.results.citation.result_file import MAX_MODEL_LENGTH, PARTIAL, RATE, Result
 from lawbench_core.results.reading import read_answers
-from lawbench_core.schema import Progress, Score
+from lawbench_core.schema import JUDGE, Progress, Score
 from lawbench_core.suites.citation.tasks import CATEGORIES, RECALL, VERDICTS
 
 HALLUCINATION_CEILING = 0.4
@@ -63,7 +63,7 @@ class Summary:
         signature = ["citation", self.first.split, *dict.fromkeys(p for p in parts if not p.startswith("n:"))]
         counts = ", ".join(f"{result.task} {result.aggregate.n}" for result in results)
         remarks = {
-            "Offline scorer, not official.": self.first.reading != marking.JUDGE,
+            "Offline scorer, not official.": self.first.reading != JUDGE,
             f"Items: {counts}.": True,
             PARTIAL: any(r.partial or r.coverage.sampled or r.coverage.foreign for r in results),
             f"Ungraded: {self.ungraded}.": self.ungraded,

@@ -33,20 +33,14 @@ class Peer:
     marks: Marks
 
 
-def free_readings(task_id: str) -> list[str]:
-    readings = list(catalog.get_suite(catalog.get_task(task_id).suite).readings)
-    return [name for name in readings if name in {readings[0], "corrected"} and name != "judge"]
-
-
 def paid_readings(task_id: str) -> list[str]:
     """Those that call a model, and so run only on request."""
-    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
-    return [name for name in readings if name not in free_readings(task_id)]
+    return [name for name in scoring.readings(task_id) if name not in scoring.free_readings(task_id)]
 
 
 def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
     access.require_open(example)
-    readings = free_readings(example.task)
+    readings = scoring.free_readings(example.task)
     scores = [scoring.score_example(example, answer, name, explain=explain) for name in readings]
     if len(scores) < 2:
         return Marks(scores[0] if scores else Score("ungraded", None, catalog.get_task(example.task).metric))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from lawbench_core import catalog, scoring
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.results.audit.demonstration import Demonstration, demonstrate, free_readings
+from lawbench_core.results.audit.demonstration import Demonstration, demonstrate, instant_readings
 from lawbench_core.schema import Message, Task
 from lawbench_core.ui.pages.scoring import findings
 
@@ -24,7 +24,7 @@ class Pad:
         """By the key of the metric's name."""
         groups = defaultdict(list)
         for task in catalog.tasks():
-            if free_readings(task.id):
+            if instant_readings(task.id):
                 groups[f"{task.suite}.metric.{task.metric}"].append(task)
         return groups
 
@@ -49,6 +49,6 @@ def fill(task_id: str, answer: str, gold: str, question: str) -> Pad:
 
 
 def _task(task_id: str) -> Task:
-    if not free_readings(task_id):
+    if not instant_readings(task_id):
         raise InputError("audit.pad.no_metric", task=excerpt(task_id))
     return catalog.get_task(task_id)
