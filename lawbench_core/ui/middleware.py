@@ -87,7 +87,7 @@ class StaticMemory:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = route_path(scope) if scope["type"] == "http" else ""
-        if not path.startswith(("/assets/", "/static/", "/svelte/")) or scope["method"] != "GET":
+        if not path.startswith(("/assets/", "/static/", "/svelte/", "/site/")) or scope["method"] != "GET":
             return await self.app(scope, receive, send)
         accepted = Headers(scope=scope).get("accept-encoding", "")
         key = path, next((coding for coding in ("br", "gzip") if coding in accepted), "identity")

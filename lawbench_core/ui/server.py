@@ -17,7 +17,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.resources import ASSETS
 from lawbench_core.ui import pages, problems
 from lawbench_core.ui.listening import Listening
-from lawbench_core.ui.middleware import BodyLimit, Surroundings
+from lawbench_core.ui.middleware import BodyLimit, StaticMemory, Surroundings
 from lawbench_core.ui.shell import NavEntry
 from lawbench_core.wording import say
 
@@ -44,7 +44,7 @@ def create_app(listening: Listening | None = None, *, playground: bool = True) -
         if hasattr(module, "router"):
             app.include_router(module.router)
     for folder in ("styles", "scripts"):
-        app.mount(f"/site/{folder}", StaticFiles(directory=ASSETS / folder))
+        app.mount(f"/site/{folder}", StaticMemory(GZipMiddleware(StaticFiles(directory=ASSETS / folder))))
     if playground:
         from lawbench_core.ui import gradio_mount
 
