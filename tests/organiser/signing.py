@@ -23,7 +23,7 @@ class Client(TestClient):
             self.csrf = token[1]
         return response
 
-    def send(self, path, /, files=None, **fields):
+    def submit(self, path, /, files=None, **fields):
         return self.post(path, data={"csrf": self.csrf, **fields}, files=files)
 
 

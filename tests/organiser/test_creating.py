@@ -14,7 +14,7 @@ from tests.studies.making import define
 
 def submit(organiser, preset="class", **changes):
     start = study_form.starting_values(preset, QueryParams())
-    return organiser.send(
+    return organiser.submit(
         "/organiser/new", **{key: start.getlist(key) for key in start} | {"title": "T"} | changes
     )
 
@@ -78,9 +78,9 @@ def test_every_setting_reaches_the_definition_and_survives_its_file(organiser):
     )
 
     file = organiser.get(f"/organiser/studies/{study.id}/definition").content
-    twin = created(organiser.send("/organiser/definition", files={"file": ("study.yaml", file)}))
+    twin = created(organiser.submit("/organiser/definition", files={"file": ("study.yaml", file)}))
     assert (twin.definition, ids(twin), twin.status) == (rules, ids(study), "draft")
-    copy = created(organiser.send(f"/organiser/studies/{study.id}/copy"))
+    copy = created(organiser.submit(f"/organiser/studies/{study.id}/copy"))
     assert (ids(copy), copy.deadline) == (ids(study), None)
 
 
@@ -120,7 +120,7 @@ def test_a_page_cannot_name_a_file_of_the_server(organiser, tmp_path):
     packs.write(packs.read("starter", "1-2"), path)
     file = f"preset: class\ntitle: T\nitems: [{{task: 1-2, split: '{path}'}}]"
     assert submit(organiser, split=str(path), task=["1-2"]).status_code == 400
-    assert organiser.send("/organiser/definition", files={"file": ("a.yaml", file)}).status_code == 400
+    assert organiser.submit("/organiser/definition", files={"file": ("a.yaml", file)}).status_code == 400
     assert "candidate" not in organiser.get("/organiser/browse", params={"task": "1-2", "split": path}).text
 
 
@@ -134,6 +134,6 @@ def test_a_host_that_would_lose_answers_warns_before_opening(organiser, monkeypa
     monkeypatch.setenv("SPACE_ID", "someone/lawbench")
     assert "loses its disk" in organiser.get("/organiser/new").text
     study = created(submit(organiser))
-    assert "loses its disk" in error_of(organiser.send(f"/organiser/studies/{study.id}/open"))
+    assert "loses its disk" in error_of(organiser.submit(f"/organiser/studies/{study.id}/open"))
     assert organising.get(study.id).status == "draft"
-    assert created(organiser.send(f"/organiser/studies/{study.id}/open", accept_risk="on")).accepting
+    assert created(organiser.submit(f"/organiser/studies/{study.id}/open", accept_risk="on")).accepting

@@ -8,6 +8,7 @@ from datetime import timedelta
 
 import pytest
 from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
 
 from lawbench_core.studies import clock, guesses
 from lawbench_core.ui.listening import Listening
@@ -23,10 +24,10 @@ def guarded_routes(client, study_id):
     while not isinstance(app, FastAPI):
         app = app.app
     found = [
-        (method.upper(), re.sub(r"{\w+}", "1", path.replace("{study_id}", study_id)))
-        for path, methods in app.openapi()["paths"].items()
-        for method in methods
-        if path.startswith("/organiser") and path != "/organiser/sign-in"
+        (method, re.sub(r"{[\w:]+}", "1", route.path.replace("{study_id}", study_id)))
+        for route in iter_route_contexts(app.routes)
+        if route.path.startswith("/organiser") and route.path != "/organiser/sign-in"
+        for method in route.methods
     ]
     assert len(found) >= 30
     return found
@@ -93,7 +94,7 @@ def test_signing_out_ends_a_copied_pass_too(organiser):
     copy = Client()
     copy.cookies[SESSION_COOKIE] = organiser.cookies[SESSION_COOKIE]
     assert is_in(copy)
-    organiser.send("/organiser/sign-out")
+    organiser.submit("/organiser/sign-out")
     assert not is_in(organiser) and not is_in(copy)
 
 
@@ -104,7 +105,7 @@ def test_the_cookie_is_kept_from_scripts_other_sites_and_plain_http(monkeypatch)
 
 
 def test_a_student_who_guesses_cannot_lock_the_teacher_out(organiser):
-    organiser.send("/organiser/sign-out")
+    organiser.submit("/organiser/sign-out")
     student = Client()
     assert {student.sign_in("wrong").status_code for _ in range(guesses.PER_CLIENT)} == {403}
     assert student.sign_in().status_code == 429
@@ -143,7 +144,7 @@ def test_starting_and_being_visited_needs_no_database(home):
     script = (
         "import sys; from tests.organiser.signing import Client\n"
         "with Client() as client:\n"
-        "    assert client.get('/organiser', headers={'cookie': 'lawbench_organiser=1.2'}).status_code == 200\n"
+        "    assert client.get('/organiser', headers={'cookie': 'lawbench_organiser=1.2'}).is_success\n"
         "assert 'sqlalchemy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=os.environ, check=True, capture_output=True)

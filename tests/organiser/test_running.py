@@ -52,12 +52,12 @@ def test_this_machines_addresses_are_found_without_a_socket(monkeypatch):
 def test_the_deadline_moves_in_the_organisers_zone_and_never_into_the_past(organiser):
     study = make_study()
     path = f"/organiser/studies/{study.id}/deadline"
-    organiser.send(path, deadline="2040-01-01T08:00", offset="-300")
-    organiser.send(path, change="minutes")
-    refused = organiser.send(path, deadline="2020-01-01T08:00")
+    organiser.submit(path, deadline="2040-01-01T08:00", offset="-300")
+    organiser.submit(path, change="minutes")
+    refused = organiser.submit(path, deadline="2020-01-01T08:00")
     assert "has passed" in error_of(refused) and 'value="2020-01-01T08:00"' in refused.text
     assert organising.get(study.id).deadline == datetime(2040, 1, 1, 13, 10, tzinfo=UTC)
-    organiser.send(path, change="remove")
+    organiser.submit(path, change="remove")
     assert organising.get(study.id).deadline is None
 
 
@@ -68,11 +68,11 @@ def test_a_roster_is_previewed_then_added_to_or_replaced(organiser):
     def listed():
         return [entry.id for entry in organising.roster(study.id)]
 
-    assert "张三" in organiser.send(path, pasted="007 张三").text and listed() == ["001"]
-    assert "row 2" in organiser.send(path, pasted="007 张三\n007 李四", action="add").text
-    organiser.send(path, pasted="007 张三", action="add")
+    assert "张三" in organiser.submit(path, pasted="007 张三").text and listed() == ["001"]
+    assert "row 2" in organiser.submit(path, pasted="007 张三\n007 李四", action="add").text
+    organiser.submit(path, pasted="007 张三", action="add")
     assert listed() == ["001", "007"]
-    organiser.send(path, files={"file": ("a.csv", "学号\n009".encode("gb18030"))}, action="replace")
+    organiser.submit(path, files={"file": ("a.csv", "学号\n009".encode("gb18030"))}, action="replace")
     assert listed() == ["009"]
 
 
@@ -84,8 +84,8 @@ def test_a_person_is_shown_as_text_with_their_code_and_can_be_removed(organiser)
         assert "&lt;i&gt;甲" in organiser.get(f"{path}/{page}").text
     assert "甲" not in organiser.get(f"{path}/invitation").text
     assert organising.personal_code(study.id, 1) in organiser.get(f"{path}/people/1").text
-    assert organiser.send(f"{path}/people/1/remove").status_code == 400
-    organiser.send(f"{path}/people/1/remove", sure="on")
+    assert organiser.submit(f"{path}/people/1/remove").status_code == 400
+    organiser.submit(f"{path}/people/1/remove", sure="on")
     assert collection.collect(study.id).responses == ()
 
 
@@ -100,8 +100,8 @@ def test_a_downloaded_backup_brings_a_deleted_study_back(organiser, tmp_path):
     study = make_study()
     answer_all(study, sit_down(study, "甲"))
     (tmp_path / "backup").write_bytes(organiser.get("/organiser/backup").content)
-    assert "tick the box" in error_of(organiser.send(f"/organiser/studies/{study.id}/delete"))
-    organiser.send(f"/organiser/studies/{study.id}/delete", sure="on")
+    assert "tick the box" in error_of(organiser.submit(f"/organiser/studies/{study.id}/delete"))
+    organiser.submit(f"/organiser/studies/{study.id}/delete", sure="on")
     assert organising.list_studies() == []
     backup.restore(tmp_path / "backup")
     assert len(collection.collect(study.id).responses) == 3

@@ -133,15 +133,15 @@ def test_a_roster_whose_columns_are_unclear_is_refused(text):
 
 def test_a_class_outlives_the_pack_that_was_removed(organiser):
     file = {"file": ("quiz.csv", "题目,评分项,分值\n写一份意见,指出时效已过,2\n,写明管辖法院,1")}
-    assert "A rubric of" in organiser.send("/organiser/packs", files=file).text and packs.names() == [
+    assert "Criteria: 2" in organiser.submit("/organiser/packs", files=file).text and packs.names() == [
         "starter"
     ]
     assert "starter" in error_of(
-        organiser.send("/organiser/packs", files=file, name="starter", action="install")
+        organiser.submit("/organiser/packs", files=file, name="starter", action="install")
     )
-    organiser.send("/organiser/packs", files=file, action="install")
+    organiser.submit("/organiser/packs", files=file, action="install")
     study = make_study(items=[{"task": "rubric", "split": "quiz"}])
-    organiser.send("/organiser/packs/remove", name="quiz")
+    organiser.submit("/organiser/packs/remove", name="quiz")
     assert packs.names() == ["starter"]
     assert "写明管辖法院" in organiser.get(f"/organiser/studies/{study.id}/items/0").text
 
