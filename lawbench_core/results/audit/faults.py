@@ -10,7 +10,8 @@ from lawbench_core.data.answer_files import read_records
 from lawbench_core.errors import DataUnavailable
 from lawbench_core.results.stored import published_files
 from lawbench_core.schema import Example, Message
-from lawbench_core.suites.lawbench import TASKS, files, golds, ideal, prompts
+from lawbench_core.suites.lawbench import files, golds, ideal, prompts
+from lawbench_core.suites.lawbench.tasks import TASKS
 from lawbench_core.wording import message
 
 

@@ -46,7 +46,7 @@ def find_gaps(files: Sequence[AnswerFile], progress: Progress) -> Gaps:
     found = Gaps()
     for done, file in enumerate(files):
         progress(file.name, done, len(files))
-        with noting_failure(file, found.outcome):
+        with noting_failure(file.name, found.outcome):
             for answers in read_answers(file):
                 found.outcome.notes += answers.notes
                 if catalog.get_task(answers.task).suite == "lawbench" and (gap := split_gap(answers)):

@@ -10,7 +10,8 @@ from lawbench_core.data import download, packs
 from lawbench_core.results.audit import demonstration
 from lawbench_core.results.audit.faults import Fault, find_faults, find_shared_cases
 from lawbench_core.results.audit.scale import Scale, measure_scale
-from lawbench_core.suites.lawbench import TASKS, files
+from lawbench_core.suites.lawbench import files
+from lawbench_core.suites.lawbench.tasks import TASKS
 
 SPLIT = "zero_shot"
 
