@@ -1,0 +1,128 @@
+"""`lawbench study report`, `export`, `plan` and `demo`."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lawbench_core.cli.terminal import JsonFlag, print_json, print_table
+from lawbench_core.data.atomic import write_atomically
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.wording import say
+
+if TYPE_CHECKING:
+    from lawbench_core.data.exports import Sheet
+    from lawbench_core.schema import Language
+
+
+class Lang(StrEnum):
+    en = "en"
+    zh = "zh"
+
+    @property
+    def language(self) -> "Language":
+        return "zh" if self is Lang.zh else "en"
+
+
+StudyId = Annotated[str, typer.Argument(metavar="ID", help="The id that `study list` shows.")]
+Reading = Annotated[str | None, typer.Option(help="official or corrected. Default: the study's own.")]
+LangOption = Annotated[Lang, typer.Option(help="The language of headings and text.")]
+
+
+def mount(study_app: typer.Typer) -> None:
+    for command in (report, export, plan, demo):
+        study_app.command()(command)
+
+
+def report(
+    study_id: StudyId,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write the report (.html), its figure (.svg) or its table (.tex, .md)."),
+    ] = None,
+    reading: Reading = None,
+    lang: LangOption = Lang.en,
+    as_json: JsonFlag = False,
+) -> None:
+    """Set people beside models on the same items, with intervals, agreement and item analysis."""
+    from lawbench_core.studies.analysis import methods, report_json, tables
+    from lawbench_core.studies.analysis.report import build
+
+    built = build(study_id, reading)
+    if out:
+        from lawbench_core.ui.pages.organiser.reports import documents
+
+        if (kind := _kind(out)) not in documents.MEDIA_TYPES:
+            raise InputError(
+                "tables.unknown_format", format=excerpt(kind), known=", ".join(documents.MEDIA_TYPES)
+            )
+        write_atomically(out, documents.file(built, kind, lang.language).content)
+    if as_json:
+        return print_json(report_json.document(built, lang.language))
+    if out:
+        return print(say("reports.command.written", lang.language, file=out))
+    own = tables.Tables(built, lang.language)
+    _print(own.overall(), own.tasks(), own.groups())
+    print(methods.paragraph(built, lang.language))
+
+
+def export(
+    study_id: StudyId,
+    table: Annotated[
+        str,
+        typer.Option(help="data, answers, participants, items or codebook, all without names; or grades."),
+    ] = "data",
+    out: Annotated[Path | None, typer.Option(help="A .xlsx or .csv file. Default: a workbook here.")] = None,
+    reading: Reading = None,
+    lang: LangOption = Lang.en,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write the data without names and with a codebook, or the grade book."""
+    from lawbench_core.studies.analysis import exports
+
+    file = exports.export(study_id, table, _kind(out) if out else "xlsx", reading, lang.language)
+    path = out or Path(file.name)
+    write_atomically(path, file.content)
+    if as_json:
+        return print_json({"file": str(path)})
+    print(say("reports.command.written", lang.language, file=path))
+
+
+def plan(
+    task: Annotated[list[str], typer.Option(help="A task's id. Repeat it for the mean of several.")],
+    width: Annotated[float, typer.Option(help="The whole width of the 95% interval, in points of 100.")] = 15,
+    items_per_person: Annotated[int, typer.Option(help="The most that one person answers.")] = 30,
+    split: Annotated[str | None, typer.Option(help="A split or pack. Default: the suite's own.")] = None,
+    lang: LangOption = Lang.en,
+    as_json: JsonFlag = False,
+) -> None:
+    """Work out the items and people needed for an interval of a given width."""
+    from lawbench_core.studies.analysis import planning
+
+    planned = planning.plan(task, width, items_per_person, split)
+    if as_json:
+        return print_json(asdict(planned))
+    _print(planning.spread_table(planned, lang.language), planning.design_table(planned, lang.language))
+
+
+def demo(as_json: JsonFlag = False) -> None:
+    """Make a class with simulated answers, to try the reports."""
+    from lawbench_core.studies.analysis import demonstration
+
+    study = demonstration.open_demonstration()
+    if as_json:
+        return print_json({"id": study.id, "simulated": True})
+    print(say("reports.command.demo", id=study.id))
+
+
+def _kind(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def _print(*sheets: "Sheet") -> None:
+    for sheet in sheets:
+        if sheet.rows:
+            print_table(sheet.columns, sheet.rows, sheet.title)
+            print(*sheet.notes, "", sep="\n")

@@ -1,0 +1,83 @@
+"""The spread of answers to one item, beside the models', for the projector. It holds no names."""
+
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from lawbench_core import catalog
+from lawbench_core.errors import excerpt
+from lawbench_core.schema import Message
+from lawbench_core.studies import collection, lookup
+from lawbench_core.studies.analysis import models
+from lawbench_core.studies.analysis.items import wording
+from lawbench_core.studies.analysis.outcomes import Grader
+from lawbench_core.studies.records import Item, Study
+from lawbench_core.wording import message
+
+MAX_BARS = 8
+
+
+@dataclass
+class Bar:
+    text: str
+    count: int = 0
+    models: list[Message] = field(default_factory=list)
+    values: list[float] = field(default_factory=list)  # empty until the gold is revealed
+
+    @property
+    def score(self) -> float | None:
+        return fmean(self.values) if self.values else None
+
+
+@dataclass(frozen=True)
+class Spread:
+    bars: list[Bar]
+    others: int  # people whose answers have no bar
+    dont_know: int
+    skipped: int
+    total: int
+
+
+def item_of(study: Study, number: int | None) -> Item:
+    if number is None:
+        return (study.counted_items or study.items)[0]
+    if not 0 <= number < len(study.items):
+        raise lookup.NotFound("core.unknown_item", item=excerpt(number))
+    return study.items[number]
+
+
+def spread_of(study: Study, item: Item, *, revealed: bool) -> Spread:
+    task, grader = catalog.get_task(item.example.task), Grader(study)
+    options = task.options if task.shape == "option" else ()
+    bars = {letter: Bar(letter) for letter in options}
+
+    def bar_for(text: str) -> Bar:
+        key = wording(text, grader.of_text(item, text))
+        return bars.setdefault(key, Bar(key))
+
+    responses = collection.collect(study.id, item.number).responses
+    for response in responses:
+        if response.kind == "answer":
+            bar = bar_for(response.answer)
+            bar.count += 1
+            if revealed and (value := grader.outcome(response).value) is not None:
+                bar.values.append(value)
+    for model, texts in models.answers_to([item]).items():
+        bar = bar_for(texts[item.number])
+        # A sample's name, such as "good", would give the gold away.
+        bar.models.append(
+            model.label if revealed or model.kind != "sample" else message("reports.projector.sample")
+        )
+        if (
+            revealed
+            and not bar.values
+            and (value := grader.of_text(item, texts[item.number]).value) is not None
+        ):
+            bar.values.append(value)
+    rest = sorted(
+        (b for b in bars.values() if b.text not in options), key=lambda b: (-b.count, -len(b.models), b.text)
+    )
+    # However many answers people gave, some room is kept for the models'.
+    kept = rest[:MAX_BARS] + [bar for bar in rest[MAX_BARS:] if bar.models][: MAX_BARS // 2]
+    shown, kinds = [bars[letter] for letter in options] + kept, [response.kind for response in responses]
+    others = kinds.count("answer") - sum(bar.count for bar in shown)
+    return Spread(shown, others, kinds.count("dont_know"), kinds.count("skip"), len(responses))

@@ -1,0 +1,138 @@
+"""A report's tables in one language. The page, the file, the terminal and LaTeX all show these."""
+
+from functools import partial
+
+from lawbench_core import catalog
+from lawbench_core.data.exports import Sheet
+from lawbench_core.errors import excerpt
+from lawbench_core.results.statistics import Interval
+from lawbench_core.schema import Language, Message
+from lawbench_core.studies.analysis.items import ItemFigures
+from lawbench_core.studies.analysis.report import Report, Standing
+from lawbench_core.studies.definition import in_language
+from lawbench_core.studies.records import Study
+from lawbench_core.wording import message, say
+
+NONE = "–"
+
+
+def who(study: Study) -> Message:
+    return message("reports.who.simulated" if study.definition.simulated else "reports.who.people")
+
+
+def task_name(task: str, language: Language) -> str:
+    return f"{task} {say(catalog.get_task(task).name, language)}"
+
+
+def points(fraction: float | None, sign: str = "") -> str:
+    return NONE if fraction is None else f"{100 * fraction:{sign}z.1f}".replace("-", "−")
+
+
+def span(interval: Interval | None) -> str:
+    return f"[{points(interval[0])}, {points(interval[1])}]" if interval else NONE
+
+
+def decimal(value: float | None, places: int = 2) -> str:
+    return NONE if value is None else f"{value:z.{places}f}".replace("-", "−")
+
+
+class Tables:
+    def __init__(self, report: Report, language: Language) -> None:
+        self._report, self._language = report, language
+        self._say = partial(_said, language)
+
+    def standing(self, standing: Standing | None, title: str = "") -> Sheet:
+        rows: list[list[object]] = []
+        if standing:
+            people = standing.people
+            own = [
+                self._say(who(self._report.study)),
+                people.items,
+                points(people.score),
+                span(people.interval),
+            ]
+            rows.append([*own, NONE, NONE, NONE])
+            rows += [
+                [
+                    self._say(row.model.label) + ("" if row.complete else " †"),
+                    *(row.gap.model.items, points(row.gap.model.score), span(row.gap.model.interval)),
+                    *(points(row.gap.difference, "+"), span(row.gap.interval), _p_value(row.p_holm)),
+                ]
+                for row in standing.models
+            ]
+        notes = ["standing"] + ["partial"] * any(
+            not r.complete for r in (standing.models if standing else ())
+        )
+        return self._sheet(title, "who items score interval gap gap_interval p", rows, notes)
+
+    def overall(self) -> Sheet:
+        tasks = [own.task for own in self._report.tasks if own.standing]
+        mean = self._say("reports.mean_of_tasks", count=len(tasks))
+        return self.standing(
+            self._report.overall, task_name(tasks[0], self._language) if len(tasks) == 1 else mean
+        )
+
+    def tasks(self) -> Sheet:
+        rows = []
+        for own in self._report.tasks:
+            people = own.standing.people if own.standing else None
+            rows.append(
+                [
+                    task_name(own.task, self._language),
+                    *((people.people, people.items) if people else (0, 0)),
+                    *((points(people.score), span(people.interval)) if people else (NONE, NONE)),
+                    *(decimal(own.alpha_of_answers), decimal(own.alpha_of_scores)),
+                    *(own.statuses["dont_know"], own.statuses["skipped"], decimal(own.median_seconds, 0)),
+                ]
+            )
+        columns = "task people items score interval alpha_answers alpha_scores dont_know skipped seconds"
+        return self._sheet(self._say("reports.section.tasks"), columns, rows, ["alpha"])
+
+    def groups(self) -> Sheet:
+        rows = [
+            [
+                in_language(own.question.label, self._language),
+                in_language(own.option.label, self._language)
+                if own.option
+                else self._say("reports.not_said"),
+                *(own.estimate.people, own.estimate.items),
+                *(points(own.estimate.score), span(own.estimate.interval)),
+            ]
+            for own in self._report.groups
+        ]
+        columns = "question group people items score interval"
+        return self._sheet(self._say("reports.section.groups"), columns, rows, ["groups"])
+
+    def items(self) -> Sheet:
+        rows = [
+            [
+                f"{own.item.number + 1}. {excerpt(' '.join(own.item.example.question[:400].split()), 40)}",
+                *(own.item.example.task, own.graded, points(own.mean_score), decimal(own.discrimination)),
+                *(own.dont_know, own.skipped, decimal(own.median_seconds, 0), _wrong_answers(own)),
+            ]
+            for own in self._report.items
+        ]
+        columns = "item task graded difficulty discrimination dont_know skipped seconds wrong"
+        return self._sheet(self._say("reports.section.items"), columns, rows, ["items"])
+
+    def _sheet(self, title: str, columns: str, rows: list[list[object]], notes: list[str]) -> Sheet:
+        reading = message(f"reports.reading.{self._report.reading}")
+        notes = ["simulated"] * self._report.study.definition.simulated + notes
+        return Sheet(
+            [self._say(f"reports.column.{name}") for name in columns.split()],
+            rows,
+            title,
+            [self._say(f"reports.note.{name}", reading=reading) for name in notes],
+        )
+
+
+def _said(language: Language, text: str | Message, /, **values: object) -> str:
+    return say(text, language, **values)
+
+
+def _p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else decimal(p, 3)
+
+
+def _wrong_answers(figures: ItemFigures) -> str:
+    return "; ".join(f"{excerpt(text, 30)} ×{count}" for text, count in figures.wrong_answers) or NONE

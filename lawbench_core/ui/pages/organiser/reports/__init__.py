@@ -1,0 +1,109 @@
+"""Reports, exports, the projector, the planner and the demonstration class."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from lawbench_core import catalog
+from lawbench_core.errors import LawBenchError
+from lawbench_core.ui.language import language_of
+from lawbench_core.ui.pages.organiser import forms
+from lawbench_core.ui.pages.organiser.frame import StudyInPath, download, show
+from lawbench_core.ui.shell import redirect
+
+router = APIRouter(prefix="/organiser")
+
+
+@router.get("/studies/{study_id}/report")
+def report_page(request: Request, study: StudyInPath, reading: str | None = None) -> Response:
+    from lawbench_core.studies.analysis import report
+    from lawbench_core.ui.pages.organiser.reports import documents
+
+    context = documents.context(report.build(study.id, reading), language_of(request))
+    return show(request, "reports/report.html", status_code=200, tab="report", **context)
+
+
+@router.get("/studies/{study_id}/report/{kind}")
+def report_file(
+    request: Request,
+    study: StudyInPath,
+    kind: Literal["html", "svg", "tex", "md"],
+    reading: str | None = None,
+) -> Response:
+    from lawbench_core.studies.analysis import report
+    from lawbench_core.ui.pages.organiser.reports import documents
+
+    file = documents.file(report.build(study.id, reading), kind, language_of(request))
+    return download(file.content, file.name, file.media_type)
+
+
+@router.get("/studies/{study_id}/export")
+def export_page(request: Request, study: StudyInPath, reading: str | None = None) -> Response:
+    from lawbench_core.studies.analysis.outcomes import Grader
+
+    return show(
+        request, "reports/export.html", study=study, tab="export", reading=Grader(study, reading).reading
+    )
+
+
+@router.get("/studies/{study_id}/export/{table}.{kind}")
+def export_file(
+    request: Request, study: StudyInPath, table: str, kind: str, reading: str | None = None
+) -> Response:
+    from lawbench_core.studies.analysis import exports
+
+    file = exports.export(study.id, table, kind, reading, language_of(request))
+    return download(file.content, file.name, file.media_type)
+
+
+@router.get("/studies/{study_id}/projector")
+def projector(
+    request: Request, study: StudyInPath, item: int | None = None, reveal: bool = False, live: bool = False
+) -> Response:
+    from lawbench_core.studies import grading
+    from lawbench_core.studies.analysis import spread
+
+    shown = spread.item_of(study, item)
+    return show(
+        request,
+        "reports/bars.html" if live else "reports/projector.html",
+        study=study,
+        tab="projector",
+        shown=shown,
+        revealed=reveal,
+        by_hand=grading.by_hand(shown),
+        spread=spread.spread_of(study, shown, revealed=reveal),
+    )
+
+
+@router.get("/plan")
+def plan(
+    request: Request,
+    task: Annotated[list[str] | None, Query()] = None,
+    width: float | None = None,
+    items_per_person: int = 30,
+    split: str = "",
+) -> Response:
+    from lawbench_core.studies.analysis import planning
+
+    asked = {
+        "chosen": task or [],
+        "width": 15 if width is None else width,
+        "load": items_per_person,
+        "split": split,
+    }
+    splits = dict.fromkeys(name for own in catalog.tasks() for name in catalog.splits(own.id))
+    context = {"suites": catalog.suites(), "splits": splits, "planning": planning, "plan": None, **asked}
+    try:
+        if width is not None:
+            context["plan"] = planning.plan(task or [], width, items_per_person, split or None)
+    except LawBenchError as error:
+        return show(request, "reports/plan.html", **context, **forms.failed(error))
+    return show(request, "reports/plan.html", status_code=200, **context)
+
+
+@router.post("/demo")
+def demo(request: Request) -> Response:
+    from lawbench_core.studies.analysis import demonstration
+
+    return redirect(request, f"/organiser/studies/{demonstration.open_demonstration().id}/report")
