@@ -10,7 +10,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Language, Message
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.definition import MAX_NAME_LENGTH, MAX_PARTICIPANTS, RosterEntry
-from lawbench_core.studies.uploads import MAX_FILE_BYTES, in_row
+from lawbench_core.studies.uploads import MAX_FILE_BYTES, in_row, whole
 from lawbench_core.wording import message, say
 
 _COLUMNS = {
@@ -95,7 +95,7 @@ def _entry(identity: str, name: str) -> RosterEntry:
         raise InputError("organiser.sheet.too_long", limit=MAX_NAME_LENGTH)
     if re.search("[\0\ud800-\udfff]", identity + name):
         raise InputError("organiser.roster.unprintable")
-    return RosterEntry(id=re.sub(r"^(\d+)\.0+$", r"\1", identity), name=" ".join(name.split()))
+    return RosterEntry(id=whole(identity), name=" ".join(name.split()))
 
 
 def _has_title(rows: Sequence[TableRow]) -> bool:

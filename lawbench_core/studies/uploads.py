@@ -69,7 +69,7 @@ def read_questions(data: bytes, file: str, name: str = "", task: str = "") -> Qu
     first: dict[object, TableRow] = {}
     for position, row in enumerate(table.rows, 1):
         try:
-            example = _example(row, name, row.text("id") or str(position), fallback)
+            example = _example(row, name, whole(row.text("id")) or str(position), fallback)
             for kind, key in (("id", example.id), ("question", (example.task, example.question))):
                 if first.setdefault(key, row) is not row:
                     raise InputError(f"organiser.sheet.same_{kind}", other=first[key].number)
@@ -109,6 +109,11 @@ def template(language: Language) -> Sheet:
     return Sheet(cells("columns"), rows, say("organiser.nav.packs", language))
 
 
+def whole(cell: str) -> str:
+    """An id without the point that some programs add to every number."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", cell)
+
+
 def in_row(row: TableRow, error: InputError) -> Message:
     return message("organiser.sheet.in_row", place=row.place, problem=error.message)
 
@@ -146,7 +151,7 @@ def _example(row: TableRow, pack: str, own_id: str, fallback: Task | None) -> Ex
 
 
 def _lines(row: TableRow, column: str) -> str:
-    return row.text(column).replace("\r\n", "\n")
+    return row.text(column).replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "")
 
 
 def _option(letter: str, text: str) -> str:

@@ -2,8 +2,10 @@
 
 import re
 from datetime import UTC, datetime
+from io import BytesIO
 
 import pytest
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from lawbench_core.studies import collection, grading, organising, participation
@@ -32,6 +34,12 @@ def organiser(site, new_page, monkeypatch):  # noqa: F811
 def upload(page, name, text):
     page.set_input_files("#file", {"name": name, "mimeType": "text/csv", "buffer": text.encode("gb18030")})
     page.click("#show-preview")
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        page.click(link)
+    return download.value.path().read_bytes()
 
 
 def the_study():
@@ -93,7 +101,13 @@ def test_a_teacher_and_two_students(organiser, new_page, check_page):
     for phone, total in zip(phones, ("100", "50"), strict=True):
         phone.reload()
         expect(phone.locator("#total")).to_contain_text(total)
-    # REPORT
+
+    teacher.click("#tab-report")
+    expect(teacher.locator("#score")).to_have_text("75.0")
+    teacher.click("#tab-export")
+    book = load_workbook(BytesIO(downloaded(teacher, "#export-grades-xlsx")))
+    rows = {cell: row for row in book.active.values for cell in row if cell in ("007", "008", "009")}
+    assert {"张三", 100} <= set(rows["007"]) and {"李四", 50} <= set(rows["008"]) and "王五" in rows["009"]
 
 
 def test_a_researcher_and_a_participant(organiser, new_page):
@@ -134,7 +148,12 @@ def test_a_researcher_and_a_participant(organiser, new_page):
     researcher.click("#tab-people")
     researcher.get_by_role("link", name="abc123").click()
     expect(researcher.locator("#answers tr", has_text="台灯")).to_contain_text("100")
-    # BASELINE
+    researcher.click("#tab-report")
+    expect(researcher.locator("#score")).to_have_text("100.0")
+    assert researcher.inner_text("#methods")[:40] in downloaded(researcher, "#download-html").decode()
+    researcher.click("#tab-export")
+    table = downloaded(researcher, "#export-participants-csv").decode()
+    assert "bachelor" in table and "abc123" not in table
 
 
 def test_a_rubric_class_is_judged_and_then_overridden(organiser, new_page, check_page, monkeypatch):

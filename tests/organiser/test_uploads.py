@@ -78,7 +78,7 @@ def test_a_gold_as_a_teacher_writes_it_rewards_the_right_answer(row, answer):
         ({"task": "3-8", "gold": ""}, "gold is empty"),
         ({"gold": "好"}, "names no task"),
         ({"task": "3-8", "question": "甲", "gold": "好"}, "same as in row 2"),
-        ({"id": "1", "task": "3-8", "gold": "好"}, "same as in row 2"),
+        ({"id": "1.0", "task": "3-8", "gold": "好"}, "same as in row 2"),
     ],
 )
 def test_a_faulty_row_is_named_and_nothing_is_installed(row, cause):

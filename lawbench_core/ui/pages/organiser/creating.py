@@ -1,5 +1,6 @@
 """Making a study: from the form, from a definition file, or as a copy."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.schema import Example
 from lawbench_core.studies import definition_file, selection
 from lawbench_core.studies.definition import Definition, Preset
+from lawbench_core.studies.records import Item
 from lawbench_core.studies.store import snapshots
 from lawbench_core.ui.pages.organiser import forms, home, sources, study_form
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, download, show
@@ -92,7 +94,7 @@ def copy(request: Request, study: StudyInPath) -> Response:
     return redirect(request, f"/organiser/studies/{twin.id}")
 
 
-def _form_page(request: Request, values: FormData, **context: Any) -> Response:
+def _form_page(request: Request, values: FormData, preview: Sequence[Item] = (), **context: Any) -> Response:
     return show(
         request,
         "organiser/new.html",
@@ -105,7 +107,8 @@ def _form_page(request: Request, values: FormData, **context: Any) -> Response:
         ready_made=study_form.ready_made_background(),
         at_risk=snapshots.at_risk(),
         previewed=PREVIEWED,
-        **{"preview": None} | context,
+        preview=preview,
+        **context,
     )
 
 

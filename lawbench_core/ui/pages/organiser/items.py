@@ -101,6 +101,7 @@ def judge(request: Request, answer: AnswerInPath) -> Response:
 
 
 def _answer_page(request: Request, answer: Answer, graders: Any = None, **context: Any) -> Response:
+    blank: dict[str, Any] = {"saved": False, "typed": None}
     example, text = answer.item.example, answer.response.answer
     return show(
         request,
@@ -113,5 +114,5 @@ def _answer_page(request: Request, answer: Answer, graders: Any = None, **contex
         twins=len(marks.twins(answer)),
         following=marks.next_waiting(answer),
         judge=has_judge(),
-        **{"saved": False, "typed": None} | context,
+        **blank | context,
     )

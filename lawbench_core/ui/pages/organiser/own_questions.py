@@ -51,6 +51,6 @@ def remove(request: Request, form: Posted) -> Response:
 
 
 def _page(request: Request, **context: Any) -> Response:
-    blank = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
+    blank: dict[str, Any] = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
     tasks = [task for task in catalog.tasks() if task.suite != "rubric"]
     return show(request, "organiser/packs.html", packs=uploads.installed(), tasks=tasks, **blank | context)

@@ -105,7 +105,7 @@ def _roster_page(request: Request, study: Study, **context: Any) -> Response:
 
     if study.definition.join != "roster":
         raise HTTPException(404)
-    blank = {"file": None, "pasted": "", "read": None}
+    blank: dict[str, Any] = {"file": None, "pasted": "", "read": None}
     current = organising.roster(study.id)
     return show(
         request, "organiser/roster.html", study=study, tab="people", current=current, **blank | context

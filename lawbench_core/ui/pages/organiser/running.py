@@ -84,7 +84,7 @@ def delete_study(request: Request, study: StudyInPath, form: Posted) -> Response
 
 
 def _overview(request: Request, study: Study, **context: Any) -> Response:
-    shown = {"tab": "overview", "typed": None, "at_risk": snapshots.at_risk()}
+    shown: dict[str, Any] = {"tab": "overview", "typed": None, "at_risk": snapshots.at_risk()}
     return show(request, "organiser/overview.html", **shown | _sharing(request, study) | context)
 
 
