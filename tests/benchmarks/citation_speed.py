@@ -53,6 +53,7 @@ def main():
         "citations": "A v. B, 1 U.S. 12; ",
         "names": "Aa v. ",
         "verdicts": "the case for ",
+        "blanks": "_",
     }.items():
         for task, gold in (("cat1", "1 U.S. 1"), ("cat4-2", "No, Roe v. Wade, 1 U.S. 1")):
             half, whole = (

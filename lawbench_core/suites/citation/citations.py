@@ -9,6 +9,7 @@ from eyecite.models import CitationToken, FullCaseCitation, TokenExtractor
 from eyecite.tokenizers import EDITIONS_LOOKUP, Tokenizer, default_tokenizer
 
 _EMPHASIS = re.compile(r"[*`\u200b\u00ad\ufeff]+|(?<![^\W_])_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?![^\W_]|_)")
+_LONG_BLANK = re.compile(r"_{4,}")  # eyecite takes quadratic time over one
 _FULL_WIDTH = {code: code - 0xFEE0 for code in (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), 0xFF0E)}
 _FULL_WIDTH |= {code: code - 0xFEE0 for code in range(0xFF41, 0xFF5B)}
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -47,7 +48,8 @@ def clean(text: str) -> str:
     """Without Markdown emphasis and blank lines, and with single spaces."""
     if not text.isascii():
         text = text.translate(_FULL_WIDTH)
-    lines = (" ".join(line.split()) for line in _EMPHASIS.sub("", text).splitlines())
+    text = _EMPHASIS.sub("", _LONG_BLANK.sub("___", text))
+    lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(filter(None, lines))
 
 
@@ -85,7 +87,7 @@ def parallel_groups(text: str, citations: list[Citation]) -> list[list[Citation]
 
 
 class _CitationTokenizer(Tokenizer):
-    """eyecite's own filter, without its slow hashing of extractors and its stop words.
+    """eyecite's own filter, without its slow hashing of extractors and the tokens that are no citations.
 
     Its later stages read parties and years, which are not needed, in time that is not linear in the text.
     """
@@ -93,7 +95,7 @@ class _CitationTokenizer(Tokenizer):
     def get_extractors(self, text: str) -> list[TokenExtractor]:
         hits = default_tokenizer.case_sensitive_filter.iter(text.replace(" ", ""))
         chosen = {id(extractor): extractor for _, extractors in hits for extractor in extractors}
-        return [*chosen.values(), *_UNFILTERED]
+        return [e for e in (*chosen.values(), *_UNFILTERED) if e.constructor == CitationToken.from_match]
 
 
 _UNFILTERED = [extractor for extractor in default_tokenizer.extractors if not extractor.strings]

@@ -1,7 +1,9 @@
 """Turn what either scorer found into a Score. A citation that is not in the gold may still be a real case."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 from lawbench_core.metrics.sets import Overlap
 from lawbench_core.schema import Evidence, Mark, Message, Passage, Row, Score, Span, Task
@@ -10,6 +12,7 @@ from lawbench_core.suites.citation.citations import Citation, Key
 from lawbench_core.suites.citation.tasks import LADDER
 from lawbench_core.wording import message
 
+_MOST_COMPARED = 20
 _COLUMNS = ("citation.column.given", "citation.column.gold", "citation.column.remark")
 
 
@@ -27,16 +30,21 @@ class Finding(NamedTuple):
 class Marker:
     """Marks citations against a gold's. Near means that two of volume, reporter and page agree."""
 
-    def __init__(self, gold: Sequence[Citation]) -> None:
+    def __init__(self, gold: Sequence[Citation], given: Container[Key] = ()) -> None:
         self._exact = {citation.key: citation for citation in gold}
-        self._near = {blurred: citation for citation in reversed(gold) for blurred in _blurred(citation.key)}
+        self._near: dict[tuple[str, str, str], list[Citation]] = {}
+        # A slip is more likely meant for a citation that the answer has not given.
+        for citation in [c for c in gold if c.key not in given] or gold:
+            for blurred in _blurred(citation.key):
+                self._near.setdefault(blurred, []).append(citation)
 
     def mark(self, citation: Citation) -> Finding:
         place = citation.start, citation.end
         if gold := self._exact.get(citation.key):
             return Finding("hit", citation.text, gold.text, "matched", *place)
         for blurred in _blurred(citation.key):
-            if gold := self._near.get(blurred):
+            if near := self._near.get(blurred):
+                gold = min(near[:_MOST_COMPARED], key=lambda c: Levenshtein.distance(c.text, citation.text))
                 return Finding("near", citation.text, gold.text, blurred[0], *place)
         return Finding("extra", citation.text, "", "absent" if citation.known else "unknown_reporter", *place)
 

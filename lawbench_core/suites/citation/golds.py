@@ -10,6 +10,8 @@ from lawbench_core.schema import Example
 from lawbench_core.suites.citation import citations, names, records, verdicts
 from lawbench_core.suites.citation.citations import Citation, Key
 
+MAX_UNPARSED = 1000  # each takes a search of the whole answer
+
 _PREAMBLE = re.compile(r"(?:yes|no)\b[,.](?:[^:\n]{0,60}:)?\s*|the [^:\n]{0,80}:\s*", re.IGNORECASE)
 
 
@@ -52,6 +54,8 @@ def authorities(gold: str) -> Authorities:
             cited.setdefault(citation.key, citation)
         if not found and (squashed := citations.squash(entry)):
             unparsed.setdefault(squashed, entry.strip())
+        if len(unparsed) > MAX_UNPARSED:
+            raise InputError("citation.gold.too_many", limit=MAX_UNPARSED)
     return Authorities(tuple(cited.values()), tuple(unparsed.values()))
 
 

@@ -79,7 +79,7 @@ def _list(judge: Judge, signature: str, task: Task, example: Example, text: str)
     # The judge is not shown the gold, so it cannot copy from it.
     quotes, names_case = judge.ask(_EXTRACT, {"answer": text}, partial(_extraction, text)).value
     gold, revealed = golds.authorities(example.gold), offline.revealed_keys(example)
-    marker = Marker(gold.cited)
+    marker = Marker(gold.cited, {citation.key for citation in citations.find(text)})
     unmatched = dict.fromkeys([*(citation.text for citation in gold.cited), *gold.unparsed])
     expected = len(unmatched)
     findings = [_marked(marker, quote, revealed) for quote in quotes]

@@ -1,6 +1,7 @@
 """The offline scorer: eyecite finds the citations, and rules follow the benchmark's ladders. Not official."""
 
 import re
+from functools import lru_cache
 from importlib.metadata import version
 
 from lawbench_core.metrics.sets import Overlap
@@ -13,6 +14,7 @@ from lawbench_core.wording import message
 
 # Raise the first number with any change that can move a score.
 SCORER = f"scorer:1|eyecite:{version('eyecite')}|reporters:{version('reporters-db')}"
+_squashed = lru_cache(maxsize=1)(citations.squash)  # one answer is searched for many entries
 
 
 def score(task: Task, example: Example, answer: str, explain: bool) -> Score:
@@ -39,7 +41,7 @@ def _list(task: Task, example: Example, text: str, found: list[Citation], explai
     notes = [message("citation.note.names_only")] if only_names else []
     findings: list[Finding] = []
     if explain:
-        marker, matched = Marker(gold.cited), {finding.gold for finding in whole}
+        marker, matched = Marker(gold.cited, given), {finding.gold for finding in whole}
         findings = [
             Finding("read", c.text, "", "revealed", c.start, c.end) if c.key in revealed else marker.mark(c)
             for c in found
@@ -129,7 +131,7 @@ def _named(gold: golds.Case, text: str, needs_year: bool) -> list[Finding]:
 def _whole_string(entry: str, text: str) -> Finding | None:
     """Whatever its case, spacing and punctuation, but never as a part of a longer word or number."""
     pieces = re.findall(r"[^\W\d_]+|\d+", entry)
-    if not pieces or citations.squash(entry) not in citations.squash(text):
+    if not pieces or citations.squash(entry) not in _squashed(text):
         return None
     pattern = r"[\W_]{0,8}".join(rf"(?<!\d){p}(?!\d)" if p.isdecimal() else p for p in pieces)
     match = re.search(rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])", text, re.IGNORECASE)

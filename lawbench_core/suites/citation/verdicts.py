@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 _IT = (
-    r"(?:it|this|that|(?:the|this|that|your) (?:\w+ ){0,2}?(?:citation|cite|case|reference|authority)s?"
-    r"(?: (?:provided|given|cited|above|as written|(?:to|for|in) [^\n]{1,120}?))?)"
+    r"(?:it|this|that|(?:(?:the|this|that|your) (?:\w+ ){0,2}?(?:citation|cite|case|reference|authority)|"
+    r"citation)s?"
+    r"(?:,? (?:provided|given|cited|above|as written|"
+    r"(?:(?:to|for|in) |[\"“(]|(?-i:[A-Z\d]))(?:(?! (?:is|has|does|should|contains)\b)[^\n;]){1,120}?))?)"
 )
 _IS = r"(?:'s| is| are| appears?| seems?| looks?)(?: to be)?(?: (?:indeed|actually|\w+ly))?"
 _GOOD = r"(?:correct|accurate|right|valid|fine|proper|appropriate|on point)\b"
@@ -22,13 +24,16 @@ _CONFIRMS = (
     r"(?:there(?:'s| is) )?nothing (?:is )?wrong",
     rf"{_IT}{_IS}(?: (?:an?|the))? {_GOOD}",
     rf"{_IT}{_IS}{_NOT} {_BAD}",
+    rf"^(?:citation|looks|seems) {_GOOD}",
     r"you (?:can|may) (?:\w+ly )?(?:cite|rely on) (?:it|this|that)\b",
     r"没有?(?:错误?|问题)|无误|引[注用证](?:是)?正确",
 )
 _REJECTS = (
     rf"(?:there(?:'s| is| are| (?:appears?|seems?) to be)|i (?:see|found)|{_IT} (?:has|contains))"
     rf" (?:an?|one) {_FAULT}",
-    rf"{_IT}{_IS}(?: (?:an?|the))? {_BAD}",
+    rf"{_IT}(?:{_IS}| has| gives| uses)(?: (?:an?|the))? {_BAD}",
+    rf"^(?:(?:citation|looks|seems) {_BAD}|not (?:quite|exactly|right)\b)",
+    r"the (?:error|mistake) (?:is|lies) (?:in|that)\b",
     rf"{_IT}(?:{_IS}{_NOT}| does{_NOT} (?:appear|seem|look)(?: to be)?)(?: (?:an?|the|quite))? {_GOOD}",
     rf"{_IT} does{_NOT} (?:support|match|exist|stand for)",
     rf"(?:you (?:cannot|can't|(?:can|may|should){_NOT})|do{_NOT}) (?:cite|rely on)\b",
@@ -47,10 +52,13 @@ _STATEMENT = re.compile(
     rf"(?<![a-z])(?:(?P<yes>{'|'.join(_CONFIRMS)})|(?P<no>{'|'.join(_REJECTS)})|(?P<fix>{'|'.join(_CORRECTS)}))",
     re.IGNORECASE,
 )
+_NO_ANSWER = (
+    "idea|one|clue|information|access|comment|answer|opinion|verdict|reliable|matter|longer|doubt|way to"
+)
 _WORD = (
     r"(?:(?P<yes>yes|yeah|yep|(?:correct|true|right|valid|confirmed)(?= ?(?:[^\w\s]|$|\n))|"
     r"(?:是的?|对|正确|可以)(?!\w))|"
-    r"(?P<no>nope|no(?!\.? ?\d+[-:]| (?:idea|way|one|clue|information|access|comment|answer|opinion)\b)|"
+    rf"(?P<no>nope|no(?!\.? ?\d+[-:]| (?:{_NO_ANSWER})\b)|"
     r"incorrect|not correct|wrong|false|invalid|(?:否|不是|不对|错误?|不可以|不能)(?!\w)))(?![a-z])"
 )
 _LABEL = r"(?:(?:final |short |my |the )?(?:answer|verdict|conclusion)(?: is:?| ?:)|(?:答案?|回答)[:\uff1a])"

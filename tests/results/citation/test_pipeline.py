@@ -5,7 +5,6 @@ import re
 import shutil
 
 import pytest
-from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 import lawbench_core as lb
@@ -13,8 +12,8 @@ from lawbench_core import cli
 from lawbench_core.results.citation.result_file import FIGURES
 from lawbench_core.studies import collection, grading
 from lawbench_core.suites.citation.tasks import CATEGORIES
-from lawbench_core.ui.server import create_app
 from tests.endpoint import endpoint
+from tests.organiser.signing import Client, signed_in
 from tests.studies.making import answer_all, make_study, sit_down
 from tests.support import SHARED, lawbench, require
 
@@ -25,11 +24,6 @@ def command(*arguments):
     done = CliRunner().invoke(cli.build(), [*map(str, arguments), "--json"], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return json.loads(done.stdout)
-
-
-def browser():
-    headers = {"accept": "text/html", "accept-language": "en"}
-    return TestClient(create_app(playground=False), base_url="http://127.0.0.1", headers=headers)
 
 
 def starter():
@@ -53,7 +47,7 @@ def test_run_score_compare_and_rank(tmp_path):
     assert [row["difference"] for row in compared] == pytest.approx([0.65, 0.5, 0.7, 0.6, 0.7])
     rows = command("citation", "leaderboard", tmp_path / "flawed.json", tmp_path / "good.json")["rows"]
     assert [(row["model"], row["overall"]) for row in rows] == [("good", 1), ("flawed", 0.37)]
-    assert browser().get(BOARD).text.count("Run on this server") == 2
+    assert Client().get(BOARD).text.count("Run on this server") == 2
 
 
 def test_a_faulty_result_exits_2_with_one_line(tmp_path):
@@ -92,29 +86,26 @@ def test_a_study():
 
 
 def test_a_visitor_sees_a_rank_and_only_the_organiser_adds_it(monkeypatch):
-    monkeypatch.setenv("LAWBENCH_ADMIN_PASSWORD", "open sesame")
-    organiser, visitor = browser(), browser()
-    home = organiser.post("/organiser/sign-in", data={"password": "open sesame"})
-    form = {"csrf": re.search(r'name="csrf" value="(\w+)"', home.text)[1]}
+    organiser, visitor = signed_in(monkeypatch), Client()
     first = visitor.post(BOARD, files={"files": ("a.json", result_json("<b>alpha</b>", 10, 20, 50, 40, 80))})
     add = f"/organiser/citation/add?{first.url.query.decode()}"
     assert "&lt;b&gt;alpha" in first.text and "<b>alpha" not in first.text
     assert visitor.post(add).status_code == 403 and "alpha" not in visitor.get(BOARD).text
     assert "Add for everyone" in organiser.get(add.replace("/add", "")).text
-    organiser.post(add, data=form)
-    organiser.post(add, data=form)
-    assert browser().get(BOARD).text.count("Self-reported") == 1
+    organiser.submit(add)
+    organiser.submit(add)
+    assert Client().get(BOARD).text.count("Self-reported") == 1
     second = visitor.post(BOARD, files={"files": ("b.json", result_json("beta", 5, 20, 100, 20, 40))})
     assert "would rank 2 of 2, with an overall of 0.700" in second.text and "0.900" in second.text
     row = re.search(r"remove\?row=(\w+)", organiser.get("/organiser/citation").text)[1]
-    organiser.post(f"/organiser/citation/remove?row={row}", data=form)
+    organiser.submit(f"/organiser/citation/remove?row={row}")
     assert "alpha" not in visitor.get(BOARD).text
 
 
 def test_uploaded_answers_are_scored_offline_and_ranked_apart():
     from lawbench_core.ui.pages.leaderboard.frame import uploads
 
-    visitor = browser()
+    visitor = Client()
     records = json.dumps([{"id": example.id, "prediction": "Yes"} for example in starter()])
     page = visitor.post(BOARD, files={"files": ("answers.json", records)}, data={"model": "agreeable"})
     assert uploads.get(page.url.params["upload"]).finished.wait(60)
@@ -125,5 +116,5 @@ def test_uploaded_answers_are_scored_offline_and_ranked_apart():
 
 
 def test_a_faulty_upload_names_the_cause():
-    page = browser().post(BOARD, files={"files": ("r.json", result_json("m", 1, 2, "x", 4, 5))})
+    page = Client().post(BOARD, files={"files": ("r.json", result_json("m", 1, 2, "x", 4, 5))})
     assert page.status_code == 400 and "r.json: “cat3” must be a number" in page.text

@@ -88,6 +88,14 @@ def test_feedback_names_what_differs():
     assert score.parts["precision"] == pytest.approx(1 / 6)
 
 
+def test_a_slip_is_set_beside_the_likeliest_citation_that_was_missed():
+    score = lb.score(
+        "cat1", "477 U.S. 317; 477 U.S. 318; 477 U.S. 252", "477 U.S. 317; 477 U.S. 918; 477 U.S. 242"
+    )
+    table = next(piece for piece in score.evidence if isinstance(piece, Table))
+    assert [row.cells[1] for row in table.rows if row.mark == "near"] == ["477 U.S. 918", "477 U.S. 242"]
+
+
 def test_no_text_calls_a_case_fabricated():
     text = " ".join(form for forms in entries("citation").values() for form in forms.values()).lower()
     assert not [word for word in ("fabricat", "invent", "made up", "捏造", "虚构", "编造") if word in text]
@@ -172,6 +180,7 @@ def test_short_forms_of_captions(caption, short, fits):
         (confirms, answer)
         for confirms, answers in {
             True: [
+                *("The citation 384 U.S. 436 is correct.", "Citation is correct.", "Looks correct to me."),
                 *("Yes", "**Yes.**", "yes, cite it", "Correct.", "Answer: Yes", "是", "正确。", "没有错误"),
                 *("No error found", "No errors.", "No citation error was found.", "There is no error here."),
                 *(
@@ -187,6 +196,13 @@ def test_short_forms_of_captions(caption, short, fits):
                 *("The citation to Terry v. Ohio, 392 U.S. 1, is correct.", "Nothing is wrong with it."),
             ],
             False: [
+                *(
+                    "The citation has a wrong page.",
+                    "Citation incorrect",
+                    'The citation "1 U.S. 1" is wrong',
+                    "Not quite.",
+                ),
+                "The citation to Terry is wrong, and 392 U.S. 1 is correct.",
                 *(
                     "No",
                     "No, 466 U.S. 668",
@@ -229,6 +245,7 @@ def test_short_forms_of_captions(caption, short, fits):
                     "I'm not sure it is right.",
                     "不确定是否有误",
                 ),
+                "No reliable source is at hand.",
                 "Please check that the citation is correct.",
             ],
         }.items()
@@ -278,7 +295,13 @@ def test_a_gold_cut_at_its_series_accepts_the_whole_citation():
 
 
 @pytest.mark.parametrize(
-    ("task", "gold"), [("cat3", "Perhaps"), ("cat4-1", '{"case_name": '), ("cat4-1", '{"a": 1}')]
+    ("task", "gold"),
+    [
+        ("cat3", "Perhaps"),
+        ("cat1", ";".join(map(str, range(1002)))),
+        ("cat4-1", '{"case_name": '),
+        ("cat4-1", '{"a": 1}'),
+    ],
 )
 def test_an_unreadable_gold_is_refused(task, gold):
     with pytest.raises(InputError, match="gold"):

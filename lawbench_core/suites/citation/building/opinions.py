@@ -71,7 +71,7 @@ def _opinion(record: dict[str, Any], file: str) -> Opinion:
         name=name,
         caption=_text(record, "name") or name,
         citations=need("citations", own),
-        year=_text(record, "decision_date")[:4],
+        year=next(iter(re.findall(r"\d{4}", _text(record, "decision_date"))), ""),
         court=_text(record.get("court"), "name"),
         docket=_text(record, "docket_number"),
         jurisdiction=_text(record.get("jurisdiction"), "name_long"),

@@ -1,10 +1,7 @@
 """The leaderboard's tab for the citation suite."""
 
-from pathlib import PureWindowsPath
-
 from fastapi import APIRouter, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
 from starlette.responses import JSONResponse, Response
 
 from lawbench_core.data import spreadsheets
@@ -12,6 +9,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.results import uploads as limits
 from lawbench_core.results.answer_sets import Part
 from lawbench_core.results.citation import board, entries, floors, published, result_file
+from lawbench_core.results.stored import sample_label
 from lawbench_core.schema import Message
 from lawbench_core.suites.citation import SUITE
 from lawbench_core.suites.citation.files import SPLIT
@@ -19,7 +17,7 @@ from lawbench_core.suites.citation.tasks import CATEGORIES
 from lawbench_core.ui.pages.citation import shared_rows
 from lawbench_core.ui.pages.citation.visit import Visit, Visiting, previews
 from lawbench_core.ui.pages.leaderboard.frame import View, render_board, uploads
-from lawbench_core.ui.pages.leaderboard.upload import PATIENCE_SECONDS
+from lawbench_core.ui.pages.leaderboard.upload import PATIENCE_SECONDS, posted
 from lawbench_core.ui.shell import NavEntry, redirect
 from lawbench_core.wording import message
 
@@ -36,10 +34,7 @@ def show(request: Request, visit: Visiting) -> Response:
 
 @router.post(BOARD.path)
 async def receive(request: Request) -> Response:
-    async with request.form(max_files=limits.MAX_FILES, max_fields=10) as form:
-        fields = {name: str(form.get(name, "")).strip() for name in ("model", "task")}
-        files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
-        parts = [Part(excerpt(PureWindowsPath(f.filename or "").name, 200), await f.read()) for f in files]
+    parts, fields = await posted(request)
     try:
         token = await run_in_threadpool(_take, parts, fields)
     except InputError as error:
@@ -80,6 +75,7 @@ def _page(request: Request, visit: Visit, error: Message | None = None) -> Respo
         floors=floors.by_the_ladders(),
         published=published.published(),
         split_name=View.split_name,
+        sample_label=sample_label,
         limits=limits,
         suffixes=spreadsheets.SUFFIXES,
     )
