@@ -83,8 +83,8 @@ class Cells:
             return Gap(own, model, None, None)
         variance, freedom = self._variance([a - b for a, b in zip(own_shifts, shifts, strict=True)])
         # A few cases can all agree by luck, so allow at least for one case that goes the other way.
-        values = np.concatenate([_ratio(self.earned, self.possible), _ratio(earned, possible)])
-        error = max(math.sqrt(variance), (float(np.ptp(values)) or 1.0) / cases)
+        reach = round(float(np.ptp(_ratio(earned, possible))), 6) or 1.0
+        error = max(math.sqrt(variance), reach / cases)
         gap, margin = own - score, critical(freedom) * error
         interval = max(gap - margin, min(-1.0, gap)), min(gap + margin, max(1.0, gap))
         return Gap(own, model, interval, float(2 * stdtr(freedom, -abs(gap) / error)))
