@@ -16,6 +16,7 @@ from lawbench_core.errors import InputError, LawBenchError, excerpt
 MAX_ROWS = 200_000
 MAX_CELLS = 5_000_000
 MAX_UNPACKED_BYTES = 200_000_000
+MAX_CHARACTERS = MAX_FILE_BYTES  # as much as a CSV file can hold
 SEPARATORS = (",", "\t", ";", "|", "，", "；")
 
 # The rows that hold anything, each with the number that a spreadsheet shows beside it.
@@ -117,7 +118,7 @@ def _sheet_rows(content: bytes, name: str, *, computed: bool) -> Iterator[tuple[
     from openpyxl import load_workbook
 
     workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=computed, keep_links=False)
-    seen = 0
+    seen = characters = 0
     try:
         sheet: Any
         for sheet in workbook.worksheets:
@@ -128,6 +129,10 @@ def _sheet_rows(content: bytes, name: str, *, computed: bool) -> Iterator[tuple[
                 seen += len(cells) + 1
                 if seen > MAX_CELLS:
                     raise InputError("tables.too_many_cells", file=name, limit=MAX_CELLS)
+                # Any number of cells can point to one long text.
+                characters += sum(len(cell.value) for cell in cells if isinstance(cell.value, str))
+                if characters > MAX_CHARACTERS:
+                    raise InputError("tables.expands_too_large", file=name, limit=MAX_CHARACTERS)
                 yield sheet.title, number, cells
     finally:
         workbook.close()

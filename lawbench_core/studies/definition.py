@@ -11,16 +11,23 @@ VERSION = 1
 MAX_ITEMS = 10_000
 MAX_PARTICIPANTS = 20_000
 MAX_NAME_LENGTH = 100
+MAX_LINE_LENGTH = 1_000
+MAX_PROSE_LENGTH = 20_000
 MAX_ATTEMPTS = 20
+MAX_MINUTES = 100_000
+MAX_SELECTIONS = 200
+MAX_BACKGROUND_QUESTIONS = 50
+MAX_OPTIONS = 100
+MAX_CHECKS = 20
 
 Preset = Literal["class", "baseline"]
 Filter = Literal["criminal", "sensitive", "replaced_statutes"]
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
-Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
-Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LINE_LENGTH)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_PROSE_LENGTH)]
 Count = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
-Minutes = Annotated[float, Field(gt=0, le=100_000)]
+Minutes = Annotated[float, Field(gt=0, le=MAX_MINUTES)]
 
 # The organiser's own words: one text for everyone, or one for each language.
 Wording = Prose | Annotated[dict[Language, Prose], Field(min_length=1)]
@@ -53,7 +60,7 @@ class BackgroundQuestion(_Part):
 
     id: Name
     label: Wording
-    options: Annotated[tuple[Option, ...], Field(max_length=100)] = ()
+    options: Annotated[tuple[Option, ...], Field(max_length=MAX_OPTIONS)] = ()
     required: bool = True
 
 
@@ -83,7 +90,7 @@ class Definition(_Part):
     version: int = VERSION
     preset: Preset
     title: Wording
-    items: Annotated[tuple[Selection, ...], Field(min_length=1, max_length=200)]
+    items: Annotated[tuple[Selection, ...], Field(min_length=1, max_length=MAX_SELECTIONS)]
     leave_out: tuple[Filter, ...] = ()
     reading: Literal["official", "corrected"]  # tasks that have neither keep their suite's own
     seed: Annotated[int, Field(ge=0, lt=2**63)]
@@ -96,10 +103,10 @@ class Definition(_Part):
     join: Literal["name", "roster", "link"]
     roster: Annotated[tuple[RosterEntry, ...], Field(max_length=MAX_PARTICIPANTS)] = ()
     consent: Wording | None = None
-    background: Annotated[tuple[BackgroundQuestion, ...], Field(max_length=50)] = ()
+    background: Annotated[tuple[BackgroundQuestion, ...], Field(max_length=MAX_BACKGROUND_QUESTIONS)] = ()
     instructions: Wording | None = None
-    practice: Annotated[tuple[Selection, ...], Field(max_length=200)] = ()
-    attention_checks: Annotated[tuple[AttentionCheck, ...], Field(max_length=20)] = ()
+    practice: Annotated[tuple[Selection, ...], Field(max_length=MAX_SELECTIONS)] = ()
+    attention_checks: Annotated[tuple[AttentionCheck, ...], Field(max_length=MAX_CHECKS)] = ()
     ask_outside_help: bool = False
     exclusion: Exclusion = Exclusion()
     people_per_item: Count | None = None

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from lawbench_core.data.decoding import decode
+from lawbench_core.data.yaml_aliases import check_expansion
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.studies import presets
@@ -74,12 +75,18 @@ def _load(content: bytes, file: str) -> object:
     try:
         if file.lower().endswith(".json"):
             return json.loads(text, object_pairs_hook=_unique)
-        return yaml.load(text, _TextLoader)
+        loader = _TextLoader(text)
+        if (root := loader.get_single_node()) is None:
+            return None
+        check_expansion(root, file)
+        return loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         line = message(
             "studies.definition.line", line=error.problem_mark.line + 1 if error.problem_mark else 1
         )
         raise _wrong(file, line, "syntax", cause=excerpt(error.problem, 200)) from None
+    except InputError as error:
+        raise _wrong(file, "", "syntax", cause=error.message) from None
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, RecursionError) as error:
         raise _wrong(file, "", "syntax", cause=excerpt(error, 200)) from None
 

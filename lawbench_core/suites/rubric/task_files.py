@@ -71,6 +71,8 @@ def read_tasks(content: bytes, name: str) -> tuple[list[Definition], tuple[Messa
 def _from_yaml(content: bytes, name: str) -> list[Any]:
     import yaml
 
+    from lawbench_core.data.yaml_aliases import check_expansion
+
     def at(line: int) -> Message:
         return message("tables.place.line", file=name, number=line + 1)
 
@@ -89,11 +91,17 @@ def _from_yaml(content: bytes, name: str) -> list[Any]:
     class Loader(yaml.BaseLoader):
         """Leaves every scalar as text, so that the id 007 stays what it is."""
 
+        def construct_document(self, node: yaml.Node) -> Any:
+            check_expansion(node, name)
+            return super().construct_document(node)
+
     Loader.add_constructor("tag:yaml.org,2002:map", placed)
     decoding.check_size(len(content), name, MAX_YAML_BYTES)
     text = decoding.decode(content, name).rstrip("\x1a")
     try:
         document = yaml.load(text.replace("\t", " ") if name.lower().endswith(".json") else text, Loader)
+    except InputError:
+        raise
     except yaml.MarkedYAMLError as error:
         place = at(error.problem_mark.line if error.problem_mark else 0)
         raise InputError("rubric.wrong.yaml", place=place, cause=excerpt(error.problem, 200)) from error

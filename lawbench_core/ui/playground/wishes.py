@@ -8,7 +8,10 @@ from pydantic import BaseModel, Field, ValidationError
 from lawbench_core.errors import InputError
 from lawbench_core.schema import Language
 
-Short = Annotated[str, Field(max_length=500)]
+MAX_FIELD_LENGTH = 500
+MAX_KEY_LENGTH = 4000
+
+Short = Annotated[str, Field(max_length=MAX_FIELD_LENGTH)]
 
 
 class Wish(BaseModel, frozen=True):
@@ -28,11 +31,15 @@ class Wish(BaseModel, frozen=True):
     visitor: Short = ""
     base_url: Short = ""
     model: Short = ""
-    key: Annotated[str, Field(max_length=4000, repr=False)] = ""
+    key: Annotated[str, Field(max_length=MAX_KEY_LENGTH, repr=False)] = ""
 
 
 def parse_wish(sent: object) -> Wish:
     try:
         return Wish.model_validate(json.loads(str(sent)))
-    except (ValidationError, ValueError, RecursionError):
-        raise InputError("ui.problem.400.text") from None  # the cause may quote a key
+    except ValidationError as error:  # never chained, since it may quote a key
+        if limit := error.errors()[0].get("ctx", {}).get("max_length"):
+            raise InputError("ui.problem.field_too_long", limit=limit) from None
+        raise InputError("ui.problem.400.text") from None
+    except (ValueError, RecursionError):
+        raise InputError("ui.problem.400.text") from None

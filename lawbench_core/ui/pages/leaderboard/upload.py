@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from lawbench_core import catalog
 from lawbench_core.data import spreadsheets
-from lawbench_core.errors import excerpt
+from lawbench_core.errors import InputError, excerpt
 from lawbench_core.results import leaderboard
 from lawbench_core.results import uploads as limits
 from lawbench_core.results.answer_sets import Part
@@ -61,9 +61,12 @@ def forget(request: Request, upload: str) -> Response:
 
 async def posted(request: Request) -> tuple[list[Part], dict[str, str]]:
     """The files and the other fields of an upload form."""
-    async with request.form(max_files=limits.MAX_FILES, max_fields=10) as form:
+    # The parser's own limit on files is a higher one, and has no message for the visitor.
+    async with request.form(max_fields=10) as form:
         fields = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
         files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+        if len(files) > limits.MAX_FILES:
+            raise InputError("board.upload.too_many_files", limit=limits.MAX_FILES)
         parts = [Part(_base_name(file.filename or ""), await file.read()) for file in files]
     return parts, fields
 
