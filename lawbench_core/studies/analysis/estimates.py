@@ -118,7 +118,7 @@ class Cells:
 
     def _jackknife(self, earned: Floats, possible: Floats) -> tuple[float, list[Floats]]:
         earned, possible = earned * self._weights, possible * self._weights
-        score = _ratio(np.bincount(self._tasks, earned), np.bincount(self._tasks, possible)).mean()
+        score = _ratio(_sums(self._tasks, earned), _sums(self._tasks, possible)).mean()
         return float(score), [way.shifts(earned, possible) for way in self._ways]
 
     def _variance(self, shifts: list[Floats]) -> tuple[float, float]:
@@ -144,14 +144,14 @@ class _Way:
 
     def shifts(self, earned: Floats, possible: Floats) -> Floats:
         """How the mean of tasks moves without each group, scaled so that the squares sum to the variance."""
-        above, below = np.bincount(self._unit, earned), np.bincount(self._unit, possible)
-        all_above, all_below = np.bincount(self._task, above), np.bincount(self._task, below)
+        above, below = _sums(self._unit, earned), _sums(self._unit, possible)
+        all_above, all_below = _sums(self._task, above), _sums(self._task, below)
         scores, task, tasks = _ratio(all_above, all_below), self._task, len(self.per_task)
         without, units = _ratio(all_above[task] - above, all_below[task] - below), self.per_task[task]
         within = (without - scores[task]) * np.sqrt((units - 1) / units)
         # Leaving out a task's only unit leaves out the task.
         between = (scores.mean() - scores[task]) * math.sqrt(tasks / max(1, tasks - 1))
-        return np.bincount(self._group, np.where(units > 1, within, between)) / tasks
+        return _sums(self._group, np.where(units > 1, within, between)) / tasks
 
 
 def critical(freedom: float) -> float:
@@ -174,6 +174,10 @@ def _score_interval(score: float, variance: float, freedom: float, units: int) -
 def _ratio(above: Floats, below: Floats) -> Floats:
     """With nothing to correct and nothing changed, F0.5 is 1."""
     return np.asarray(np.divide(above, below, out=np.ones(len(above)), where=below > 1e-9))
+
+
+def _sums(groups: Numbers, values: Floats) -> Floats:
+    return np.asarray(np.bincount(groups, values), dtype=np.float64)
 
 
 def _renumbered(numbers: Numbers) -> Numbers:

@@ -17,6 +17,7 @@ from lawbench_core.suites.lawbench.tasks import POOLED_EDITS
 READINGS = ("official", "corrected")
 # Answers of these shapes are the same if the same was read from them, however they were worded.
 CLOSED_SHAPES = frozenset({"option", "label", "labels", "articles", "term", "amount", "verdict"})
+_WITH_UNIT = {"term": "{}个月", "amount": "{}元", "articles": "第{}条"}
 
 
 class Outcome(NamedTuple):
@@ -111,11 +112,12 @@ def share(example: Example, score: Score, *, given: bool = False) -> tuple[float
 
 
 def _choice(example: Example, score: Score) -> str:
-    read = score.read
-    if catalog.get_task(example.task).shape not in CLOSED_SHAPES or read is None:
+    read, shape = score.read, catalog.get_task(example.task).shape
+    if shape not in CLOSED_SHAPES or read is None:
         return ""
     if isinstance(read, dict):  # a verdict, with the citations that correct it
         verdicts: dict[object, str] = {True: "Yes", False: "No"}
         return ", ".join(filter(None, [verdicts.get(read.get("confirms")), *read.get("citations", ())]))
     values = read if isinstance(read, list | tuple) else [read]
-    return "、".join(sorted({str(v).removesuffix(".0") if isinstance(v, float) else str(v) for v in values}))
+    texts = {str(value).removesuffix(".0") if isinstance(value, float) else str(value) for value in values}
+    return "、".join(_WITH_UNIT.get(shape, "{}").format(text) for text in sorted(texts))

@@ -11,7 +11,6 @@ from lawbench_core.studies.analysis import models
 from lawbench_core.studies.analysis.items import wording
 from lawbench_core.studies.analysis.outcomes import Grader
 from lawbench_core.studies.records import Item, Study
-from lawbench_core.wording import message
 
 MAX_BARS = 8
 
@@ -62,11 +61,10 @@ def spread_of(study: Study, item: Item, *, revealed: bool) -> Spread:
             if revealed and (value := grader.outcome(response).value) is not None:
                 bar.values.append(value)
     for model, texts in models.answers_to([item]).items():
+        if model.kind == "sample" and not revealed:  # one of a pack's samples is usually the gold
+            continue
         bar = bar_for(texts[item.number])
-        # A sample's name, such as "good", would give the gold away.
-        bar.models.append(
-            model.label if revealed or model.kind != "sample" else message("reports.projector.sample")
-        )
+        bar.models.append(model.label)
         if (
             revealed
             and not bar.values

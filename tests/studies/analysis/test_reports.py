@@ -235,6 +235,11 @@ def test_the_projector_shows_no_name_and_no_hint_of_the_gold_until_asked(monkeyp
     )
     hints = ['id="gold"', "data-score", "Good sample"]
     assert all(hint in shown and hint not in hidden for hint in hints)
+    unanswered = make_study(items=picked("2-1", 1))
+    assert (
+        unanswered.items[0].example.gold
+        not in client.get(f"/organiser/studies/{unanswered.id}/projector").text
+    )
     assert "&lt;img src=x&gt;" in hidden and not re.search("李四|王五|<img src=x", hidden + shown)
 
 

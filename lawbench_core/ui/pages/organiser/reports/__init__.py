@@ -1,6 +1,6 @@
 """Reports, exports, the projector, the planner and the demonstration class."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -93,13 +93,19 @@ def plan(
         "split": split,
     }
     splits = dict.fromkeys(name for own in catalog.tasks() for name in catalog.splits(own.id))
-    context = {"suites": catalog.suites(), "splits": splits, "planning": planning, "plan": None, **asked}
+    context: dict[str, Any] = {
+        "suites": catalog.suites(),
+        "splits": splits,
+        "planning": planning,
+        "plan": None,
+        **asked,
+    }
     try:
         if width is not None:
             context["plan"] = planning.plan(task or [], width, items_per_person, split or None)
     except LawBenchError as error:
         return show(request, "reports/plan.html", **context, **forms.failed(error))
-    return show(request, "reports/plan.html", status_code=200, **context)
+    return show(request, "reports/plan.html", **context)
 
 
 @router.post("/demo")
