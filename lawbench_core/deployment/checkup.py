@@ -1,4 +1,4 @@
-"""Try the home folder, the data, the store and the endpoint. Only hosts that the settings name are contacted."""
+"""Try the home folder, the data, the store and the endpoint, contacting only what the settings name."""
 
 import asyncio
 import shutil

@@ -35,7 +35,7 @@ class Export:
 
 
 def export(target: Path, checkout: Path = ASSETS.parent) -> Export:
-    """Everything is read and checked before anything is written. Only an earlier export's files are replaced."""
+    """All is checked before anything is written. Only an earlier export's files are replaced."""
     if not all((checkout / name).is_file() for name in _TOP_FILES):
         raise InputError("deployment.space.no_checkout")
     target = target.expanduser().resolve()
