@@ -62,6 +62,7 @@ def score(
         outcome = score_files(found.files, reading, progress)
     results, failures = outcome.results, found.failures + outcome.failures
     notes = [*found.notes, *outcome.notes, *(note for result in results for note in result.notes)]
+    notes += _repeated_tasks(results)
     if not task and all(path.is_dir() for path in paths):
         runs = {file.origin for file in found.files if file.planned}  # these say themselves what they lack
         notes += _absent_tasks([result for result in results if result.origin not in runs])
@@ -97,6 +98,20 @@ def _by_model(results: Sequence["TaskResult"]) -> list[list["TaskResult"]]:
         return result.origin, result.model, result.split, catalog.get_task(result.task).suite
 
     return [list(group) for _, group in groupby(results, key)]
+
+
+def _first_by_task(group: Sequence["TaskResult"]) -> dict[str, "TaskResult"]:
+    return {result.task: result for result in reversed(group)}
+
+
+def _repeated_tasks(results: Sequence["TaskResult"]) -> list[Message]:
+    return [
+        message("results.task_twice", file=result.file, first=first.file, task=result.task)
+        for group in _by_model(results)
+        for firsts in [_first_by_task(group)]
+        for result in group
+        if (first := firsts[result.task]) is not result
+    ]
 
 
 def _absent_tasks(results: Sequence["TaskResult"]) -> list[Message]:
@@ -145,7 +160,7 @@ def _print_tables(results: Sequence["TaskResult"]) -> None:
             ]
             for result in group
         ]
-        scores = [result.aggregate.score for result in group if result.aggregate.score is not None]
+        scores = [r.aggregate.score for r in _first_by_task(group).values() if r.aggregate.score is not None]
         if len(scores) > 1:
             rows.append(["", f"Mean of {len(scores)} tasks", terminal.percent(fmean(scores)), "", "", ""])
         title = f"{group[0].model} ({group[0].split}, {group[0].reading} reading)"

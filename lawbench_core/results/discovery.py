@@ -19,7 +19,7 @@ from lawbench_core.wording import message
 MAX_DEPTH = 4
 RUN_RECORD = "run.json"
 
-_NOT_ANSWERS = (RUN_RECORD, "results.csv")
+_PUBLISHED_SCORES = "results.csv"
 _SPLIT = re.compile(r"(?<![a-z0-9])(?:(zero|0)|one|1)[-_ ]?shot(?![a-z])", re.IGNORECASE)
 _SHARD = re.compile(r"(.+)_(\d{1,3})\.json")
 
@@ -52,12 +52,16 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
             by_folder[_absolute(member).parent].setdefault(member.name, Part(shown, _absolute(member)))
     named = {_absolute(path) for path in paths}
     found = Found()
+    unwritten = []
     for folder, parts in by_folder.items():
         try:
             run = _run_record(folder)
         except InputError as error:
             found.failures.append(error.message)
             continue
+        parts.pop(RUN_RECORD, None)
+        if run and not parts:  # it was killed, or is still under way
+            unwritten.append(message("results.run_unwritten", folder=excerpt(folder.name)))
         files = []
         for file in from_parts(parts.values(), found.notes):
             file = _for_tasks(file, tasks, given=file.parts[0].source in named, alone=len(paths) == 1)
@@ -66,7 +70,10 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
         found.files += files
         if run and not run.get("complete") and files:
             found.notes.append(message("results.run_unfinished", folder=excerpt(folder.name)))
+    found.notes += unwritten
     if not found.files and not found.failures:
+        if unwritten:
+            raise InputError(unwritten[0].key, **unwritten[0].values)
         key = "results.no_files_for_task" if tasks and by_folder else "results.no_files"
         raise InputError(key, path=excerpt(", ".join(map(str, paths)), 200), task=", ".join(tasks))
     return found
@@ -131,8 +138,11 @@ def _in_folder(file: AnswerFile, folder: Path, run: dict[str, Any], split: str |
         file = replace(
             file, split=run["split"], planned=run["tasks"][file.task], sampled=bool(run.get("limit"))
         )
+    # OpenCompass gives its scores in results/ the same names as its answers in predictions/.
+    holds_scores = folder.parent.name == "results" and (folder.parent.parent / "predictions").is_dir()
     return replace(
         file,
+        guessed=file.guessed or holds_scores,
         model=file.model or run.get("model") or model_folder.name,
         origin=str(folder),
         split=split or file.split or in_path,
@@ -145,7 +155,7 @@ def _absolute(path: Path) -> Path:
 
 def _walk(folder: Path, depth: int) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$", "__MACOSX")) or path.name in _NOT_ANSWERS:
+        if path.name.startswith((".", "~$", "__MACOSX")) or path.name == _PUBLISHED_SCORES:
             continue
         if path.is_dir():
             yield from _walk(path, depth - 1) if depth and os.access(path, os.R_OK | os.X_OK) else ()

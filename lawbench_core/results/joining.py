@@ -40,6 +40,8 @@ class Join:
 
     def run(self, identify: bool, allowed: Callable[[Example], bool] | None) -> AnswerSet:
         examples = self._load(identify)
+        if self.reads_question:
+            self.entries = self._with_sentences(examples)
         answers: dict[str, Answer] = {}
         for position, (entry, known) in enumerate(zip(self.entries, self._match(examples), strict=True)):
             label = entry.id or f"#{entry.record.row.number}"
@@ -102,6 +104,20 @@ class Join:
             if any(alone):
                 return ()
             raise InputError("results.needs_data", file=self.file.name, cause=error.message) from error
+
+    def _with_sentences(self, examples: Sequence[Example]) -> list[Entry]:
+        """A corrected sentence tells its item better than a row's number, which sorting changes."""
+        twins = defaultdict(list)
+        for example in examples:
+            twins["".join(example.gold.split())].append(example)
+        entries = []
+        for position, entry in enumerate(self.entries):
+            found = twins.get("".join((self._gold(entry.record) or "").split()))
+            if not found or entry.exact or entry.record.question or entry.record.prompt:
+                return self.entries
+            item = next((e for e in found if e.id.endswith(f"/{entry.id or position}")), found[0])
+            entries.append(entry._replace(record=replace(entry.record, question=item.question)))
+        return entries
 
     def _match(self, examples: Sequence[Example]) -> list[Example | None]:
         if not examples:

@@ -262,3 +262,38 @@ def test_reordered_published_answers_are_identified(mirror):
         False,
         0,
     )
+
+
+@pytest.mark.parametrize("keyed", [True, False])
+@pytest.mark.parametrize("start", [0, 4])
+def test_corrections_find_their_sentences_by_gold(tmp_path, keyed, start):
+    rows = records("2-1", "flawed")[start:][::-1]
+    expected, _ = one(write_json(tmp_path / "a" / "2-1.json", rows), split="starter")
+    bare = [{"prediction": row["prediction"], "refr": row["refr"]} for row in rows]
+    result, notes = one(write_json(tmp_path / "b" / "2-1.json", bare, keyed), split="starter")
+    assert result.aggregate == expected.aggregate and "differ" not in notes
+
+
+def test_a_run_without_answer_files_is_named(tmp_path):
+    (tmp_path / "killed").mkdir()
+    killed = write_run(tmp_path / "killed", {"1-2": 10}, complete=False)
+    with pytest.raises(InputError, match="killed has written no answers yet"):
+        scored(killed)
+    write_model(tmp_path / "whole", tasks=["1-2"])
+    assert "killed has written no answers yet" in one(tmp_path)[1]
+
+
+def test_the_scores_in_an_opencompass_folder_are_skipped(tmp_path):
+    name = "lawbench-1-2-knowledge_question_answering-0-shot.json"
+    write_json(tmp_path / "predictions" / "m" / name, [{"prediction": RIGHT, "gold": GOLD}])
+    write_json(tmp_path / "results" / "m" / name, {"score": 100.0}, keyed=False)
+    result, notes = one(tmp_path)
+    assert (result.model, result.aggregate.score) == ("m", 1) and "Skipped" in notes
+
+
+def test_a_task_in_two_files_counts_once_in_the_mean(tmp_path):
+    for name, answer in (("1-2.json", RIGHT), ("1-2.jsonl", RIGHT), ("3-6.json", WRONG)):
+        write_json(tmp_path / "m" / name, [{"prediction": answer, "refr": GOLD}], keyed=False)
+    done = lawbench("score", tmp_path / "m")
+    assert "Mean of 2 tasks 50.00" in " ".join(done.stdout.split())
+    assert "both answer task 1-2" in done.stderr
