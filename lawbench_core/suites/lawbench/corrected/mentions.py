@@ -11,7 +11,7 @@ Value = TypeVar("Value", bound=Hashable)
 REACH = 32
 
 _OR = (
-    r"(?:或许|或者?|抑或|亦或|还是|要么|又或者?|也许|也有?可能|也可以?|也|还可能|可能|不排除|其次|备选|不然|否则"
+    r"(?:或许|或者?|抑或|亦或|还是|要么|又或者?|也许|也有?可能|也可以?|也|还可能|可能|不能?排除|无法排除|其次|备选|不然|否则"
     r"|or|maybe|perhaps|possibly|alternatively|otherwise|vs|also)"
 )
 # These may also begin a remark about the next value, as in "otherwise A would apply".
@@ -34,10 +34,11 @@ _CLOSED = re.compile(
 )
 _DENIED_BEFORE = re.compile(
     r"(?:不(?:应该?|应当|能|可能|会|宜|要|该)?"
-    r"(?:[是为算定]|选择?|构成|成立|属于?|涉及|适用|存在|包[括含]|认定为?|认为是|觉得是|符合|触发|判处?)?"
-    r"|[非无]|(?:没有?|未)(?:构成|涉及|触发|提及)?|排除了?|除了?|是否(?:是|为|构成)?|区别于|不同于"
+    r"(?:[是为算定]|选择?|构成|成立|属于?|涉及|适用|存在|包[括含]|认定为?|(?:认为|觉得)(?:答案)?[是选]|符合|触发|判处?)?"
+    r"|[非无]|(?:没有?|未)(?:构成|涉及|触发|提及)?|(?<!不)(?<!不能)(?<!无法)排除了?|(?<!排)除了?|是否(?:是|为|构成)?|区别于|不同于"
     r"|(?:如果|若|假如|假设)(?:是|选择?)?|误(?:选|认为是?|以为是?)|(?P<false>错误的?(?:答案|选项)?[是为:])"
-    r"|(?:n't|(?<![a-z])(?:not|never|neither|nor|except|than|instead of|anything but|rule out|eliminate))"
+    r"|(?:n't|(?<![a-z])(?:not|cannot|never|neither|nor|except|than|instead of"
+    r"|anything but|rule out|eliminate))"
     r"(?: be| choose| (?:think|believe)(?: it is| it's| the answer is)?)?)"
     r"(?:[ :(\[\"'“‘「《]|选项|有期徒刑|刑法|人民币|option){0,4}$"
 )
@@ -45,6 +46,7 @@ _SUBJECT = rf"(?:{_TRAILER}|的?(?:说法|表述|观点)|[两三]项|[都均皆�
 _DENIED_AFTER = re.compile(
     rf"{_SUBJECT}(?:[:,.(] ?(?=(?:错误?|不对|不正确){_END}))?"
     r"(?:(?P<false>错(?!不了)|有误|不太?(?:对|正确|准确)|不成立|不符合|[✗✘❌]"
+    r"|有问题|不妥|于法无据|(?:没有|缺乏)(?:法律)?依据"
     r"|(?:is|are) (?:all |both |also )?(?:wrong|incorrect|false))"
     rf"|不[当能应可]?选(?![ a-f])|不是(?:{_END}|正确|答案)|不适用|不构成{_END}|: ?[无否]{_END}"
     r"|无(?:异议|争议)|[可应被]?以?排除|干扰项|"
@@ -149,7 +151,7 @@ def _tight_runs(text: str, mentions: Sequence[Mention[Value]]) -> list[Run[Value
     for mention in mentions:
         gap = text[runs[-1].end : mention.start] if runs and mention.start - runs[-1].end <= REACH else "\n"
         word = gap.strip(" )项罪")
-        either = word in ("或", "或者", "or", ", or", "nor", "还是", "到", "至", "to")
+        either = word in ("或", "或者", "or", ", or", "and/or", "nor", "还是", "到", "至", "to")
         # After a mere space or bracket may come a remark about another value: "B (A is wrong)".
         goes_on = mention.end + 1 in starts and text[mention.end] == " "
         remark = gap and word in ("", "(") and not (goes_on or _CLOSED.match(text, mention.end))

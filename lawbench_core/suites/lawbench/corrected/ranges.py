@@ -14,7 +14,8 @@ _BOUND_BEFORE = re.compile(
     r"(?:[ :为是]|有期徒刑|人民币){0,3}$"
 )
 _BOUND_AFTER = re.compile(
-    r" ?(?:\(含\))?(?:有期徒刑|拘役)?[及或]?(?:以[上下内]|之[内间]|or (?:more|less|above|below|longer))"
+    r" ?(?:\(含\))?(?:有期徒刑|拘役)?[及或]?"
+    r"(?:以[上下内]|之[内间]|(?<=或)更[多少长短高低]|or (?:more|less|above|below|longer))"
 )
 _THROUGH = re.compile(r" ?(?:[-~—–−〜]{1,2}|至|到|to) ?")
 _SIGN = re.compile(r"(?:^|(?<=[\]:是为 ]))(?:[-−]|负)$")

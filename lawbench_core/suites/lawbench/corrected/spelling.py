@@ -16,6 +16,7 @@ _LATEX = re.compile(r"\\[()\[\],;!]|\\(?=[ *_])|\$")
 _LINE_MARK = re.compile(r"\n(?:#{1,6} ?|> ?|[-+] |[•·●▪◦] ?|-{3,}$|={3,}$){1,4}", re.MULTILINE)
 _NUMBERING = re.compile(r"^(?:\(\d{1,2}\) ?|\d{1,2}(?:\) ?|[.、] |[.、](?!\d)))(?=\S)", re.MULTILINE)
 _FIRST_NUMBER = re.compile(r"^\(?1[.、)](?!\d)", re.MULTILINE)
+_HAN_NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]、|\([一二三四五六七八九十]\)) ?", re.MULTILINE)
 _CIRCLED = re.compile("[①-⒛❶-➓]")
 _SPACES = re.compile(" {2,}")
 _COMMA = re.compile(r",(?<!\d,(?=\d))")
@@ -76,6 +77,8 @@ def _single_spaces(text: str) -> str:
 def unnumber(text: str) -> str:
     """Without the numbers of a numbered list, which are no part of its values."""
     text = _CIRCLED.sub(" ", text)
+    if "\n二、" in text or "\n(二)" in text:
+        text = _HAN_NUMBERING.sub("", text)
     return _NUMBERING.sub("", text) if _FIRST_NUMBER.search(text) else text
 
 

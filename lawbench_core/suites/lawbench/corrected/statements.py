@@ -24,7 +24,10 @@ _EXPLANATION = re.compile(
 )
 _SENTENCE_END = re.compile(r"[。!?\n]|\.(?: |$)")
 _CLAUSE_END = re.compile(r"[。!?\n,;]|\.(?: |$)")
-_OPENING = re.compile(r"(?:[ (\[【\"'“‘「《]|选项|我认为|我觉得|应该|[选应是为]|有期徒刑|拘役|option){0,6}+")
+_OPENING = re.compile(
+    r"(?:[ (\[【\"'“‘「《]|选项|我认为|我觉得|应该|[选应是为]|有期徒刑|拘役|option"
+    r"|(?:中华人民共和国)?刑法》?){0,6}+"
+)
 _HEADING_END = re.compile(r"[ 项罪)]{0,3}[:.、)](?! ?错)| ?\(")
 _IN_ADDITION = re.compile(r"[。\n] ?(?:另外?|此外|同时|还|并|以及|also)[^。\n]{0,12}$")
 
