@@ -1,5 +1,6 @@
 """Builds the web app and runs it."""
 
+import mimetypes
 import pkgutil
 import socket
 from collections.abc import AsyncIterator
@@ -49,6 +50,9 @@ def create_app(listening: Listening | None = None, *, playground: bool = True) -
         from lawbench_core.ui import gradio_mount
 
         gradio_mount.mount(app)
+    # Windows takes these from its registry, where .js is often text/plain. Importing Gradio resets them.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)
     limits = {path: size for module in modules for path, size in getattr(module, "BODY_LIMITS", {}).items()}
     nav = sorted([_HOME, *(m.NAV for m in modules if hasattr(m, "NAV"))], key=lambda entry: entry.order)
     return Surroundings(

@@ -1,5 +1,6 @@
 """What every page gets from the shell, tried on a page that exists only here."""
 
+import mimetypes
 import socket
 import sys
 
@@ -136,3 +137,9 @@ def test_a_port_in_use_is_named():
         result = lawbench("serve", "--port", port)
     assert result.returncode == 2
     assert f"port {port}" in result.stderr
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_says():
+    mimetypes.add_type("text/plain", ".js")
+    reply = TestClient(create_app(playground=False)).get("/site/scripts/controls.js")
+    assert reply.headers["content-type"].startswith("text/javascript")
