@@ -15,13 +15,17 @@ from fastapi.routing import APIRoute
 from ors import _reconnect
 from ors.server import extract_sid
 from ors.types import CreateSession, GetTask, GetTaskRange
+from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.responses import JSONResponse
+from starlette.types import Receive, Scope, Send
 
 from lawbench_core import scoring
 from lawbench_core.env.ors_environment import LawBench, as_http
 from lawbench_core.env.splits import Splits, task_spec
 from lawbench_core.env.workers import Workers
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.wording import say
 
 MAX_BODY_BYTES = 20 * scoring.MAX_ANSWER_LENGTH  # JSON takes up to 12 bytes for a character
 RESULT_SECONDS = 10  # for a client whose connection broke to fetch its result; the SDK keeps each for 60
@@ -34,6 +38,17 @@ _EACH_EPISODE = (
     "/delete",
     "/delete_session",
 )
+
+
+class _BodyLimit(RequestBodyLimitMiddleware):
+    """Refuses a declared length before the SDK sees it, which would log the refusal as two crashes."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        declared = Headers(raw=scope.get("headers", [])).get("content-length", "")
+        if declared.isdecimal() and (len(declared) > 18 or int(declared) > MAX_BODY_BYTES):
+            cause = say("ui.problem.too_large", limit=f"{MAX_BODY_BYTES / 1e6:g}")
+            return await JSONResponse({"detail": cause}, 413)(scope, receive, send)
+        await super().__call__(scope, receive, send)
 
 
 class Server(ors.Server):
@@ -55,7 +70,7 @@ class Server(ors.Server):
         for path, handler in ours.items():
             self.app.post(path, response_model=None)(handler)
         routes.sort(key=lambda route: getattr(route, "path", "") not in _EACH_EPISODE)  # matched in order
-        self.app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+        self.app.add_middleware(_BodyLimit, max_body_size=MAX_BODY_BYTES)
 
     async def _create(
         self, asked: CreateSession, sid: Annotated[str, Depends(extract_sid)]

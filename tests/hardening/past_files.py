@@ -1,0 +1,228 @@
+"""Input just past each limit on scoring and on files. `capped` runs these."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from lawbench_core import catalog, scoring
+from lawbench_core.data import answer_files, documents, exports, grids, pack_format, packs
+from lawbench_core.metrics import words
+from lawbench_core.results import discovery
+from lawbench_core.results.citation import result_file
+from lawbench_core.results.score_json import plain
+from lawbench_core.suites.citation.building import opinions
+from lawbench_core.suites.lawbench import numerals
+from lawbench_core.suites.rubric import citations, importing, marks, rubrics, task_files
+from tests.hardening.capped import Cases
+from tests.papers import pdf
+
+CASES = Cases()
+past = CASES.past
+
+
+def sparse(name, size):
+    with Path(name).open("wb") as stream:
+        stream.truncate(size)
+    return Path(name)
+
+
+def zipped(parts):
+    """Each part is a list of pieces, so that a huge one is never in memory."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, pieces in parts.items():
+            with archive.open(name, "w") as member:
+                member.writelines(pieces)
+    return stream.getvalue()
+
+
+def blanks(size):
+    return [*[b" " * 10**6] * (size // 10**6), b" " * (size % 10**6)]
+
+
+def rubric_task(**fields):
+    return task_files.read_tasks(json.dumps({"prompt": "Q", **fields}).encode(), "tasks.yaml")
+
+
+def citation_result(**fields):
+    document = {"model": "m", **dict.fromkeys(result_file.FIGURES, 50), **fields}
+    return result_file.read(json.dumps(document).encode(), "result.json")
+
+
+@past("scoring.MAX_ANSWER_LENGTH", "100,001 characters, and the limit is 100,000")
+def _(limit):
+    scoring.score("1-2", "A" * (limit + 1), "正确答案：A。")
+
+
+@past("metrics.edits.alignment.MAX_PATHS", "more than 20,000 ways")
+def _(limit):
+    return plain(scoring.score("2-1", "，" * 20, "甲" * 30, "甲" * 30).notes)
+
+
+@past("metrics.edits.steps.MAX_CELLS", "too long and too different")
+def _(limit):
+    side = int(limit**0.5) + 1
+    scoring.score("2-1", "乙" * side, "甲" * side, "甲" * side)
+
+
+@past("suites.lawbench.numerals.MAX_NUMERAL_RUN", "['" + "1" * 41 + "', '" + "一十" * 20 + "一']")
+def _(limit):
+    return [numerals.to_arabic((run * limit + run)[: limit + 1]) for run in ("一", "一十")]
+
+
+@past("metrics.words.MAX_RUN", "a word ends at 4000 of 4001")
+def _(limit):
+    pieces = words.cut_words("龘" * (limit + 1))
+    return f"a word ends at {len(''.join(pieces[:-1]))} of {len(''.join(pieces))}"
+
+
+@past("suites.citation.golds.MAX_UNPARSED", "more than 1,000 entries")
+def _(limit):
+    scoring.score("cat1", "None.", "\n".join(f"Treatise{number}" for number in range(limit + 1)))
+
+
+@past("suites.rubric.citations.MAX_CITATIONS", "too_many")
+def _(limit):
+    return citations.check(catalog.load("rubric", "starter")[1], "(Supply Agreement, p. 1) " * (limit + 1))[
+        -1
+    ]
+
+
+@past("suites.explaining.MAX_ROWS", "… and 1 more")
+def _(limit):
+    cited = [f"{number + 1} U.S. 1" for number in range(limit + 1)]
+    return plain(scoring.score("cat1", "; ".join(cited), "\n".join(cited)).evidence)
+
+
+@past("data.decoding.MAX_FILE_BYTES", "larger than the limit of 100 MB")
+def _(limit):
+    answer_files.read_records(sparse("answers.csv", limit + 1), "answers.csv")
+
+
+@past("data.grids.MAX_ROWS", "limit of 200,000 rows")
+def _(limit):
+    answer_files.read_records(b"id,prediction\n" + b"1,A\n" * limit, "answers.csv")
+
+
+@past("data.grids.MAX_CELLS", "limit of 5,000,000 cells")
+def _(limit):
+    answer_files.read_records(b"id,prediction\n1,A" + b"," * limit, "answers.csv")
+
+
+@past("data.grids.MAX_UNPACKED_BYTES", "unpacks to more than the limit of 200 MB")
+def _(limit):
+    answer_files.read_records(zipped({"xl/workbook.xml": blanks(limit + 1)}), "answers.xlsx")
+
+
+@past("data.grids.MAX_CHARACTERS", "limit of 100,000,000 characters")
+def _(limit):
+    """A hundred cells point to one long text."""
+    with zipfile.ZipFile(io.BytesIO(exports.to_xlsx(exports.Sheet(["prediction"], [[0]] * 100)))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%s"/></Types>' % kind
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</Types>", listed)
+    parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b't="n"', b't="s"')
+    parts["xl/sharedStrings.xml"] = (
+        b'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>%s</t></si></sst>'
+    ) % (b"x" * (limit // 100))
+    answer_files.read_records(zipped({name: [part] for name, part in parts.items()}), "answers.xlsx")
+
+
+@past("data.yaml_aliases.MAX_EXPANDED", "limit of 10,000,000 characters")
+def _(limit):
+    task = f"- &task {{prompt: Q, criteria: [&text {'x' * (limit // 10_000)}{', *text' * 99}]}}\n"
+    task_files.read_tasks((task + "- *task\n" * 99).encode(), "tasks.yaml")
+
+
+@past("data.pack_format.NAME", "up to 64 letters")
+def _(limit):
+    packs.install(pack_format.Pack("p" * (limit + 1), "model-written", catalog.load("1-2", "starter")))
+
+
+@past("results.discovery.MAX_DEPTH", "['shallow']")
+def _(limit):
+    deepest = Path("answers", *["folder"] * (limit - 1), "shallow", "deep")
+    deepest.mkdir(parents=True)
+    for folder in (deepest, deepest.parent):
+        (folder / "1-2.json").write_bytes(b"{}")
+    return [file.model for file in discovery.discover([Path("answers")]).files]
+
+
+@past("data.exports.MAX_CELL_LENGTH", "(32767, 'x…')")
+def _(limit):
+    workbook = exports.to_xlsx(exports.Sheet(["answer"], [["x" * (limit + 1)]], "answers"))
+    _, [cell] = grids.workbook_grids(workbook, "answers.xlsx")["answers"][1]
+    return len(cell), cell[-2:]
+
+
+@past("suites.rubric.task_files.MAX_FILE_BYTES", "larger than the limit of 20 MB")
+def _(limit):
+    importing.build_pack(sparse("tasks.csv", limit + 1))
+
+
+@past("suites.rubric.task_files.MAX_YAML_BYTES", "larger than the limit of 3 MB")
+def _(limit):
+    importing.build_pack(sparse("tasks.yaml", limit + 1))
+
+
+@past("suites.rubric.task_files.MAX_TASKS", "from 1 to 2,000 tasks")
+def _(limit):
+    rows = "".join(f"Q{number},C,1\n" for number in range(limit + 1))
+    task_files.read_tasks(f"prompt,criterion,points\n{rows}".encode(), "tasks.csv")
+
+
+@past("suites.rubric.rubrics.MAX_RULES", "at most 200 criteria")
+def _(limit):
+    rubric_task(criteria=["C"] * limit, penalties=[{"text": "P", "points": 1}])
+
+
+@past("suites.rubric.rubrics.MAX_POINTS", "at most 10,000")
+def _(limit):
+    rubric_task(criteria=[{"text": "C", "points": limit + 1}])
+
+
+@past("suites.rubric.marks.MAX_COUNT", "from 0 to 999")
+def _(limit):
+    marks.from_form(rubrics.from_gold(catalog.load("rubric", "starter")[1].gold), {"penalties:p1": limit + 1})
+
+
+@past("data.documents.MAX_DOCUMENT_BYTES", "larger than the limit of 50 MB")
+def _(limit):
+    documents.extract(bytes(limit + 1), "letter.pdf")
+
+
+@past("data.documents.MAX_CHARACTERS", "more than 5,000,000 characters")
+def _(limit):
+    documents.extract(b"x" * (limit + 1), "letter.txt")
+
+
+@past("data.pdf_pages.MAX_PAGES", "more than 3,000 pages")
+def _(limit):
+    documents.extract(pdf(*["x"] * (limit + 1)), "letter.pdf")
+
+
+@past("data.docx_pages.MAX_UNPACKED_BYTES", "unpacks to more than the limit of 40 MB")
+def _(limit):
+    documents.extract(zipped({"word/document.xml": blanks(limit + 1)}), "letter.docx")
+
+
+@past("results.citation.result_file.MAX_BYTES", "larger than the limit of 0.1 MB")
+def _(limit):
+    result_file.read(b" " * (limit + 1), "result.json")
+
+
+@past("results.citation.result_file.MAX_MODEL_LENGTH", "“model” must be text of 1 to 200 characters")
+def _(limit):
+    citation_result(model="m" * (limit + 1))
+
+
+@past("results.citation.result_file.MAX_NOTES_LENGTH", "“notes” must be text of 1 to 2,000 characters")
+def _(limit):
+    citation_result(notes="n" * (limit + 1))
+
+
+@past("suites.citation.building.opinions.MAX_OPINION_BYTES", "larger than the limit of 20 MB")
+def _(limit):
+    opinions.read_opinion(sparse("opinion.json", limit + 1))

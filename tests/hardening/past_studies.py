@@ -1,0 +1,123 @@
+"""Input just past each limit on studies. `capped` runs these."""
+
+from dataclasses import replace
+
+from sqlalchemy import update
+
+from lawbench_core import catalog
+from lawbench_core.data import packs
+from lawbench_core.data.pack_format import Pack
+from lawbench_core.studies import definition_file, guesses, joining, participation, uploads
+from lawbench_core.studies.store import database, tables
+from lawbench_core.wording import say
+from tests.hardening.capped import Cases
+from tests.studies.making import define, make_study
+
+CASES = Cases()
+past = CASES.past
+
+CHECK = {"question": "Q", "options": ["a", "b", "c", "d"], "answer": "A"}
+
+
+@past("studies.definition_file.MAX_FILE_BYTES", "larger than 2 MB")
+def _(limit):
+    definition_file.from_bytes(b" " * (limit + 1), "study.yaml")
+
+
+@past("studies.definition.MAX_ITEMS", "10,001 items, and the limit is 10,000")
+def _(limit):
+    short = replace(catalog.load("3-7", "starter")[0], explanation=None, samples={}, instruction="")
+    items = (replace(short, id=str(n), case=str(n), question=str(n)) for n in range(limit + 1))
+    packs.install(Pack("many", "model-written", tuple(items)))
+    make_study(items=[{"task": "3-7", "split": "many"}])
+
+
+@past("studies.definition.MAX_SELECTIONS", "at most 200 entries")
+def _(limit):
+    define(items=[{"task": "1-2"}] * (limit + 1))
+
+
+@past("studies.definition.MAX_PARTICIPANTS", "All places are taken")
+def _(limit):
+    study = make_study()
+    with database.writing() as connection:
+        connection.execute(update(tables.studies).values(joined=limit))
+    joining.join(study.id, "甲")
+
+
+@past("studies.definition.MAX_NAME_LENGTH", "up to 100 characters")
+def _(limit):
+    joining.join(make_study().id, "甲" * (limit + 1))
+
+
+@past("studies.definition.MAX_PROSE_LENGTH", "at most 20,000 characters")
+def _(limit):
+    define(consent="x" * (limit + 1))
+
+
+@past("studies.definition.MAX_LINE_LENGTH", "at most 1,000 characters")
+def _(limit):
+    define(attention_checks=[CHECK | {"options": ["x" * (limit + 1), "b", "c", "d"]}])
+
+
+@past("studies.definition.MAX_ATTEMPTS", "at most 20.")
+def _(limit):
+    define(attempts=limit + 1)
+
+
+@past("studies.definition.MAX_MINUTES", "at most 100000")
+def _(limit):
+    define(time_limit_minutes=limit + 1)
+
+
+@past("studies.definition.MAX_CHECKS", "at most 20 entries")
+def _(limit):
+    define(attention_checks=[CHECK] * (limit + 1))
+
+
+@past("studies.definition.MAX_BACKGROUND_QUESTIONS", "at most 50 entries")
+def _(limit):
+    define(background=[{"id": str(number), "label": "Q"} for number in range(limit + 1)])
+
+
+@past("studies.definition.MAX_OPTIONS", "at most 100 entries")
+def _(limit):
+    define(background=[{"id": "q", "label": "Q", "options": list(map(str, range(limit + 1)))}])
+
+
+@past("studies.participation.MAX_BACKGROUND_LENGTH", "within 1,000 characters")
+def _(limit):
+    study = make_study(background=[{"id": "q", "label": "Q"}])
+    participation.give_background(study.id, joining.join(study.id, "甲"), {"q": "x" * (limit + 1)})
+
+
+@past("studies.uploads.MAX_FILE_BYTES", "larger than the limit of 4 MB")
+def _(limit):
+    uploads.read_questions(b" " * (limit + 1), "own.csv")
+
+
+@past("studies.uploads.MAX_QUESTIONS", "2,001 rows to read, and it needs from 1 to 2,000")
+def _(limit):
+    uploads.read_questions(b"question,gold\n" + b"Q,1\n" * (limit + 1), "own.csv", task="3-7")
+
+
+@past("studies.uploads.MAX_QUESTION_LENGTH", "more than 30,000 characters")
+def _(limit):
+    return say(uploads.read_questions(b"question,gold\n%s,1" % (b"Q" * (limit + 1)), "own.csv").problems[0])
+
+
+def guess_from(clients):
+    *earlier, last = clients
+    for client in earlier:
+        guesses.check("wrong", "right", target="organiser", client=client)
+    return guesses.check("right", "right", target="organiser", client=last)
+
+
+@past("studies.guesses.PER_CLIENT", "Too many wrong tries")
+def _(limit):
+    return guess_from(["one"] * (limit + 1))
+
+
+@past("studies.guesses.PER_SECRET", "Too many wrong tries")
+def _(limit):
+    return guess_from(map(str, range(limit + 1)))
