@@ -19,6 +19,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.filename == str(partial):  # a name that the user never gave
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

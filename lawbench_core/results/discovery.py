@@ -43,15 +43,15 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
         raise InputError(
             "results.unknown_split", split=excerpt(split), known=", ".join(known + packs.names())
         )
+    found = Found()
     by_folder: dict[Path, dict[str, Part]] = defaultdict(dict)
     for path in paths:
         if not path.exists():
             raise InputError("results.no_such_path", path=excerpt(path, 200))
-        for member in _walk(path, MAX_DEPTH) if path.is_dir() else [path]:
+        for member in _walk(path, MAX_DEPTH, found.failures) if path.is_dir() else [path]:
             shown = member.relative_to(path.parent).as_posix() if path.is_dir() else str(member)
             by_folder[_absolute(member).parent].setdefault(member.name, Part(shown, _absolute(member)))
     named = {_absolute(path) for path in paths}
-    found = Found()
     unwritten = []
     for folder, parts in by_folder.items():
         try:
@@ -59,8 +59,10 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
         except InputError as error:
             found.failures.append(error.message)
             continue
-        parts.pop(RUN_RECORD, None)
-        if run and not parts:  # it was killed, or is still under way
+        walked = folder / RUN_RECORD not in named
+        if run or walked:
+            parts.pop(RUN_RECORD, None)
+        if run and walked and not parts:  # it was killed, or is still under way
             unwritten.append(message("results.run_unwritten", folder=excerpt(folder.name)))
         files = []
         for file in from_parts(parts.values(), found.notes):
@@ -153,12 +155,17 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))  # links keep the names that the user gave them
 
 
-def _walk(folder: Path, depth: int) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
+def _walk(folder: Path, depth: int, failures: list[Message]) -> Iterator[Path]:
+    try:
+        members = [(path, path.is_dir()) for path in sorted(folder.iterdir())]
+    except OSError as error:
+        failures.append(message("data.unreadable", file=excerpt(folder, 200), cause=error.strerror))
+        return
+    for path, is_folder in members:
         if path.name.startswith((".", "~$", "__MACOSX")) or path.name == _PUBLISHED_SCORES:
             continue
-        if path.is_dir():
-            yield from _walk(path, depth - 1) if depth and os.access(path, os.R_OK | os.X_OK) else ()
+        if is_folder:
+            yield from _walk(path, depth - 1, failures) if depth else ()
         elif path.suffix.lower() in spreadsheets.SUFFIXES or task_in_name(path.stem) == path.stem:
             yield path
 

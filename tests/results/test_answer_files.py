@@ -1,12 +1,14 @@
 import csv
 import json
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lawbench_core import catalog
+from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError
 from lawbench_core.results import batch
 from lawbench_core.results.answer_sets import AnswerFile, Part
@@ -297,3 +299,31 @@ def test_a_task_in_two_files_counts_once_in_the_mean(tmp_path):
     done = lawbench("score", tmp_path / "m")
     assert "Mean of 2 tasks 50.00" in " ".join(done.stdout.split())
     assert "both answer task 1-2" in done.stderr
+
+
+def test_a_folder_that_cannot_be_listed_is_a_failure(tmp_path, monkeypatch):
+    def iterdir(folder, real=Path.iterdir):
+        if folder.name == "locked":
+            raise PermissionError(13, "Permission denied")
+        return real(folder)
+
+    for model in ("locked", "open"):
+        write_model(tmp_path / model, tasks=["1-2"])
+    monkeypatch.setattr(Path, "iterdir", iterdir)
+    (result,), _, (failure,) = scored(tmp_path)
+    assert result.model == "open" and "locked could not be read: Permission denied" in failure
+
+
+def test_only_a_real_run_record_is_passed_over_when_named(tmp_path):
+    run = write_run(write_model(tmp_path / "a", tasks=["1-2"]), {"1-2": 10})
+    results, _, failures = scored(*run.glob("*.json"))
+    assert len(results) == 1 and not failures
+    answers = write_json(tmp_path / "b" / "run.json", [{"prediction": RIGHT, "refr": GOLD}])
+    assert one(answers, tasks=["1-2"])[0].aggregate.score == 1
+
+
+def test_a_failed_write_names_the_file_that_was_asked_for(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(OSError, match="taken") as caught:
+        write_atomically(tmp_path / "taken", b"")
+    assert caught.value.filename == str(tmp_path / "taken")
