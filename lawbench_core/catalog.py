@@ -1,23 +1,17 @@
 """Look up suites, tasks and examples, whichever suite or pack they come from."""
 
 import hashlib
-import pkgutil
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 
-from lawbench_core import suites as suite_packages
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, Progress, Suite, Task
+from lawbench_core.suites import citation, lawbench, rubric
 
 
-@cache
 def suites() -> tuple[Suite, ...]:
-    names = [module.name for module in pkgutil.iter_modules(suite_packages.__path__) if module.ispkg]
-    modules = [import_module(f"lawbench_core.suites.{name}") for name in names]
-    found = [module.SUITE for module in modules if hasattr(module, "SUITE")]
-    return tuple(sorted(found, key=lambda suite: suite.id != "lawbench"))
+    return lawbench.SUITE, citation.SUITE, rubric.SUITE
 
 
 def get_suite(suite_id: str) -> Suite:

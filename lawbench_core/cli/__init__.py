@@ -1,7 +1,6 @@
 """The `lawbench` command. Each module adds its commands and imports heavy code only when one runs."""
 
 import io
-import pkgutil
 import sys
 from importlib import import_module
 
@@ -10,6 +9,25 @@ import typer
 from lawbench_core.cli.terminal import complain
 from lawbench_core.errors import LawBenchError
 
+# In the order of `lawbench --help`.
+_MODULES = (
+    "serve",
+    "tasks",
+    "run",
+    "score",
+    "leaderboard",
+    "compare",
+    "audit",
+    "doctor",
+    "data",
+    "pack",
+    "study",
+    "env",
+    "citation",
+    "rubric",
+    "space",
+)
+
 
 def build() -> typer.Typer:
     app = typer.Typer(
@@ -17,10 +35,8 @@ def build() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for found in pkgutil.iter_modules(__path__):
-        module = import_module(f"{__name__}.{found.name}")
-        if hasattr(module, "register"):
-            module.register(app)
+    for name in _MODULES:
+        import_module(f"{__name__}.{name}").register(app)
     return app
 
 

@@ -1,21 +1,18 @@
 """`lawbench study`: classes and human baselines from a definition file."""
 
 import os
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lawbench_core import settings
+from lawbench_core.cli import study_reports
 from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, progress_bar, warn
 from lawbench_core.wording import message, say
 
 if TYPE_CHECKING:
     from lawbench_core.studies.records import Study
-
-_REPORTS = "lawbench_core.cli.study_reports"
 
 StudyId = Annotated[str, typer.Argument(metavar="ID", help="The id that `study list` shows.")]
 
@@ -24,8 +21,7 @@ def register(app: typer.Typer) -> None:
     study = typer.Typer(help="Run classes and collect human baselines.")
     for name, command in (("create", create), ("list", list_all), ("open", open_one), ("close", close_one)):
         study.command(name)(command)
-    if find_spec(_REPORTS):
-        import_module(_REPORTS).mount(study)
+    study_reports.mount(study)
     study.command()(backup)
     study.command()(restore)
     app.add_typer(study, name="study")

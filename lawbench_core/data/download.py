@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -12,7 +12,7 @@ from lawbench_core import settings
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import DataUnavailable
-from lawbench_core.schema import Progress
+from lawbench_core.schema import Example, Progress
 from lawbench_core.wording import say
 
 PUBLIC_HOST = "https://raw.githubusercontent.com"
@@ -22,6 +22,7 @@ DEADLINE_SECONDS = 600
 RETRY_SECONDS = 120
 
 _resting_until: dict[tuple[Path, str | None, bool], float] = {}
+_examples: dict[Path, tuple[Example, ...]] = {}
 _fetching: defaultdict[PublicFile, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -38,6 +39,16 @@ def read(file: PublicFile, progress: Progress | None = None) -> bytes:
 def fetch(file: PublicFile, progress: Progress | None = None) -> Path:
     read(file, progress)
     return file.local_path
+
+
+def examples(
+    file: PublicFile, parse: Callable[[bytes], tuple[Example, ...]], progress: Progress | None
+) -> tuple[Example, ...]:
+    """A file's examples, parsed once for the life of the process."""
+    path = file.local_path
+    if path not in _examples:
+        _examples[path] = parse(read(file, progress))
+    return _examples[path]
 
 
 def obtainable(file: PublicFile) -> bool:

@@ -78,7 +78,7 @@ def write(sheet: Sheet, path: Path) -> None:
 
 def to_csv(sheet: Sheet) -> bytes:
     """With the mark that makes Excel and WPS read it as UTF-8. They show 007 as 7; xlsx keeps it."""
-    return _frame(sheet, _guarded).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    return _frame(sheet).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
 
 def to_plain_csv(sheet: Sheet) -> bytes:
@@ -92,22 +92,30 @@ def to_plain_csv(sheet: Sheet) -> bytes:
 
 
 def to_xlsx(*sheets: Sheet) -> bytes:
-    import pandas
+    """Row by row: a workbook held whole takes several times the time and memory."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
-    stream = io.BytesIO()
-    with pandas.ExcelWriter(stream, engine="openpyxl") as writer:
-        for number, sheet in enumerate(sheets, 1):
-            title = re.sub(r"[\\/*?:\[\]']", " ", _one_line(sheet.title))[:27].strip() or f"Sheet{number}"
-            if title.casefold() in map(str.casefold, writer.sheets):
-                title = f"{title} {number}"
-            _frame(sheet, _storable).to_excel(writer, sheet_name=title, index=False, freeze_panes=(1, 0))
-            page = writer.sheets[title]
-            for column in page.iter_cols():
-                widest = max(len(str(cell.value or "").encode("gb18030")) for cell in column[:200])
-                page.column_dimensions[column[0].column_letter].width = min(60, max(8, widest + 2))
-                for cell in column:
-                    if isinstance(cell.value, str):  # openpyxl takes =1+1 for a formula, #N/A for an error
-                        cell.data_type, cell.number_format = "s", "@"
+    def stored(value: object) -> object:
+        if value is None or isinstance(value, int | float):
+            return value
+        cell = WriteOnlyCell(page, _storable(str(value)))
+        cell.data_type, cell.number_format = "s", "@"  # or =1+1 is taken for a formula, #N/A for an error
+        return cell
+
+    book, stream = Workbook(write_only=True), io.BytesIO()
+    for number, sheet in enumerate(sheets, 1):
+        title = re.sub(r"[\\/*?:\[\]']", " ", _one_line(sheet.title))[:27].strip() or f"Sheet{number}"
+        taken = title.casefold() in map(str.casefold, book.sheetnames)
+        page = book.create_sheet(f"{title} {number}" if taken else title)
+        page.freeze_panes = "A2"
+        for at, column in enumerate(zip(sheet.columns, *sheet.rows[:200], strict=False), 1):
+            widest = max(len(str(cell or "")[:60].encode("gb18030", "replace")) for cell in column)
+            page.column_dimensions[get_column_letter(at)].width = min(60, max(8, widest + 2))
+        for row in (sheet.columns, *sheet.rows):
+            page.append([stored(value) for value in row])
+    book.save(stream)
     return stream.getvalue()
 
 
@@ -134,14 +142,14 @@ def to_latex(sheet: Sheet) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _frame(sheet: Sheet, protect: Callable[[str], str]) -> "pandas.DataFrame":
+def _frame(sheet: Sheet) -> "pandas.DataFrame":
     import pandas
 
     rows = [
-        [cell if cell is None or isinstance(cell, int | float) else protect(str(cell)) for cell in row]
+        [cell if cell is None or isinstance(cell, int | float) else _guarded(str(cell)) for cell in row]
         for row in sheet.rows
     ]
-    return pandas.DataFrame(rows, columns=[protect(column) for column in sheet.columns], dtype=object)
+    return pandas.DataFrame(rows, columns=[_guarded(column) for column in sheet.columns], dtype=object)
 
 
 def _guarded(text: str) -> str:

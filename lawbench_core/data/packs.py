@@ -16,6 +16,7 @@ from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Example, Task
 
 STARTER = "starter"
+_RESERVED = (STARTER, "zero_shot", "one_shot", "test", "biglaw", "plawbench", "unknown")
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def write(pack: Pack, path: Path) -> None:
 
 def install(pack: Pack) -> Path:
     """Make a pack available by name. Runs and studies store its ids, so an installed pack never changes."""
-    if pack.name.casefold() in {STARTER, *_PUBLIC_SPLITS}:
+    if pack.name.casefold() in _RESERVED:
         raise InputError("data.pack.reserved", pack=pack.name)
     content, path = _encode(pack), _installed() / f"{pack.name}.json"
     if path.exists() and path.read_bytes() != content:
@@ -79,7 +80,10 @@ def install(pack: Pack) -> Path:
     return path
 
 
-_PUBLIC_SPLITS = ("zero_shot", "one_shot", "test", "biglaw", "plawbench", "unknown")
+def remove(name: str) -> None:
+    """Studies keep their own copies of its items."""
+    if name != STARTER and name in names():
+        _path(name, "").unlink(missing_ok=True)
 
 
 def _encode(pack: Pack) -> bytes:

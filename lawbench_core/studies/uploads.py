@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePath
 
-from lawbench_core import catalog, scoring, settings
+from lawbench_core import catalog, scoring
 from lawbench_core.data import decoding, pack_format, packs
 from lawbench_core.data.exports import Sheet
 from lawbench_core.data.pack_format import Pack
@@ -88,12 +88,6 @@ def install(questions: Questions) -> Pack:
 
 def installed() -> list[Pack]:
     return [packs.read(name) for name in packs.names() if name != packs.STARTER]
-
-
-def remove_pack(name: str) -> None:
-    """Studies keep their own copies of its items."""
-    if name != packs.STARTER and name in packs.names():
-        (settings.home() / "packs" / f"{name}.json").unlink(missing_ok=True)
 
 
 def template(language: Language) -> Sheet:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
 
 import gradio as gr
@@ -13,13 +12,12 @@ from starlette.routing import Mount
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import settings
+from lawbench_core.ui import api
 from lawbench_core.ui.listening import is_local
 from lawbench_core.ui.middleware import StaticMemory, capture
 from lawbench_core.ui.playground import layout, views
 from lawbench_core.ui.problems import problem
 from lawbench_core.ui.shell import render, route_path
-
-_API = "lawbench_core.ui.api"
 
 # Gradio's routes for uploads, files, proxies and monitoring serve nothing of ours, so they stay shut.
 _OPEN = re.compile(
@@ -29,11 +27,9 @@ _OPEN = re.compile(
 
 
 def mount(app: FastAPI) -> None:
-    has_api = find_spec(_API) is not None
     with gr.Blocks(title="LawBench Playground", analytics_enabled=False, fill_width=True) as blocks:
         layout.build(blocks)
-        if has_api:
-            import_module(_API).register()
+        api.register()
     blocks.space_id = None  # or the page loads the Space's header and fonts from other hosts
     blocks.max_threads = 256
     blocks.state_session_capacity = 256  # no event reads a session, so none need be kept
@@ -51,7 +47,7 @@ def mount(app: FastAPI) -> None:
         pwa=False,
         max_file_size=1,
         blocked_paths=[str(settings.home())],
-        mcp_server=has_api and find_spec("mcp") is not None,
+        mcp_server=find_spec("mcp") is not None,
     )
     route = app.routes[-1]
     assert isinstance(route, Mount)

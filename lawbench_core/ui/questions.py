@@ -27,7 +27,7 @@ def layout(example: Example) -> tuple[str, list[Option]]:
     """The stem and the options. Joined, they give the question back."""
     task, question = catalog.get_task(example.task), example.question
     stem, options = content.split_options(example) if task.shape == "option" else (question, {})
-    if tuple(options) != task.options or not options:
+    if not options or not set(options) <= set(task.options):
         return question, []
     starts, position = [], len(stem)
     for letter, text in options.items():

@@ -1,7 +1,6 @@
 """The benchmark's five public files. Only that of cat4-1 has been seen, so little is asked of a record."""
 
 import json
-from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core.data import download
@@ -22,10 +21,9 @@ def data_file(task_id: str) -> PublicFile:
 
 def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
     file = data_file(task.id)
-    slot = _parsed(file.local_path)
-    if not slot:
-        slot.append(read_examples(task, download.read(file, progress), Path(file.path).name))
-    return slot[0]
+    return download.examples(
+        file, lambda content: read_examples(task, content, Path(file.path).name), progress
+    )
 
 
 def read_examples(task: Task, content: bytes, name: str) -> tuple[Example, ...]:
@@ -62,9 +60,3 @@ def read_examples(task: Task, content: bytes, name: str) -> tuple[Example, ...]:
 def opinion_case(opinion_id: object) -> str:
     """`Example.case` for every item that rests on one opinion of the Caselaw Access Project."""
     return f"cap:{opinion_id}"
-
-
-@lru_cache(maxsize=5)
-def _parsed(path: Path) -> list[tuple[Example, ...]]:
-    """Where a file's examples are kept once read; the caller's progress must not be part of the key."""
-    return []

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from lawbench_core.data import download
@@ -45,23 +45,15 @@ def answer_files(model: str, split: str) -> dict[str, PublicFile]:
 
 
 def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
-    file = data_file(task.id, split)
-    slot = _parsed(file.local_path)
-    if not slot:
-        records = json.loads(download.read(file, progress))
-        slot.append(
-            tuple(
-                Example(f"{split}/{task.id}/{n}", task.id, row["instruction"], row["question"], row["answer"])
-                for n, row in enumerate(records)
+    def parse(content: bytes) -> tuple[Example, ...]:
+        return tuple(
+            Example(
+                f"{split}/{task.id}/{number}", task.id, row["instruction"], row["question"], row["answer"]
             )
+            for number, row in enumerate(json.loads(content))
         )
-    return slot[0]
 
-
-@lru_cache(maxsize=40)
-def _parsed(path: Path) -> list[tuple[Example, ...]]:
-    """Where a file's examples are kept once read; the caller's progress must not be part of the key."""
-    return []
+    return download.examples(data_file(task.id, split), parse, progress)
 
 
 def usual_files(splits: Sequence[str] = (), models: Sequence[str] = ()) -> list[PublicFile]:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from lawbench_core import catalog
-from lawbench_core.data import exports
+from lawbench_core.data import exports, packs
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.studies import rosters, uploads
 from lawbench_core.ui.language import language_of
@@ -25,7 +25,7 @@ def template(
 
 
 @router.get("/organiser/packs")
-def packs(request: Request, installed: str = "") -> Response:
+def own_packs(request: Request, installed: str = "") -> Response:
     return _page(request, installed=installed)
 
 
@@ -46,7 +46,7 @@ def upload(request: Request, form: Posted) -> Response:
 
 @router.post("/organiser/packs/remove")
 def remove(request: Request, form: Posted) -> Response:
-    uploads.remove_pack(forms.text(form, "name"))
+    packs.remove(forms.text(form, "name"))
     return redirect(request, "/organiser/packs")
 
 
