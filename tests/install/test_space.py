@@ -150,7 +150,7 @@ def test_answers_survive_a_kill_and_a_wiped_disk(start, home, tmp_path, new_page
         link, overview = teacher.inner_text("#link"), teacher.url.removeprefix(space.url)
         assert link.startswith(f"https://{HOST}/s/")
         visits.join_and_answer(student, link.replace(f"https://{HOST}", space.url), answer)
-        seat = student.url.removeprefix(space.url).partition("?")[0]
+        seat = re.search(r"/s/[^/]+/[^/?]+", student.url)[0]
         teacher.goto("about:blank")
         due = time.monotonic() + 3 * snapshots.INTERVAL_SECONDS
         while not any(answer.encode() in file.read_bytes() for file in tmp_path.glob("studies-*.sqlite3")):

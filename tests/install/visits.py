@@ -18,7 +18,7 @@ def answer_in_the_playground(page, root):
 def sign_in(page, root):
     page.goto(f"{root}/organiser")
     page.fill("#password", PASSWORD)
-    page.click("#sign-in")
+    page.click("#sign-in", timeout=120_000)  # a new environment compiles the database code now
     expect(page.locator("#password")).to_have_count(0)
 
 
