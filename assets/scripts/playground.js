@@ -286,6 +286,8 @@ window.playground = (() => {
     $("#submit").click();
   });
 
+  $("#task-menu").value = destination.task || destination.id.split("/")[1];
+
   addEventListener("pagehide", keepDraft);
   addEventListener("popstate", () => {
     const parts = linkParts(location.search);

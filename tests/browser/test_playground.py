@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lawbench_core import catalog
+from lawbench_core.suites.lawbench import content
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 
 BOX = "#answer textarea"
@@ -37,6 +38,36 @@ def test_an_item_of_every_task_is_shown_exactly_and_answered(visit):
         page.click("#submit")
         expect(page.locator("#score .dial strong")).to_have_text("100")
     expect(page.locator("#tally tbody tr")).to_have_count(20)
+
+
+@pytest.mark.parametrize("task", ["2-1", "cat1", "rubric"])
+def test_the_score_holds_no_text_until_it_holds_the_score(app, page, task):
+    example = catalog.load(task, "starter")[1]
+    page.goto(f"{app.url}/?task={task}&item=1&split=starter&lang=en", wait_until="commit")
+    expect(page.locator("#question")).to_have_text(example.question)
+    page.fill(BOX, example.samples["good"])
+    held = []
+    page.route("**/gradio_api/run/predict*", lambda route: held.append(route))
+    page.click("#submit")
+    page.wait_for_timeout(400)  # Gradio's timer is ticking by now
+    assert page.text_content("#score") == ""
+    assert held[0].request.post_data_json["data"][1] == example.samples["good"]
+    held[0].continue_()
+    expect(page.locator("#score .headline")).to_be_visible()
+
+
+def test_a_sexual_offence_is_folded_until_asked_for(visit, mirror, check_page):
+    first, second, *_ = (e for e in catalog.load("3-3", "zero_shot") if content.is_sensitive(e))
+    page = visit(f"id={first.id}", phone=True)
+    question = page.locator("#question")
+    expect(question).to_have_css("filter", "blur(7px)")
+    check_page(page)
+    page.get_by_label("Show the question").check()
+    expect(question).to_have_css("filter", "none")
+    page.fill("#item-number", str(int(second.id.rpartition("/")[2]) + 1))
+    page.keyboard.press("Enter")
+    shown(page, second.id)
+    expect(question).to_have_css("filter", "blur(7px)")
 
 
 def test_a_phone_visitor_taps_an_option_and_keeps_the_tally(visit, check_page):

@@ -32,7 +32,7 @@ def build(blocks: gr.Blocks) -> None:
     ) -> Dependency:
         """The page's script makes the wish beforehand, and hears how the event ended."""
         name = handler.__name__
-        event = gr.on(
+        event: Dependency = gr.on(
             triggers,
             handler,
             [wish, answer] if with_answer else [wish],
@@ -63,8 +63,9 @@ def build(blocks: gr.Blocks) -> None:
 
 
 def _part(name: str) -> gr.HTML:
+    """The id is on an element of our own, since Gradio's holds the text of a hidden timer."""
     return gr.HTML(
-        elem_id=name,
+        html_template=f'<div id="{name}">${{value}}</div>',
         elem_classes="part",
         apply_default_css=False,
         js_on_load=f"watch('value', () => playground.drawn('{name}'))",
