@@ -11,7 +11,7 @@ from starlette.testclient import TestClient
 from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError
-from lawbench_core.results import rubric_grades, rubric_report
+from lawbench_core.results import rubric_grades, rubric_report, rubric_samples
 from lawbench_core.results.rubric_grades import Graded, Grades
 from lawbench_core.studies import collection, participation
 from lawbench_core.suites.rubric import files, importing
@@ -19,6 +19,7 @@ from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.pages.rubric import plot
+from lawbench_core.ui.playground.marking import peers
 from lawbench_core.ui.server import create_app
 from tests.endpoint import endpoint
 from tests.papers import judge, scan
@@ -88,6 +89,23 @@ def test_only_the_host_downloads_and_marks(grades, client, mirror):
     assert files.is_fetched("plawbench") and not files.is_fetched("biglaw")
     assert client.post(marking, data={"penalties:p1": "-1"}).status_code == 400
     assert "agree on 7 of 8 criteria" in client.post(marking, data={"met:c1": "on"}).text
+
+
+def test_the_samples_fill_an_empty_board_and_cannot_be_marked(client):
+    good, flawed = rubric_samples.grades()
+    assert [item.score.value for item in good.items] == [1] * len(EXAMPLES)
+    assert [peer.marks.score.value for peer in peers(EXAMPLES[1])] == [
+        {"good": 1, "flawed": pytest.approx(-0.05)}[name] for name in EXAMPLES[1].samples
+    ]
+    board = client.get("/leaderboard/rubric").text
+    assert "Good sample (model-written)" in board and "Model-labelled" in board and "rubric grade" in board
+    asked = {"grades": flawed.name, "id": EXAMPLES[1].id}
+    page = client.get("/leaderboard/rubric/answer", params=asked).text
+    assert "A model wrote and marked them" in page and "Save marks" not in page
+    assert client.post("/leaderboard/rubric/answer", params=asked, data={"met:c1": "on"}).status_code == 404
+    make_baseline(items=ITEM)
+    assert client.get("/leaderboard/rubric/answer", params=asked).status_code == 403
+    assert "Change of control" not in client.get("/leaderboard/rubric").text
 
 
 def test_a_blind_study_withholds_the_rubric_and_its_scores(grades, client):

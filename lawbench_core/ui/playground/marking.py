@@ -74,7 +74,16 @@ def stored(example: Example) -> "tuple[StoredAnswer, ...]":
 
 
 def peers(example: Example) -> list[Peer]:
-    return [Peer(answer, mark(example, answer.text, explain=False)) for answer in stored(example)]
+    return [Peer(answer, _stored_marks(example, answer)) for answer in stored(example)]
+
+
+def _stored_marks(example: Example, answer: "StoredAnswer") -> Marks:
+    if catalog.get_task(example.task).suite == "rubric":
+        from lawbench_core.results import rubric_samples
+
+        if score := rubric_samples.score(example, answer.model):
+            return Marks(score)
+    return mark(example, answer.text, explain=False)
 
 
 def ceiling(example: Example) -> Message | None:

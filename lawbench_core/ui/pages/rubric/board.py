@@ -11,8 +11,9 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from lawbench_core import access, catalog
 from lawbench_core.data.sources import public_files
 from lawbench_core.errors import LawBenchError, Withheld
-from lawbench_core.results import rubric_grades, rubric_report
+from lawbench_core.results import rubric_grades, rubric_report, rubric_samples
 from lawbench_core.results.rubric_grades import Graded, Grades
+from lawbench_core.results.stored import sample_label
 from lawbench_core.schema import Message
 from lawbench_core.suites.rubric import agreement, files, marks
 from lawbench_core.ui import rubric_views
@@ -38,16 +39,18 @@ HostsForm = Annotated[FormData, Depends(_hosts_form)]
 
 @router.get(BOARD.path)
 def show_board(request: Request) -> HTMLResponse:
-    reports: list[rubric_report.Report] = []
+    stored: list[Grades] = []
     problems: list[Message] = []
     for path in rubric_grades.stored_files():
         try:
-            grades = rubric_grades.read(path)
+            stored.append(rubric_grades.read(path))
         except LawBenchError as error:
             problems.append(error.message)
-            continue
-        if shown := tuple(item for item in grades.items if access.is_open(item.example)):
-            reports.append(rubric_report.report(replace(grades, items=shown)))
+    reports = [
+        rubric_report.report(replace(grades, items=shown))
+        for grades in stored or rubric_samples.grades()
+        if (shown := tuple(item for item in grades.items if access.is_open(item.example)))
+    ]
     public = [
         (split, files.is_fetched(split), sum(file.size or 0 for file in public_files(split).values()) / 1e6)
         for split in files.VERSIONS
@@ -57,6 +60,8 @@ def show_board(request: Request) -> HTMLResponse:
         "rubric/board.html",
         BOARD.path,
         by_split=rubric_report.ranked(reports),
+        samples=not stored,
+        sample_label=sample_label,
         problems=problems,
         public=public,
         local=is_local(request),
@@ -76,7 +81,8 @@ def fetch(request: Request, form: HostsForm) -> RedirectResponse:
 
 @router.get(f"{BOARD.path}/answer")
 def show_answer(request: Request, grades: str, id: str, saved: bool = False) -> HTMLResponse:
-    found, item = _answer(grades, id)
+    stored = _stored(grades)
+    found, item = _answer(stored or [s for s in rubric_samples.grades() if s.name == grades], id)
     example = item.example
     with suppress(LawBenchError):  # without its pack or download, the task is shown with no documents
         example = replace(example, documents=())
@@ -89,24 +95,27 @@ def show_answer(request: Request, grades: str, id: str, saved: bool = False) -> 
         grades=found,
         sheet=rubric_views.sheet(example, item.answer or "", item.graders),
         following=next((other.example.id for other in following if other.answer is not None), None),
-        local=is_local(request),
+        sample=None if stored else sample_label(found.model),
+        local=bool(stored) and is_local(request),
         saved=saved,
     )
 
 
 @router.post(f"{BOARD.path}/answer")
 def mark_answer(request: Request, grades: str, id: str, form: HostsForm) -> RedirectResponse:
-    _, item = _answer(grades, id)
+    _, item = _answer(_stored(grades), id)
     rubric_grades.override(grades, id, marks.to_json(marks.from_form(item.rubric, form)))
     return redirect(request, f"{BOARD.path}/answer", grades=grades, id=id, saved=1)
 
 
-def _answer(name: str, item_id: str) -> tuple[Grades, Graded]:
-    for path in rubric_grades.stored_files():
-        if path.stem == name:
-            grades = rubric_grades.read(path)
-            for item in grades.items:
-                if item.example.id == item_id and item.answer is not None:
-                    access.require_open(item.example)
-                    return grades, item
+def _stored(name: str) -> list[Grades]:
+    return [rubric_grades.read(path) for path in rubric_grades.stored_files() if path.stem == name]
+
+
+def _answer(candidates: list[Grades], item_id: str) -> tuple[Grades, Graded]:
+    for grades in candidates:
+        for item in grades.items:
+            if item.example.id == item_id and item.answer is not None:
+                access.require_open(item.example)
+                return grades, item
     raise HTTPException(404)
