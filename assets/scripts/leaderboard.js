@@ -2,10 +2,11 @@
 
 const POLL_MILLISECONDS = 700;
 
-async function follow(notice) {
+async function follow(notice, address) {
+  if (notice.hidden) return;
   const bar = notice.querySelector("progress");
   try {
-    const response = await fetch(notice.dataset.poll);
+    const response = await fetch(address);
     if (response.status === 404) return location.reload();
     const { done, total, finished } = await response.json();
     if (finished) return location.reload();
@@ -13,14 +14,17 @@ async function follow(notice) {
   } catch {
     // The server may be busy or restarting, so ask again.
   }
-  setTimeout(follow, POLL_MILLISECONDS, notice);
+  setTimeout(follow, POLL_MILLISECONDS, notice, address);
 }
 
-document.querySelectorAll("[data-poll]").forEach(follow);
+for (const notice of document.querySelectorAll("[data-poll]")) follow(notice, notice.dataset.poll);
 
 for (const form of document.querySelectorAll("form[data-slow]")) {
   const working = form.querySelector("[data-working]");
-  form.addEventListener("submit", () => (working.hidden = false));
+  form.addEventListener("submit", () => {
+    if (working.hidden && working.dataset.working) setTimeout(follow, POLL_MILLISECONDS, working, working.dataset.working);
+    working.hidden = false;
+  });
   window.addEventListener("pageshow", () => (working.hidden = true));
 }
 

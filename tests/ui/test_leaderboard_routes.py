@@ -8,6 +8,7 @@ from fastapi.testclient import TestClient
 from lawbench_core import catalog
 from lawbench_core.data.spreadsheets import read_table
 from lawbench_core.results import uploads
+from lawbench_core.results.browsing import Contender
 from lawbench_core.ui.server import create_app
 from tests.studies.making import make_baseline
 
@@ -56,6 +57,19 @@ def test_every_task_can_be_browsed(client, task):
     a, *_, b = (f"sample:{name}" for name in catalog.load(task, "starter")[0].samples)
     page = client.get(ITEMS, params={"split": "starter", "task": task, "a": b, "b": a, "lang": "zh"})
     assert page.status_code == 200 and page.text.count('class="headline') >= 2
+
+
+def test_a_comparison_tells_how_far_it_is(client, monkeypatch):
+    seen, results = [], Contender.results
+
+    def watched(*arguments):
+        seen.append(client.get("/leaderboard/compare/progress").json())
+        return results(*arguments)
+
+    monkeypatch.setattr(Contender, "results", watched)
+    client.get("/leaderboard/compare?suite=citation")
+    assert seen == [{"done": done, "total": 10} for done in range(10)]
+    assert client.get("/leaderboard/compare/progress").json() == {"done": 0, "total": 0}
 
 
 def test_filters_and_confusion_of_an_upload(client):

@@ -22,6 +22,7 @@ from lawbench_core.wording import say
 
 router = APIRouter()
 _one_at_a_time = threading.Lock()  # a comparison can take seconds, and the playground shares the cores
+_progress = {"done": 0, "total": 0}  # of the comparison under way
 
 
 @router.get("/leaderboard/compare")
@@ -59,6 +60,11 @@ def show(
     )
 
 
+@router.get("/leaderboard/compare/progress")
+async def progress() -> dict[str, int]:
+    return dict(_progress)
+
+
 def _has_data(view: View) -> bool:
     return view.split not in files.SPLITS or obtainable(files.data_file("1-1", view.split))
 
@@ -70,17 +76,21 @@ def _compare(view: View, a: Contender, b: Contender, suite: str, outcome: Outcom
             shared = [
                 task.id for task in both if task.suite == (suite or both[0].suite)
             ]  # a pack has several
+            _progress.update(done=0, total=2 * len(shared))
             first, second = (_results(view, contender, shared, outcome) for contender in (a, b))
             return compare(first, second)
         except LawBenchError as error:
             outcome.failures.append(error.message)
             return None
+        finally:
+            _progress.update(done=0, total=0)
 
 
 def _results(view: View, contender: Contender, tasks: list[str], outcome: Outcome) -> list[TaskResult]:
     own = Outcome()
     for task in tasks:
         own.add(contender.results(task, view.reading_for(task)))
+        _progress["done"] += 1
         if own.failures and contender.kind == "published":  # the other downloads would fail too
             raise DataUnavailable("results.at", place=contender.model, cause=own.failures[0])
     outcome.add(own)
