@@ -39,6 +39,6 @@ def test_an_upload_reaches_the_board_and_a_comparison(app, new_page, check_page,
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     assert "my model" in download.value.path().read_text(encoding="utf-8-sig")
-    page.locator(".sections a").nth(1).click()
+    page.locator(".tabs a").nth(1).click()
     expect(page.locator(".differences tbody tr")).to_have_count(3)
     check_page(page)

@@ -27,6 +27,7 @@ class Findings:
 @dataclass(frozen=True)
 class AllFaults:
     faults: list[Fault]
+    checked: list[str]
     missing: list[str]  # tasks whose data could not be had
 
 
@@ -41,7 +42,7 @@ def all_faults() -> AllFaults:
     tasks = [task.id for task in TASKS if _at_hand(task.id)]
     with _measuring:
         faults = _faults(settings.home(), tuple(tasks))
-    return AllFaults(faults, [task.id for task in TASKS if task.id not in tasks])
+    return AllFaults(faults, tasks, [task.id for task in TASKS if task.id not in tasks])
 
 
 def worked_example(task_id: str) -> demonstration.Demonstration | None:
