@@ -46,6 +46,9 @@ def import_sheet(
     name: Annotated[str, typer.Option(help="The pack's name.", show_default="the file's")] = "",
     task: Annotated[str, typer.Option(help="The task of rows that name none.")] = "",
     check: Annotated[bool, typer.Option("--check", help="Show what was read, and install nothing.")] = False,
+    withhold: Annotated[
+        bool, typer.Option("--withhold", help="For a test: keep it out of the playground.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Check every row, and install the questions as a pack."""
@@ -59,7 +62,7 @@ def import_sheet(
     for problem in questions.problems:
         complain(say(problem))
     if questions.problems or not check:
-        uploads.install(questions)
+        uploads.install(questions, withheld=withhold)
     pack = questions.pack
     if as_json:
         print_json(pack_format.dump(pack) if check else _summary(pack))

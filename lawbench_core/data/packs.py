@@ -69,13 +69,15 @@ def write(pack: Pack, path: Path) -> None:
     write_atomically(path, _encode(pack))
 
 
-def install(pack: Pack) -> Path:
+def install(pack: Pack, *, withheld: bool = False) -> Path:
     """Make a pack available by name. Runs and studies store its ids, so an installed pack never changes."""
     if pack.name.casefold() in _RESERVED:
         raise InputError("data.pack.reserved", pack=pack.name)
     content, path = _encode(pack), _installed() / f"{pack.name}.json"
     if path.exists() and path.read_bytes() != content:
         raise InputError("data.pack.taken", pack=pack.name)
+    if withheld:  # first, so that it is never open
+        withhold(pack.name)
     write_atomically(path, content)
     return path
 
@@ -84,6 +86,31 @@ def remove(name: str) -> None:
     """Studies keep their own copies of its items."""
     if name != STARTER and name in names():
         _path(name, "").unlink(missing_ok=True)
+        release(name)
+
+
+def withhold(name: str) -> None:
+    """Keep a pack for tests. The mark is an empty file beside it, since a pack itself never changes."""
+    if not _may_be_installed(name):
+        raise InputError("data.pack.bad_name", name=excerpt(name))
+    write_atomically(_withheld_mark(name), b"")
+
+
+def release(name: str) -> None:
+    if is_withheld(name):
+        _withheld_mark(name).unlink(missing_ok=True)
+
+
+def is_withheld(name: str) -> bool:
+    return _may_be_installed(name) and _withheld_mark(name).exists()
+
+
+def _may_be_installed(name: str) -> bool:
+    return name.casefold() not in _RESERVED and bool(re.fullmatch(pack_format.NAME, name))
+
+
+def _withheld_mark(name: str) -> Path:
+    return _installed() / f"{name}.withheld"
 
 
 def _encode(pack: Pack) -> bytes:

@@ -79,10 +79,10 @@ def read_questions(data: bytes, file: str, name: str = "", task: str = "") -> Qu
     return Questions(replace(pack, examples=tuple(examples)), tuple(problems), table.notes)
 
 
-def install(questions: Questions) -> Pack:
+def install(questions: Questions, *, withheld: bool = False) -> Pack:
     if questions.problems:
         raise InputError("organiser.sheet.faulty", count=len(questions.problems))
-    packs.install(questions.pack)
+    packs.install(questions.pack, withheld=withheld)
     return questions.pack
 
 

@@ -6,15 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lawbench_core import catalog, scoring
+from lawbench_core import access, catalog, scoring
 from lawbench_core.data import exports, packs
 from lawbench_core.data.exports import Sheet
-from lawbench_core.errors import InputError
-from lawbench_core.studies import rosters, uploads
+from lawbench_core.env import public_api
+from lawbench_core.errors import InputError, Withheld
+from lawbench_core.studies import participation, rosters, uploads
 from lawbench_core.suites.lawbench import content
+from lawbench_core.ui.playground import browsing
 from lawbench_core.wording import say
 from tests.organiser.signing import error_of
-from tests.studies.making import make_study
+from tests.studies.making import make_study, sit_down
 
 OPTIONS = {"A": "一年", "B": "二年", "C": "三年", "D": "五年"}
 
@@ -146,12 +148,40 @@ def test_a_class_outlives_the_pack_that_was_removed(organiser):
     assert "写明管辖法院" in organiser.get(f"/organiser/studies/{study.id}/items/0").text
 
 
+def test_a_pack_for_a_test_is_withheld_from_all_but_its_class(organiser):
+    file = {"file": ("exam.csv", "task,question,gold\n3-7,甲窃得800元和1200元。,2000元".encode())}
+    page = organiser.submit("/organiser/packs", files=file, action="install", withhold="on")
+    assert "feedback=after_deadline" in page.text
+    for ask in (
+        lambda: public_api.get_item("3-7", 0, "exam"),
+        lambda: public_api.submit("3-7", 0, "1元", "exam", None, None),
+        lambda: browsing.open_example("exam/3-7/1"),
+    ):
+        with pytest.raises(Withheld):
+            ask()
+    study = make_study(items=[{"task": "3-7", "split": "exam"}])
+    token = sit_down(study, "甲")
+    participation.submit(study.id, token, 0, 1, "answer", "1元")
+    assert "2000元" in organiser.get(f"/s/{study.id}/{token}/items/0").text
+
+    (example,) = catalog.load("3-7", "exam")
+    organiser.submit("/organiser/packs/withhold", name="exam", release="1")
+    assert access.is_open(example)
+    organiser.submit("/organiser/packs/withhold", name="exam")
+    assert not access.is_open(example)
+    organiser.submit("/organiser/packs/remove", name="exam")
+    organiser.submit("/organiser/packs", files=file, action="install")
+    assert access.is_open(example)
+    for name in ("../exam", "starter", "zero_shot"):
+        assert organiser.submit("/organiser/packs/withhold", name=name).status_code == 400
+
+
 def test_the_command_goes_from_a_template_to_a_pack(tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "lawbench_core", "pack", *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     assert [run("template", "week-3.csv").returncode for _ in range(2)] == [0, 2]
-    assert run("import", "week-3.csv").returncode == 0
+    assert run("import", "week-3.csv", "--withhold").returncode == 0 and packs.is_withheld("week-3")
     assert json.loads(run("list", "--json").stdout)["packs"][0]["tasks"] == {"1-2": 1, "3-3": 1, "3-7": 1}
     assert catalog.load("3-3", "week-3")[0].gold == "诈骗"

@@ -29,7 +29,10 @@ def page_context(*, exposed: bool) -> dict[str, object]:
 
 
 def heading(place: browsing.Place, language: Language) -> Markup:
-    splits = {name: browsing.split_name(place.task, name) for name in catalog.splits(place.task.id)}
+    names = [
+        name for name in catalog.splits(place.task.id) if name == place.split or not packs.is_withheld(name)
+    ]
+    splits = {name: browsing.split_name(place.task, name) for name in names}
     return fragment("playground/heading.html", language, place=place, example=place.example, splits=splits)
 
 

@@ -32,13 +32,14 @@ def own_packs(request: Request, installed: str = "") -> Response:
 @router.post("/organiser/packs")
 def upload(request: Request, form: Posted) -> Response:
     file, name, task = forms.upload(form), forms.text(form, "name"), forms.text(form, "task")
-    shown: dict[str, Any] = {"file": file, "name": name, "task": task}
+    shown: dict[str, Any] = {"file": file, "name": name, "task": task, "withhold": "withhold" in form}
     try:
         if not file:
             raise InputError("organiser.sheet.no_file")
         shown["read"] = read = uploads.read_questions(file.content, file.name, name, task)
         if forms.text(form, "action") == "install" or read.problems:
-            return redirect(request, "/organiser/packs", installed=uploads.install(read).name)
+            pack = uploads.install(read, withheld="withhold" in form)
+            return redirect(request, "/organiser/packs", installed=pack.name)
     except LawBenchError as error:
         shown |= forms.failed(error)
     return _page(request, **shown)
@@ -50,7 +51,14 @@ def remove(request: Request, form: Posted) -> Response:
     return redirect(request, "/organiser/packs")
 
 
+@router.post("/organiser/packs/withhold")
+def withhold(request: Request, form: Posted) -> Response:
+    (packs.release if "release" in form else packs.withhold)(forms.text(form, "name"))
+    return redirect(request, "/organiser/packs")
+
+
 def _page(request: Request, **context: Any) -> Response:
     blank: dict[str, Any] = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
+    blank |= {"withhold": False, "is_withheld": packs.is_withheld}
     tasks = [task for task in catalog.tasks() if task.suite != "rubric"]
     return show(request, "organiser/packs.html", packs=uploads.installed(), tasks=tasks, **blank | context)
