@@ -176,7 +176,7 @@ window.playground = (() => {
     starting = box().value;
     box().lang = $("#question").lang;
     box().spellcheck = false;
-    if (drafts.get(place().id)) fill(drafts.get(place().id));
+    if (!touched && drafts.get(place().id)) fill(drafts.get(place().id));
     if (focusAfter) $(focusAfter)?.focus({ preventScroll: true });
     if ($("#place").getBoundingClientRect().top < 0) $("#place").scrollIntoView();
   }
