@@ -7,6 +7,7 @@ from importlib import import_module
 import typer
 
 from lawbench_core.cli.terminal import complain
+from lawbench_core.deployment.file_names import restart_in_utf8_if_needed
 from lawbench_core.errors import LawBenchError
 
 # In the order of `lawbench --help`.
@@ -41,6 +42,7 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    restart_in_utf8_if_needed()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the locale may have no Chinese

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(path)
+        _move(partial, path)
     except OSError as error:
         if error.filename == str(partial):  # a name that the user never gave
             error.filename = str(path)
@@ -30,3 +31,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(path) as stream:
         stream.write(content)
+
+
+def _move(partial: Path, path: Path) -> None:
+    """Windows refuses to replace a file for the moment that someone reads it."""
+    for pause in (0.01, 0.05, 0.2):
+        try:
+            partial.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    partial.replace(path)

@@ -164,8 +164,10 @@ def _walk(folder: Path, depth: int, failures: list[Message]) -> Iterator[Path]:
     for path, is_folder in members:
         if path.name.startswith((".", "~$", "__MACOSX")) or path.name == _PUBLISHED_SCORES:
             continue
-        if is_folder:
-            yield from _walk(path, depth - 1, failures) if depth else ()
+        if is_folder and not depth:
+            failures.append(message("results.too_deep", folder=excerpt(path, 200), limit=MAX_DEPTH))
+        elif is_folder:
+            yield from _walk(path, depth - 1, failures)
         elif path.suffix.lower() in spreadsheets.SUFFIXES or task_in_name(path.stem) == path.stem:
             yield path
 

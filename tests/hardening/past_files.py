@@ -141,13 +141,14 @@ def _(limit):
     packs.install(pack_format.Pack("p" * (limit + 1), "model-written", catalog.load("1-2", "starter")))
 
 
-@past("results.discovery.MAX_DEPTH", "['shallow']")
+@past("results.discovery.MAX_DEPTH", "(['shallow'], ['results.too_deep'])")
 def _(limit):
     deepest = Path("answers", *["folder"] * (limit - 1), "shallow", "deep")
     deepest.mkdir(parents=True)
     for folder in (deepest, deepest.parent):
         (folder / "1-2.json").write_bytes(b"{}")
-    return [file.model for file in discovery.discover([Path("answers")]).files]
+    found = discovery.discover([Path("answers")])
+    return [file.model for file in found.files], [failure.key for failure in found.failures]
 
 
 @past("data.exports.MAX_CELL_LENGTH", "(32767, 'x…')")

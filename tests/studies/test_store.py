@@ -77,7 +77,9 @@ def test_a_newer_schema_is_refused(store):
         organising.list_studies()
 
 
-@pytest.mark.parametrize("url", ["mysql://me:hunter2@127.0.0.1/x", "hunter2", "sqlite://"])
+@pytest.mark.parametrize(
+    "url", ["mysql://me:hunter2@127.0.0.1/x", "hunter2", "sqlite://", "postgresql://me:a@hunter2@127.0.0.1/x"]
+)
 def test_a_wrong_url_is_refused_without_its_password(monkeypatch, url):
     monkeypatch.setenv("LAWBENCH_DATABASE_URL", url)
     with pytest.raises(InputError, match="must look like") as caught:

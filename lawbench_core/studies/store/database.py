@@ -133,6 +133,8 @@ def _parse(text: str) -> URL:
     except (exc.ArgumentError, ValueError):
         raise InputError("studies.store.bad_url") from None  # the text may hold a password
     if url.get_backend_name() in {"postgres", "postgresql"}:
+        if "@" in f"{url.host}{url.database}":  # the rest of a password would be looked up as a host
+            raise InputError("studies.store.bad_url")
         return url.set(drivername="postgresql+psycopg")
     if _file_of(url) is None:
         raise InputError("studies.store.bad_url")
