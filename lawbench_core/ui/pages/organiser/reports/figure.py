@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from lawbench_core.errors import excerpt
-from lawbench_core.schema import Language
+from lawbench_core.schema import Language, Message
 from lawbench_core.studies.analysis import tables
 from lawbench_core.studies.analysis.estimates import Estimate
 from lawbench_core.studies.analysis.report import Report
@@ -34,13 +34,18 @@ class Figure:
         return [self.lowest + (1 - self.lowest) * step / 4 for step in range(5)]
 
 
+def _name(label: Message, language: Language) -> str:
+    """A control character would make the SVG file unreadable."""
+    return excerpt(say(label, language), 40)
+
+
 def lay_out(report: Report, language: Language) -> Figure | None:
     if not report.overall:
         return None
     who = say(tables.who(report.study), language)
     rivals = [row for row in report.overall.models if row.complete][:MAX_MODELS]
     lines = [Line(who, report.overall.people, True)]
-    lines += [Line(excerpt(say(row.model.label, language), 40), row.gap.model, False) for row in rivals]
+    lines += [Line(_name(row.model.label, language), row.gap.model, False) for row in rivals]
     panels = [(tables.Tables(report, language).overall().title, lines)]
     by_task = [
         Line(
@@ -48,7 +53,7 @@ def lay_out(report: Report, language: Language) -> Figure | None:
             own.standing.people,
             True,
             tuple(
-                (say(r.model.label, language), r.gap.model.score) for r in own.standing.models if r.complete
+                (_name(r.model.label, language), r.gap.model.score) for r in own.standing.models if r.complete
             ),
         )
         for own in report.tasks
