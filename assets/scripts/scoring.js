@@ -7,6 +7,18 @@
   }
 })();
 
+// The server holds each request for a few seconds while a download lasts.
+(async () => {
+  const BAR = "[data-reload] progress";
+  while (document.querySelector(BAR)) {
+    const text = await fetch(location.href).then((reply) => reply.text()).catch(() => null);
+    if (text === null) return; // the visitor is leaving, or the server is gone
+    const bar = new DOMParser().parseFromString(text, "text/html").querySelector(BAR);
+    if (!bar) return location.reload();
+    if (bar.value) document.querySelector(BAR).value = bar.value;
+  }
+})();
+
 // Choosing a metric brings its example, unless that would replace what was typed.
 const chooser = document.getElementById("pad-task");
 chooser?.addEventListener("change", () => {

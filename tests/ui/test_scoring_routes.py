@@ -1,7 +1,11 @@
+import threading
+
 import pytest
 from starlette.testclient import TestClient
 
+from lawbench_core.data import download
 from lawbench_core.suites.lawbench import TASKS
+from lawbench_core.ui.pages.scoring import downloads
 from lawbench_core.ui.server import create_app
 
 
@@ -26,3 +30,15 @@ def test_unknown_tasks_and_overlong_text_are_refused(client):
         "/scoring/pad?lang=en", data={"task": "2-5", "gold": "甲", "answer": "乙" * 100_001}
     )
     assert refused.status_code == 400 and "the limit is 100,000" in refused.text
+
+
+@pytest.mark.parametrize("path", ["/scoring/faults", "/scoring/1-2"])
+def test_a_slow_download_shows_its_progress_and_a_failed_one_ends(client, monkeypatch, path):
+    ended = threading.Event()
+    monkeypatch.setattr(download, "obtainable", lambda file: not ended.wait(60))
+    with monkeypatch.context() as hurried:
+        hurried.setattr(downloads, "PATIENCE_SECONDS", 0.01)
+        assert "<progress" in client.get(path).text
+    ended.set()
+    page = client.get(f"{path}?lang=en").text
+    assert "<progress" not in page and "data is not here" in page

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lawbench_core import access, catalog, settings
 from lawbench_core.data import download, packs
+from lawbench_core.data.sources import PublicFile
 from lawbench_core.results.audit import demonstration
 from lawbench_core.results.audit.faults import Fault, find_faults, find_shared_cases
 from lawbench_core.results.audit.scale import Scale, measure_scale
@@ -29,6 +30,14 @@ class AllFaults:
     faults: list[Fault]
     checked: list[str]
     missing: list[str]  # tasks whose data could not be had
+
+
+def files_of_task(task_id: str) -> list[PublicFile]:
+    return [*(files.data_file(task_id, split) for split in files.SPLITS), files.results_file(SPLIT)]
+
+
+def files_of_all() -> list[PublicFile]:
+    return [files.data_file(task.id, split) for split in files.SPLITS for task in TASKS]
 
 
 def of_task(task_id: str) -> Findings:
