@@ -83,7 +83,7 @@ def test_substitution_costs(tables):
         assert CHEAPEST_SUBSTITUTION <= plain(old, new) < 2
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=max(300, settings().max_examples))
 @given(st.text(LETTERS, max_size=16), st.text(LETTERS, max_size=16))
 def test_unrelated_texts(source, target):
     assert_same_edits(source, target)
