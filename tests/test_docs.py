@@ -1,0 +1,131 @@
+"""Runs the manual's commands and Python examples, page by page and in order, as a reader would.
+
+`make`, `pip` and `hf` lines are not run here: CI itself and tests/install cover the first two.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from tests.endpoint import endpoint
+from tests.support import LAWBENCH, ROOT, SHARED, free_port, lawbench
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STEP = re.compile(r"(?ms)^```python\n(.*?)^```|^ *((?:lawbench|python app\.py|export) [^\n]*)")
+# The reference data has only one of the five citation files, and the scripted judge knows no rubric.
+PARTIAL = ("data fetch --suite citation", "rubric grade")
+CITATION = "12 U.S. 345"
+VERDICT = {
+    "citations": [CITATION],
+    "names_case": False,
+    "quote": CITATION,
+    "match": "other_case",
+    "verdict": "rejects",
+    "correction": CITATION,
+    "correction_matches": False,
+}
+
+
+def reply(call):
+    return json.dumps(VERDICT) if "Reply in this form" in str(call.body) else f"No, see {CITATION}."
+
+
+def steps(page):
+    return STEP.findall(page.read_text(encoding="utf-8"))
+
+
+def lay_out_files(page, folder):
+    """What the pages take for granted that a reader has."""
+    for yaml in re.findall(r"(?s)```yaml\n(.*?)```", page.read_text(encoding="utf-8")):
+        for name in ("baseline.yaml", "tasks.yaml"):
+            (folder / name).write_text(yaml, encoding="utf-8")
+    (folder / "lease.txt").write_text("The tenant may leave on three months' notice.", encoding="utf-8")
+    (folder / "opinions").symlink_to(SHARED / "opinions")
+    (folder / "downloads").symlink_to(SHARED / "mirror")
+    if page.name in ("evaluating.md", "scoring.md"):
+        (folder / "answers" / "my-model").mkdir(parents=True)
+        for task in ("3-4", "3-7"):
+            source = LAWBENCH / "predictions" / "zero_shot" / "qwen-7b-chat-hf" / f"{task}.json"
+            shutil.copyfile(source, folder / "answers" / "my-model" / source.name)
+    if page.name == "citation.md":
+        result = re.search(r"(?s)```json\n(.*?)```", page.read_text(encoding="utf-8"))[1]
+        (folder / "other-model.json").write_text(result.replace("my-model", "other"), encoding="utf-8")
+
+
+@contextmanager
+def listening(arguments, port, folder):
+    command = [sys.executable, *map(str, arguments), "--port", str(port)]
+    with subprocess.Popen(command, cwd=folder, env={**os.environ, "PYTHONPATH": str(ROOT)}) as server:
+        try:
+            while not answers(port):
+                assert server.poll() is None, arguments
+                time.sleep(0.2)
+            yield
+        finally:
+            server.terminate()
+
+
+def answers(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if steps(page)], ids=lambda page: page.name)
+def test_the_commands_and_examples_work(page, mirror, tmp_path, monkeypatch):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    lay_out_files(page, folder)
+    ports = {"8080": free_port(), "7860": free_port()}
+    with ExitStack() as running:
+        model = running.enter_context(endpoint(reply))
+        for name, value in model.env.items():
+            monkeypatch.setenv(name, value)
+        for code, line in steps(page):
+            if code:
+                if ":7860" in code:
+                    running.enter_context(listening([ROOT / "app.py"], ports["7860"], folder))
+                code = re.sub(r"(?<=127\.0\.0\.1:)\d+", lambda port: str(ports[port[0]]), code)
+                subprocess.run([sys.executable, "-X", "utf8", "-c", code], cwd=ROOT, check=True)
+                continue
+            program, *arguments = shlex.split(re.sub(r"http://\S+:8000/v1", model.url, line), comments=True)
+            if program == "export":
+                for setting in arguments:
+                    monkeypatch.setenv(*setting.split("=", 1))
+            elif arguments[:2] == ["env", "serve"]:
+                running.enter_context(listening(["-m", "lawbench_core", *arguments], ports["8080"], folder))
+            elif program == "python" or arguments[0] == "serve":
+                start = [ROOT / arguments.pop(0)] if program == "python" else ["-m", "lawbench_core"]
+                with listening([*start, *arguments], free_port(), folder):
+                    pass
+            else:
+                run_command(arguments, folder)
+
+
+def run_command(arguments, folder):
+    if "ID" in arguments:
+        arguments[arguments.index("ID")] = json.loads(lawbench("study", "list", "--json").stdout)["studies"][
+            0
+        ]["id"]
+    if arguments[0] == "run" and any("cat1" in argument for argument in arguments):
+        arguments += ["--split", "starter"]
+    done = lawbench(*arguments, cwd=folder)
+    assert done.returncode == " ".join(arguments).startswith(PARTIAL), (arguments, done.stderr)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.is_file(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in headings]
