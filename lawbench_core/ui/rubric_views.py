@@ -20,6 +20,17 @@ from lawbench_core.wording import message
 
 _INLINE_LENGTH = 20_000  # a longer document is fetched when it is opened
 
+_TRANSLATED = (
+    "litigation",
+    "transactional",
+    "Document Review & Analysis",
+    "Due Diligence",
+    "Risk Assessment & Compliance",
+    "Transcript Analysis",
+    "Case Analysis",
+    "Drafting",
+)
+
 
 @dataclass(frozen=True)
 class Attachment:
@@ -106,8 +117,9 @@ def grouped(rubric: Rubric) -> list[tuple[str, list[Criterion]]]:
 
 
 def area_name(area: str) -> Message:
-    if area in ("litigation", "transactional"):
-        return message(f"rubric.area.{area}")
+    """Of a practice area or a task type. The starter pack's have a text in both languages."""
+    if area in _TRANSLATED:
+        return message("rubric.area." + area.lower().replace(" & ", " ").replace(" ", "_"))
     return message("rubric.named", name=area) if area else message("rubric.unsorted")
 
 

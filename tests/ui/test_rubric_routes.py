@@ -99,6 +99,8 @@ def test_the_samples_fill_an_empty_board_and_cannot_be_marked(client):
     ]
     board = client.get("/leaderboard/rubric").text
     assert "Good sample (model-written)" in board and "Model-labelled" in board and "rubric grade" in board
+    chinese = client.get("/leaderboard/rubric", headers={"accept-language": "zh"}).text
+    assert "尽职调查" in chinese and "Due Diligence" not in chinese
     asked = {"grades": flawed.name, "id": EXAMPLES[1].id}
     page = client.get("/leaderboard/rubric/answer", params=asked).text
     assert "A model wrote and marked them" in page and "Save marks" not in page
