@@ -22,7 +22,7 @@
     attempt(() => Object.keys(localStorage).forEach((key) => key.startsWith(prefix + start) && localStorage.removeItem(key)));
 
   function rememberSeat() {
-    if ("withdrawn" in page) forget();
+    if ("withdrawn" in page) return forget();
     if (page.seat) return keep("seat", { token: page.seat, name: page.name });
     const seat = recall("seat");
     const offer = document.getElementById("remembered");

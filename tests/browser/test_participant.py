@@ -132,4 +132,5 @@ def test_a_recruited_participant_finishes_without_scripts_and_withdraws(site, ne
     page.check("#sure")
     page.click("#withdraw")
     expect(page.locator("#withdrawn")).to_be_visible()
+    expect(page.locator("#join")).to_have_count(0)
     assert (stored(study), organising.get(study.id).withdrawn) == ([], 1)

@@ -176,6 +176,14 @@ def test_a_pack_for_a_test_is_withheld_from_all_but_its_class(organiser):
         assert organiser.submit("/organiser/packs/withhold", name=name).status_code == 400
 
 
+def test_a_teachers_own_instruction_is_unfolded(organiser):
+    rows = "task,question,gold,instruction\n3-8,押金不退怎么办？,起诉,限二十字\n3-8,欠薪怎么办？,仲裁,"
+    organiser.submit("/organiser/packs", files={"file": ("quiz.csv", rows.encode())}, action="install")
+    study = make_study(items=[{"task": "3-8", "split": "quiz"}])
+    pages = [organiser.get(f"/organiser/studies/{study.id}/items/{number}").text for number in (0, 1)]
+    assert ['class="instruction" open' in page for page in pages] == [True, False]
+
+
 def test_the_command_goes_from_a_template_to_a_pack(tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "lawbench_core", "pack", *arguments]
