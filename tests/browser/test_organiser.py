@@ -104,6 +104,7 @@ def test_a_teacher_and_two_students(organiser, new_page, check_page):
 
     teacher.click("#tab-report")
     expect(teacher.locator("#score")).to_have_text("75.0")
+    expect(teacher.locator("#methods")).to_contain_text("own pack “第三周”")
     teacher.click("#tab-export")
     book = load_workbook(BytesIO(downloaded(teacher, "#export-grades-xlsx")))
     rows = {cell: row for row in book.active.values for cell in row if cell in ("007", "008", "009")}
@@ -174,6 +175,9 @@ def test_a_rubric_class_is_judged_and_then_overridden(organiser, new_page, check
     student.fill("#answer", "The claim is out of time. Sue in Hangzhou.")
     student.click("#submit")
     expect(student.locator("main")).to_contain_text("has not marked")
+    student.click("#next")
+    expect(student.locator(".answers")).to_contain_text("Not marked yet")
+    student.click(".answers a")
     study = the_study()
     participation.submit(study.id, sit_down(study, "Ben"), 0, 1, "answer", "The claim is out of time.")
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from lawbench_core import catalog
+from lawbench_core.data import packs
 from lawbench_core.schema import Language, Message
 from lawbench_core.studies.analysis.report import Report
 from lawbench_core.studies.analysis.tables import decimal, points, span
@@ -33,7 +34,9 @@ def _materials(report: Report, language: Language) -> Iterator[Message]:
         yield message("reports.note.simulated")
     sizes = Counter((i.example.task, i.example.split, i.data_version) for i in study.counted_items)
     sources = (
-        _sentence("source", count=count, task=task, suite=_suite(task), split=split, version=version)
+        _sentence(
+            "source", count=count, task=task, suite=_suite(task), split=_split(task, split), version=version
+        )
         for (task, split, version), count in sizes.items()
     )
     if sizes:
@@ -99,8 +102,9 @@ def _exclusions(report: Report, language: Language) -> Iterator[Message]:
         "too_few": rules.min_answered,
         "outside_help": 1 if rules.outside_help else None,
     }
+    wording = {"failed_checks": "any_failed_check"} if rules.max_failed_checks == 0 else {}
     applied = [
-        _sentence(f"rule.{name}", limit=f"{limit:g}", count=report.reasons[name])
+        _sentence(f"rule.{wording.get(name, name)}", limit=f"{limit:g}", count=report.reasons[name])
         for name, limit in limits.items()
         if limit is not None
     ]
@@ -142,6 +146,13 @@ def _analysis(report: Report, language: Language) -> Iterator[Message]:
     name = "simulated_result" if report.study.definition.simulated else "result"
     interval = _sentence("interval", span=span(people.interval)) if people.interval else ""
     yield _sentence(name, score=points(people.score), interval=interval)
+
+
+def _split(task: str, split: str) -> Message | str:
+    """A reader of the paper must not take a pack's items for the benchmark's."""
+    if split in catalog.get_suite(catalog.get_task(task).suite).splits:
+        return split
+    return _sentence("starter") if split == packs.STARTER else _sentence("pack", pack=split)
 
 
 def _suite(task: str) -> Message:

@@ -73,6 +73,14 @@ def test_marks_dropped_items_and_exclusions_change_the_score():
     assert [row["counted"] for row in table(study, "answers")] == list("000110110")
 
 
+def test_a_report_says_whose_items_it_has_and_why_nobody_counts(monkeypatch):
+    study = answered(["GG", "GF"], exclusion={"min_median_seconds": 60})
+    page = signed_in(monkeypatch).get(f"/organiser/studies/{study.id}/report").text
+    assert "breaks an exclusion rule" in page and "model-written starter pack" in page
+    checked = make_baseline(attention_checks=1, exclusion={"max_failed_checks": 0})
+    assert "0 for failing an attention check" in methods.paragraph(report.build(checked.id), "en")
+
+
 def test_proofreading_is_pooled_as_the_scorer_pools_it():
     study = answered(["GFGFG", "FFGGF"], items=picked("2-1", 5))
     responses = collection.collect(study.id).responses

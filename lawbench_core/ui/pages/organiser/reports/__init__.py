@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from lawbench_core import catalog
 from lawbench_core.errors import LawBenchError
 from lawbench_core.ui.language import language_of
-from lawbench_core.ui.pages.organiser import forms
+from lawbench_core.ui.pages.organiser import forms, sources
 from lawbench_core.ui.pages.organiser.frame import StudyInPath, download, show
 from lawbench_core.ui.shell import redirect
 
@@ -92,10 +92,9 @@ def plan(
         "load": items_per_person,
         "split": split,
     }
-    splits = dict.fromkeys(name for own in catalog.tasks() for name in catalog.splits(own.id))
     context: dict[str, Any] = {
         "suites": catalog.suites(),
-        "splits": splits,
+        "sources": sources.sources(),
         "planning": planning,
         "plan": None,
         **asked,
