@@ -44,6 +44,17 @@ def test_the_link_is_one_that_a_phone_can_reach(monkeypatch, host, settings, hea
     assert ("--host 0.0.0.0" in page) == (root == "http://127.0.0.1")
 
 
+def test_the_command_for_the_network_names_the_running_python(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for python, shown in (
+        (tmp_path / "env" / "python", "env/python"),
+        ("/my apps/python", '"/my apps/python"'),
+    ):
+        monkeypatch.setattr("sys.executable", str(python))
+        command = address.Address("", "loopback").command
+        assert command.replace("\\", "/") == f"{shown} -m lawbench_core serve --host 0.0.0.0"
+
+
 def test_this_machines_addresses_are_found_without_a_socket(monkeypatch):
     monkeypatch.setattr("socket.socket", None)
     assert not [name for name in address.network_addresses() if name.startswith(("127.", "169.254."))]

@@ -1,8 +1,10 @@
 """The address at which a phone finds this server, and its QR code."""
 
 import socket
+import sys
 from dataclasses import dataclass
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -20,6 +22,15 @@ class Address:
     root: str
     reach: Literal["public", "network", "loopback", "no_network"]
     others: tuple[str, ...] = ()  # this machine's further addresses
+
+    @property
+    def command(self) -> str:
+        """Starts the app for the network. It names this Python, since `make run` puts none on the path."""
+        python = Path(sys.executable)
+        if Path.cwd() in python.parent.parents:
+            python = python.relative_to(Path.cwd())
+        program = f'"{python}"' if " " in str(python) else python
+        return f"{program} -m lawbench_core serve --host 0.0.0.0"
 
 
 def address_of(request: Request) -> Address:
