@@ -19,7 +19,8 @@ def say(text: str | Message | Bilingual, language: Language = "en", /, **values:
     if isinstance(text, Bilingual):
         return text.zh if language == "zh" else text.en
     if isinstance(text, Message):
-        text, values = text.key, {**text.values, **values}
+        values = {**text.values, **values}
+        text = text.key
     filled = {
         name: say(value, language) if isinstance(value, Message | Bilingual) else value
         for name, value in values.items()
