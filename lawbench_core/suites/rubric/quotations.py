@@ -25,7 +25,9 @@ _MAX_MARGIN = 400  # characters of footer and header between two pages
 class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
         signs = unicodedata.normalize("NFKD", chr(code)).casefold()
-        self[code] = folded = "".join(_ALIKE.get(sign, sign) for sign in signs if _counts(sign))
+        folded = "".join(_ALIKE.get(sign, sign) for sign in signs if _counts(sign))
+        if code <= 0xFFFF:  # the million rare ones would fill the memory
+            self[code] = folded
         return folded
 
 
