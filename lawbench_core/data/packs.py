@@ -117,7 +117,9 @@ def _encode(pack: Pack) -> bytes:
     document = pack_format.dump(pack)
     pack_format.parse(document, pack.name)  # never write what could not be read back
     # A lone surrogate comes out as its JSON escape.
-    return json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace") + b"\n"
+    content = json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace") + b"\n"
+    decoding.check_size(len(content), pack.name)
+    return content
 
 
 def _installed() -> Path:

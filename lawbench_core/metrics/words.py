@@ -18,6 +18,10 @@ _BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
 _SINGLE = re.compile(r"\r\n|.", re.DOTALL)
 _HAN = re.compile(r"[\u4E00-\u9FD5]+")
 
+# jieba counts a word that its dictionary lists twice, so its total is 3 higher, and rounding breaks ties by
+# the total. This word, which no block can contain, makes up the difference.
+rjieba.add_word("\ue000", 3, None)
+
 
 def cut_words(text: str) -> list[str]:
     words: list[str] = []

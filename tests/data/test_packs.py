@@ -57,3 +57,11 @@ def test_a_bad_pack_names_the_place(change, cause):
 def test_any_text_survives_the_format(question, gold, samples):
     pack = Pack("own", "own", (lb.Example("own/1-1/a/b", "1-1", "", question, gold, samples=samples),))
     assert pack_format.parse(json.loads(json.dumps(pack_format.dump(pack))), "file") == pack
+
+
+def test_a_pack_too_large_to_read_back_is_not_written():
+    question = "x" * 10**6
+    items = tuple(lb.Example(str(number), "3-8", "", question, "gold") for number in range(100))
+    with pytest.raises(lb.LawBenchError, match="limit of 100 MB"):
+        packs.install(Pack("huge", "model-written", items))
+    assert not packs.exists("huge")

@@ -30,6 +30,7 @@ texts = st.lists(st.tuples(st.sampled_from(PIECES), st.integers(1, 6)), max_size
 @given(texts | st.text() | st.text(st.characters(min_codepoint=0x4E00, max_codepoint=0x9FFF)))
 @example("2014-2018年A-A型1.5%")
 @example("告告告告治")
+@example("某某某某某告告告" + "." * 26)
 @example("闻重不收不收不收不收目暂")
 def test_words_are_jiebas(text):
     assert cut_words(text) == jieba.lcut(text)
