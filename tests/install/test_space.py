@@ -4,6 +4,7 @@ import asyncio
 import re
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -124,7 +125,8 @@ def test_mcp_is_up(space):
             arguments = {"task": "1-2", "answer": "B", "gold": "正确答案：B。"}
             return await session.call_tool("lawbench_score", arguments)  # Gradio adds the Space's name
 
-    assert '"reward": 1' in asyncio.run(score()).content[0].text
+    with ThreadPoolExecutor(1) as thread:  # the browser's event loop runs in this one
+        assert '"reward": 1' in thread.submit(asyncio.run, score()).result().content[0].text
 
 
 def test_without_a_bucket_the_organiser_is_warned_first(start, home, page):

@@ -60,5 +60,6 @@ def test_the_gap_is_split_by_cause(tmp_path):
 def test_chat_templates_explain_a_proofreading_gap(mirror):
     path = LAWBENCH / "predictions" / "zero_shot" / "qwen-7b-chat-hf" / "2-1.json"
     (gap,) = find_gaps(discover([path]).files, lambda *_: None).gaps
-    assert (gap.official, [share.cause for share in gap.shares]) == (0.2256, ["template"])
-    assert gap.shares[0].difference == pytest.approx(gap.corrected - gap.official) and gap.corrected < 0.16
+    template = next(share for share in gap.shares if share.cause == "chat_template")
+    assert (gap.official, round(gap.official + template.difference, 3)) == (0.2256, 0.126)
+    assert sum(share.difference for share in gap.shares) == pytest.approx(gap.corrected - gap.official)

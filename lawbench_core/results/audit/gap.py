@@ -13,6 +13,7 @@ from lawbench_core.schema import Message, Progress, Score
 from lawbench_core.suites.lawbench.corrected.differences import explain_difference
 from lawbench_core.wording import message
 
+CHAT_TEMPLATE = "chat_template"  # in the prompt; the other causes apply once it is taken off
 ROUNDING = "rounding"
 
 
@@ -24,7 +25,8 @@ class Share:
 
     @property
     def name(self) -> Message:
-        return message("audit.cause.rounding" if self.cause == ROUNDING else f"corrected.cause.{self.cause}")
+        area = "audit" if self.cause in (CHAT_TEMPLATE, ROUNDING) else "corrected"
+        return message(f"{area}.cause.{self.cause}")
 
 
 @dataclass(frozen=True)
@@ -64,19 +66,18 @@ def split_gap(answers: AnswerSet) -> Gap | None:
         official, corrected = (score_answer(answer, reading) for reading in ("official", "corrected"))
         if official.value is None or corrected.value is None or answer.text is None:
             continue
-        example = answer.posed("corrected")
-        if example.question != answer.posed("official").question:
-            cause = "template"
-        else:
-            difference = explain_difference(example, answer.text, official, corrected)
-            cause = difference.cause if difference else ROUNDING
-        changes[cause][len(current)] = corrected
+        position, example = len(current), answer.posed("corrected")
         current.append(official)
+        if example.question != answer.posed("official").question:
+            official = scoring.score_example(example, answer.text, "official", explain=False)
+            changes[CHAT_TEMPLATE][position] = official
+        difference = explain_difference(example, answer.text, official, corrected)
+        changes[difference.cause if difference else ROUNDING][position] = corrected
     first = before = scoring.pool(answers.task, current)
     if first is None or before is None:
         return None
     shares = []
-    for cause, scores in sorted(changes.items()):
+    for cause, scores in sorted(changes.items(), key=lambda change: (change[0] != CHAT_TEMPLATE, change[0])):
         current = [scores.get(position, score) for position, score in enumerate(current)]
         after = scoring.pool(answers.task, current) or 0.0
         if cause != ROUNDING or abs(after - before) > 1e-6:
