@@ -185,6 +185,17 @@ def open_class(size):
     )
 
 
+def store_earlier_class(study, students):
+    """A simulated class on the same items, written straight to the database."""
+    from lawbench_core.studies import collection, definition_file, organising
+    from lawbench_core.studies.records import Participant, Response
+
+    earlier = organising.create(definition_file.parse({**study.definition.document(), "simulated": True}))
+    hand, numbers = tuple(range(len(study.items))), range(1, students + 1)
+    answers = (Response(n, item, answer=answer_of(study, n, item)) for n in numbers for item in hand)
+    collection.add_simulated(earlier.id, [Participant(n, f"学生{n}", hand=hand) for n in numbers], answers)
+
+
 def answer_of(study, student, position):
     example = study.items[position].example
     choices = [example.gold, *example.samples.values()]
@@ -243,11 +254,13 @@ def p95_ms(seconds):
     return round(1000 * sorted(seconds)[int(0.95 * (len(seconds) - 1))], 1) if seconds else None
 
 
-def measure(students, answers, at_once):
+def measure(students, answers, at_once, earlier):
     from lawbench_core.studies import collection
     from lawbench_core.studies.store import database
 
     study, wave = open_class(answers), min(students, at_once)
+    if earlier:
+        store_earlier_class(study, earlier)
     errors, gradio_errors, acknowledgements, pages = [], [], [], []
     with server(str(ROOT / "app.py")) as (port, pid):
         page_load_s, page_files = first_visits(port, files_of(port, f"/s/{study.id}"), wave, errors)
@@ -268,6 +281,7 @@ def measure(students, answers, at_once):
         "students": students,
         "answers": answers,
         "at_once": wave,
+        "earlier": earlier,
         "acknowledged": len(acknowledgements),
         "stored": len(collected.responses) + len(collected.earlier_attempts),
         "errors": len(errors),
@@ -288,6 +302,7 @@ def main():
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--answers", type=int, default=10, help="for each student")
     parser.add_argument("--at-once", type=int, default=200)
+    parser.add_argument("--earlier", type=int, default=0, help="students whose answers are already stored")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     if min(options.students, options.answers, options.at_once) < 1:
@@ -296,7 +311,7 @@ def main():
         for name in ("LAWBENCH_DATABASE_URL", "LAWBENCH_SNAPSHOT_DIR"):  # never the user's own studies
             os.environ.pop(name, None)
         os.environ.update(LAWBENCH_HOME=home, LAWBENCH_OFFLINE="1", GRADIO_ANALYTICS_ENABLED="False")
-        figures = measure(options.students, options.answers, options.at_once)
+        figures = measure(options.students, options.answers, options.at_once, options.earlier)
     print(json.dumps(figures) if options.json else "\n".join(f"{k}: {v}" for k, v in figures.items()))
     whole = figures["acknowledged"] == figures["stored"] == options.students * options.answers
     sys.exit(0 if whole and not figures["errors"] and not figures["gradio_errors"] else 1)

@@ -7,13 +7,14 @@ from contextlib import asynccontextmanager
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from lawbench_core.studies.store import snapshots
+from lawbench_core.studies.store import location, snapshots
 
 router = APIRouter()
 
 # A few threads serve a class faster than one each. Answers have their own, so they never wait for scoring.
-_writers = ThreadPoolExecutor(4, "participant-writes")
-_readers = ThreadPoolExecutor(4, "participant-reads")
+# SQLite takes one writer at a time, and further ones would only compete with it for the interpreter.
+_writers = ThreadPoolExecutor(1 if location.url().startswith("sqlite") else 4, "participant-writes")
+_readers = ThreadPoolExecutor(2, "participant-reads")
 
 
 @asynccontextmanager
