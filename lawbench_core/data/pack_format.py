@@ -33,7 +33,7 @@ def dump(pack: Pack) -> dict[str, Any]:
 def parse(document: object, file: str) -> Pack:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("data.pack.not_a_pack", file=file)
-    if document.get("version") != VERSION:
+    if str(document.get("version")) != str(VERSION):
         raise InputError(
             "data.pack.version", file=file, version=excerpt(document.get("version")), known=VERSION
         )

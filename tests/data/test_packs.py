@@ -65,3 +65,7 @@ def test_a_pack_too_large_to_read_back_is_not_written():
     with pytest.raises(lb.LawBenchError, match="limit of 100 MB"):
         packs.install(Pack("huge", "model-written", items))
     assert not packs.exists("huge")
+
+
+def test_a_version_typed_as_text_is_the_same_version():
+    assert pack_format.parse({**DOCUMENT, "version": "1"}, "file") == pack_format.parse(DOCUMENT, "file")
