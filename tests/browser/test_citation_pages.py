@@ -9,7 +9,7 @@ from lawbench_core.suites.citation.tasks import CATEGORIES
 BOX = "#answer textarea"
 
 
-def test_every_category_in_the_playground(app, new_page, check_page):
+def test_every_category_in_the_playground(mirror, app, new_page, check_page):
     page = new_page(reduced_motion="reduce")
     page.goto(f"{app.url}/?task=cat4-1&item=0&lang=en")
     expect(page.locator("#question")).to_contain_text("In Rhode Island")

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 
-def test_the_overview_fills_and_leads_to_a_worked_example(app, new_page, check_page):
+def test_the_overview_fills_and_leads_to_a_worked_example(mirror, app, new_page, check_page):
     page = new_page(phone=True)
     page.goto(f"{app.url}/scoring?lang=en")
     expect(page.locator("svg.scale")).to_have_count(20, timeout=120_000)
