@@ -1,13 +1,15 @@
 """What many tests need: the reference data, free ports, loopback servers and the command line."""
 
+import io
 import os
 import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from http.server import ThreadingHTTPServer
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -50,3 +52,20 @@ def lawbench(*arguments, env=None, cwd=ROOT):
         encoding="utf-8",
         check=False,
     )
+
+
+def command(*arguments):
+    """Run the real command in this process, which is much quicker. The result is like `lawbench`'s."""
+    from lawbench_core import cli
+
+    words = ["lawbench", *map(str, arguments)]
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with (
+        mock.patch("sys.argv", words),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        cli.main()
+    texts = (stream.buffer.getvalue().decode() for stream in (out, err))
+    return subprocess.CompletedProcess(words, ended.value.code or 0, *texts)
