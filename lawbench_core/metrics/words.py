@@ -12,11 +12,12 @@ from itertools import groupby
 import rjieba
 from jieba import finalseg
 
-MAX_RUN = 4000  # jieba's model is quadratic; the longest run in a published answer has 3,913 characters
+MAX_RUN = 4000  # jieba's model, which sees only Han characters, is quadratic; no published run is as long
 
 _BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
 _SINGLE = re.compile(r"\r\n|.", re.DOTALL)
 _HAN = re.compile(r"[\u4E00-\u9FD5]+")
+_PIECE = re.compile(rf"[\u4E00-\u9FD5]{{1,{MAX_RUN}}}|[^\u4E00-\u9FD5]+")
 
 # jieba counts a word that its dictionary lists twice, so its total is 3 higher, and rounding breaks ties by
 # the total. This word, which no block can contain, makes up the difference.
@@ -45,6 +46,4 @@ def _guess_words(run: str) -> Iterable[str]:
         return run
     if len(set(run)) == len(run) and _HAN.fullmatch(run):
         return list(rjieba.cut(run))
-    return [
-        word for start in range(0, len(run), MAX_RUN) for word in finalseg.cut(run[start : start + MAX_RUN])
-    ]
+    return [word for piece in _PIECE.findall(run) for word in finalseg.cut(piece)]

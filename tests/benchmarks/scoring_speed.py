@@ -18,7 +18,7 @@ PLAIN = """
 import json, sys, jieba, rouge_chinese
 for task in ("1-1", "2-7", "3-2", "3-8"):
     records = json.load(open(f"{sys.argv[1]}/{task}.json", encoding="utf-8")).values()
-    answers = [" ".join(jieba.cut(r["prediction"] if r["prediction"].strip() else "无内容")) for r in records]
+    answers = [" ".join(jieba.cut(r["prediction"])).strip() or "无内容" for r in records]
     rouge_chinese.Rouge().get_scores(answers, [" ".join(jieba.cut(r["refr"])) for r in records])
 """
 

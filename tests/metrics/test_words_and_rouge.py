@@ -61,3 +61,22 @@ def test_common_words_are_marked_on_both_sides():
     answer, gold, _ = lb.score("2-7", "法院驳回上诉", "法院判令退款").evidence
     assert [answer.text[s.start : s.end] for s in answer.spans] == ["法院"]
     assert [gold.text[s.start : s.end] for s in gold.spans] == ["法院"]
+
+
+@pytest.mark.parametrize("run", ["_", "7", "aB", "-.", "1.5%", "龘_"])
+def test_only_a_run_of_han_characters_is_ever_cut_in_pieces(run):
+    text = f"合同龘龘{run * 4500}龘龘无效"
+    assert cut_words(text) == jieba.lcut(text)
+
+
+def test_a_long_line_of_underscores_is_one_word():
+    score = lb.score("1-1", "合同" + "_" * 9000, "答案:合同的内容由当事人约定。")
+    assert score.value == pytest.approx(2 / 9, abs=1e-8)
+
+
+@pytest.mark.parametrize("task", ["1-1", "2-7", "3-2", "3-8"])
+@pytest.mark.parametrize("reading", ["official", "corrected"])
+@pytest.mark.parametrize("blank", ["", " \n", "\u3000"])
+def test_a_blank_answer_earns_nothing(task, reading, blank):
+    score = lb.score(task, blank, "答案:合同的内容由当事人约定，无约定的除外。", reading=reading)
+    assert (score.value, score.parts.get("rouge_1", 0)) == (0, 0)

@@ -11,6 +11,7 @@ from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.grading import characters, labels, quantities
 
 SOFT_EPSILON = 1e-10
+_BLANK = "无内容"
 _NO_VALUE = ("无", "未提及")
 _VALUE = re.compile(r"\s*([^\n ]*)")
 
@@ -111,8 +112,10 @@ def _prose(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.metrics.words import cut_words
     from lawbench_core.suites.lawbench.grading.prose import Prose, grade_prose
 
-    texts = (answer if answer.strip() else "无内容", golds.text(task, example.gold))
+    texts = (answer, golds.text(task, example.gold))
     answered, gold = (Prose(text, rouge.rouge_tokens(cut_words(text))) for text in texts)
+    if not answer.strip():  # the original fills the blank after cutting, so this is one word
+        answered = Prose(_BLANK, [_BLANK])
     return grade_prose(task, answered, gold, explain, rouge.EPSILON)
 
 
