@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.published_cells CLONE [--model NAME ...]
 
-CLONE is a clone of https://github.com/open-compass/LawBench. Exits 1 if a cell outside 2-1 differs or is refused.
+CLONE is a clone of https://github.com/open-compass/LawBench.
+Exits 1 if a cell outside 2-1 differs or is refused.
 """
 
 import argparse
