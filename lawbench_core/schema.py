@@ -74,6 +74,7 @@ class Example:
     samples: Mapping[str, str] = field(default_factory=dict, hash=False)
     documents: tuple[Document, ...] = ()
     case: str = ""  # set where the data itself says which items rest on one case
+    articles: tuple[str, ...] = ()  # citations of the law behind the gold, where a pack names them
 
     @property
     def prompt(self) -> str:
@@ -202,6 +203,19 @@ class Task:
         return Message(f"{self.suite}.task.{self.id}.description")
 
 
+@dataclass(frozen=True)
+class Grounds:
+    """What an item and its answer say of Chinese law, as text for the statute book to resolve."""
+
+    cited: str = ""  # the gold rests on the articles that this text cites
+    charges: tuple[str, ...] = ()  # or, if it cites none, on those of these charges
+    wording: str = ""  # the gold's own words for its article, which tell the version
+    recited: bool = False  # whether that wording is meant to be exact
+    answered: tuple[str, ...] = ()  # the citations or charges that were answered
+    months: tuple[float | None, float | None] | None = None  # the gold's prison term, and the answer's
+    topic: str = ""  # words to search related articles by
+
+
 # Scores an answer. With the last argument false it may leave out evidence and the parts that only explain.
 Scorer = Callable[[Task, Example, str, bool], Score]
 
@@ -219,6 +233,7 @@ class Suite:
     excludes: Callable[[Example], bool] = lambda example: False  # whether scoring leaves an item out
     case_text: Callable[[Example], str] = lambda example: example.question  # equal for items of one case
     model_prompt: Callable[[Example], str] = lambda example: example.prompt
+    grounds: Callable[[Example, Score | None], Grounds | None] = lambda example, score: None
 
     @property
     def name(self) -> Message:

@@ -19,6 +19,7 @@ _MODULES = (
     "leaderboard",
     "compare",
     "audit",
+    "law",
     "doctor",
     "data",
     "pack",

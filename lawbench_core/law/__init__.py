@@ -1,0 +1,1 @@
+"""The statute book: Chinese laws, regulations and judicial interpretations."""
