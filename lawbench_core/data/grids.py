@@ -76,6 +76,11 @@ def check_row_count(count: int, name: str) -> None:
         raise InputError("tables.too_many_rows", file=name, limit=MAX_ROWS)
 
 
+def check_unpacked_size(size: int, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError("tables.unpacks_too_large", file=name, limit=MAX_UNPACKED_BYTES // 10**6)
+
+
 def _filled(cells: list[str]) -> bool:
     return any(cell.strip() for cell in cells)
 
@@ -85,8 +90,7 @@ def workbook_grids(content: bytes, name: str) -> dict[str, Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile never yields more than the sizes stated here.
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError("tables.unpacks_too_large", file=name, limit=MAX_UNPACKED_BYTES // 10**6)
+            check_unpacked_size(sum(member.file_size for member in archive.infolist()), name)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             return _read_sheets(content, name)

@@ -8,8 +8,10 @@ from typing import Any
 from lawbench_core.data.grids import MAX_CELLS, check_row_count
 from lawbench_core.errors import InputError, excerpt
 
-# Where a record stands ("line", "record" or "key"), its number or key, and the record.
+# Where a record stands ("line", "record", "key" or "sample"), its number or key, and the record.
 Located = tuple[str, int | str, Any]
+# Takes a file's JSON documents and its name. Gives the records, or None if the shape is not one that it knows.
+Reshape = Callable[[list[Located], str], list[Located] | None]
 
 _BLANK = re.compile(r"[\s\ufeff]*")
 
@@ -32,14 +34,22 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
 
 
-def json_records(text: str, name: str, is_header: Callable[[Iterable[str]], bool]) -> list[Located]:
+def json_records(
+    text: str, name: str, is_header: Callable[[Iterable[str]], bool], reshape: Reshape | None = None
+) -> list[Located]:
     """`is_header` tells the keys of a record from those of an object that holds records."""
-    if sum(map(text.count, "[{,")) > MAX_CELLS:
-        raise InputError("tables.too_many_cells", file=name, limit=MAX_CELLS)
+    check_cell_count(text, name)
     documents = _documents(text, name)
-    records = _unwrapped(documents[0][2], is_header) if len(documents) == 1 else documents
+    records = reshape(documents, name) if reshape else None
+    if records is None:
+        records = _unwrapped(documents[0][2], is_header) if len(documents) == 1 else documents
     check_row_count(len(records), name)
     return records
+
+
+def check_cell_count(text: str, name: str) -> None:
+    if sum(map(text.count, "[{,")) > MAX_CELLS:
+        raise InputError("tables.too_many_cells", file=name, limit=MAX_CELLS)
 
 
 def _documents(text: str, name: str) -> list[Located]:

@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 
 from lawbench_core.data import decoding, grids
 from lawbench_core.data.grids import Grid
-from lawbench_core.data.json_rows import json_records
+from lawbench_core.data.json_rows import Located, Reshape, json_records
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.wording import message
@@ -34,10 +34,11 @@ class NoHeader(InputError):
 @dataclass(frozen=True, slots=True)
 class TableRow:
     file: str
-    unit: str  # "row", "line", "record" or "key"
+    unit: str  # "row", "line", "record", "key" or "sample"
     number: int | str  # as the user's editor shows it, or the record's key in a JSON object
     values: Mapping[str, object]  # by column: text from a spreadsheet, any value from JSON
     sheet: str = ""
+    first_cell: str = ""  # of a spreadsheet's row, the first that is filled, in whichever column
 
     @property
     def place(self) -> Message:
@@ -66,6 +67,7 @@ def read_table(
     headerless: Sequence[str] = (),
     all_sheets: bool = False,
     limit: int = decoding.MAX_FILE_BYTES,
+    reshape: Reshape | None = None,
 ) -> UserTable:
     """The filled rows below the header. An InputError names the file, the place and the cause.
 
@@ -84,8 +86,18 @@ def read_table(
         raise InputError("tables.empty", file=name)
     suffix = PurePath(name).suffix.lower()
     if suffix in JSON_SUFFIXES or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _from_json(text, header)
+        return _from_records(json_records(text, name, lambda keys: header.fit(keys) > 0, reshape), header)
     return _from_delimited(text, header, suffix)
+
+
+def table_of(records: Sequence[Located], columns: Columns, name: str) -> UserTable:
+    """For records that came out of another kind of file."""
+    return _from_records(records, _Header(columns, (), (), name))
+
+
+def plain_number(text: str) -> str:
+    """As a spreadsheet may show it, with full-width digits, thousands separators or empty decimals."""
+    return re.sub(r"(?<=\d),(?=\d{3}(?!\d))|\.0+$", "", unicodedata.normalize("NFKC", text))
 
 
 def as_text(value: object) -> str:
@@ -213,7 +225,7 @@ def _from_grid(grid: Grid, header: _Header, sheet: str, *, delimited: bool = Fal
         if cells == titles:  # two exports, one pasted below the other
             continue
         values = {column: cells[at] if at < len(cells) else "" for column, at in positions.items()}
-        row = TableRow(header.file, "row", number, values, sheet)
+        row = TableRow(header.file, "row", number, values, sheet, next(filter(str.strip, cells), ""))
         if delimited and titles and any(cell.strip() for cell in cells[len(titles) :]):
             raise InputError("tables.extra_cells", place=row.place, cells=len(cells), columns=len(titles))
         if any(value.strip() for value in values.values()):
@@ -221,8 +233,7 @@ def _from_grid(grid: Grid, header: _Header, sheet: str, *, delimited: bool = Fal
     return UserTable(tuple(positions), tuple(rows))
 
 
-def _from_json(text: str, header: _Header) -> UserTable:
-    records = json_records(text, header.file, lambda keys: header.fit(keys) > 0)
+def _from_records(records: Sequence[Located], header: _Header) -> UserTable:
     if not records:
         raise InputError("tables.empty", file=header.file)
     shapes = dict.fromkeys(tuple(record) for _, _, record in records if isinstance(record, dict))

@@ -4,14 +4,15 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lawbench_core import catalog, scoring
+from lawbench_core.data.reasoning import split_reasoning
 from lawbench_core.env import selection
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.results.score_json import reward_of
-from lawbench_core.schema import Example, Score, Status
-from lawbench_core.wording import say
+from lawbench_core.schema import Example, Message, Score, Status
+from lawbench_core.wording import message, say
 
 _claiming = threading.Lock()  # one for all, so that an episode is small and can be pickled
 
@@ -29,6 +30,12 @@ class Result:
     parts: Mapping[str, float]
     summary: str
     score: Score = field(repr=False)
+
+
+def without_reasoning(answer: str) -> tuple[str, tuple[Message, ...]]:
+    """What is to be scored, and a note if that is not all. What is not text is left for scoring to refuse."""
+    said, reasoning = split_reasoning(answer) if isinstance(answer, str) else (answer, "")
+    return said, (message("env.reasoning"),) if reasoning else ()
 
 
 class Episode:
@@ -58,7 +65,9 @@ class Episode:
     def submit(self, answer: str) -> Result:
         """Ends the episode, unless the answer is refused: it is not text, or is past the limit."""
         with self._turn():
-            score = scoring.score_example(self._example, answer, self._reading)
+            said, notes = without_reasoning(answer)
+            score = scoring.score_example(self._example, said, self._reading)
+        score = replace(score, notes=(*notes, *score.notes))
         summary = say(score.summary) if score.summary else ""
         return Result(self.id, reward_of(score), score.status, score.metric, score.parts, summary, score)
 

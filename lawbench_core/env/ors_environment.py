@@ -11,7 +11,7 @@ from ors.types import JSONObject, RunToolError, RunToolOutput, RunToolSuccess
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from lawbench_core.env import remote
-from lawbench_core.env.episodes import Episode
+from lawbench_core.env.episodes import Episode, without_reasoning
 from lawbench_core.env.splits import Splits, task_spec
 from lawbench_core.env.workers import Workers
 from lawbench_core.errors import DataUnavailable, LawBenchError, Withheld
@@ -62,8 +62,9 @@ class LawBench(ors.Environment):
     async def submit(self, params: Answer) -> ors.ToolOutput:
         """Submit your final answer. This ends the episode, and can be done only once."""
         example = self._episode._example
+        said, _ = without_reasoning(params.answer)
         with self._episode._turn():
-            score = await self.workers.score(example, params.answer, self.splits.reading)
+            score = await self.workers.score(example, said, self.splits.reading)
         verdict = score.status if score.status in ("excluded", "ungraded") else "scored"
         # The summary and the evidence quote the gold, which must not reach a model's context.
         names = ("status", "value", "metric", "reading", "parts", "depends_on")

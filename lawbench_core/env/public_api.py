@@ -1,9 +1,11 @@
 """What the web app offers over HTTP and MCP. Every argument may be any JSON that a stranger sends."""
 
+from dataclasses import replace
 from typing import Any
 
 from lawbench_core import catalog, scoring
 from lawbench_core.env import remote, selection
+from lawbench_core.env.episodes import without_reasoning
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.results.score_json import plain, score_json
 from lawbench_core.schema import Example, Language
@@ -56,7 +58,9 @@ def score(
 
 def _scored(example: Example, answer: str, reading: object, language: object) -> dict[str, Any]:
     shown_in = _language(language)
-    return score_json(remote.open_score(example, answer, _text("reading", reading) or None, True), shown_in)
+    said, notes = without_reasoning(answer)
+    scored = remote.open_score(example, said, _text("reading", reading) or None, True)
+    return score_json(replace(scored, notes=(*notes, *scored.notes)), shown_in)
 
 
 def _example(task: object, index: int, split: object) -> Example:

@@ -1,0 +1,19 @@
+"""What counts as a model's reasoning in its text. Runs, files, rewards and the environment share the rule."""
+
+_OPEN, _CLOSE = "<think>", "</think>"
+
+
+def split_reasoning(text: str, *, finished: bool = True) -> tuple[str, str]:
+    """The answer and the inline reasoning. Some templates put the opening tag in the prompt.
+
+    The answer follows the last closing tag, so one that a run has stored comes out unchanged.
+    """
+    thought, closed, rest = text.rpartition(_CLOSE)
+    answer = rest.lstrip()
+    if answer.startswith(_OPEN):  # cut off while it reasoned
+        thought, answer = f"{thought}{closed}{answer}", ""
+    elif not finished and _OPEN.startswith(answer):
+        answer = ""
+    elif not closed:
+        return text, ""
+    return answer, thought.replace(_OPEN, "").replace(_CLOSE, "\n").strip()
