@@ -7,8 +7,8 @@ import pytest
 
 from lawbench_core import access, catalog
 from lawbench_core.errors import Withheld
-from lawbench_core.studies import clock, organising, participation, review, withholding
-from lawbench_core.studies.store import location
+from lawbench_core.store import clock, location
+from lawbench_core.studies import organising, participation, review, withholding
 from tests.studies.making import answer_all, define, make_baseline, make_study, sit_down
 from tests.support import ROOT, lawbench
 

@@ -25,8 +25,6 @@ _MODULES = (
     "pack",
     "study",
     "env",
-    "citation",
-    "rubric",
     "space",
 )
 
@@ -39,6 +37,8 @@ def build() -> typer.Typer:
     )
     for name in _MODULES:
         import_module(f"{__name__}.{name}").register(app)
+    for name in ("citation", "rubric"):
+        import_module(f"lawbench_core.suites.{name}.commands").register(app)
     return app
 
 

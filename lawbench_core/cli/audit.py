@@ -15,10 +15,10 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
-    from lawbench_core.results.audit.demonstration import Demonstration
-    from lawbench_core.results.audit.faults import Fault
-    from lawbench_core.results.audit.gap import Gap
-    from lawbench_core.results.audit.scale import Scale
+    from lawbench_core.leaderboard.audit.demonstration import Demonstration
+    from lawbench_core.leaderboard.audit.faults import Fault
+    from lawbench_core.leaderboard.audit.gap import Gap
+    from lawbench_core.leaderboard.audit.scale import Scale
 
 _AXIS_WIDTH = 41
 
@@ -38,8 +38,8 @@ def audit(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what LawBench's scores are worth: the gold's own score, trivial baselines, faults of the data."""
-    from lawbench_core.results.audit import demonstration, faults, gap, scale
-    from lawbench_core.results.discovery import Found, discover
+    from lawbench_core.answers.discovery import Found, discover
+    from lawbench_core.leaderboard.audit import demonstration, faults, gap, scale
 
     known = [row.id for row in catalog.get_suite("lawbench").tasks]
     chosen = task_list(task)

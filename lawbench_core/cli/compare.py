@@ -13,8 +13,8 @@ from lawbench_core.schema import Progress
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
-    from lawbench_core.results.batch import Outcome
-    from lawbench_core.results.statistics import Difference
+    from lawbench_core.answers.batch import Outcome
+    from lawbench_core.statistics.resampling import Difference
 
 Side = Annotated[str, typer.Argument(help="An answer folder or file, or the name of a published model.")]
 
@@ -34,7 +34,7 @@ def compare(
 ) -> None:
     """Compare two models on the items that both answered: A minus B."""
     from lawbench_core.data import exports
-    from lawbench_core.results import board_tables, comparison
+    from lawbench_core.leaderboard import comparison, sheets
 
     if out:
         exports.kind_named(out.suffix)
@@ -49,7 +49,7 @@ def compare(
         raise typer.Exit(2)
     compared = comparison.compare(first.results, second.results)
     report(compared.notes, [])
-    sheet = board_tables.comparison_sheet(compared, "A", "B")
+    sheet = sheets.comparison_sheet(compared, "A", "B")
     sides = [side.results[0] for side in (first, second)]
     if as_json:
         terminal.print_json(
@@ -67,7 +67,7 @@ def compare(
         terminal.print_table(sheet.columns, sheet.rows, title)
         print(*sheet.notes, sep="\n")
     if out:
-        exports.write(board_tables.comparison_sheet(compared, sides[0].model, sides[1].model), out)
+        exports.write(sheets.comparison_sheet(compared, sides[0].model, sides[1].model), out)
     if failures:
         raise typer.Exit(1)
 
@@ -75,11 +75,11 @@ def compare(
 def _score(
     side: str, tasks: list[str], split: str | None, reading: str | None, progress: Progress
 ) -> "Outcome":
-    from lawbench_core.results import contenders
-    from lawbench_core.results.batch import Outcome, score_files, score_with_items
-    from lawbench_core.results.discovery import Found, discover, some
+    from lawbench_core.answers.batch import Outcome, score_files, score_with_items
+    from lawbench_core.answers.discovery import Found, discover, some
+    from lawbench_core.leaderboard import entrants
 
-    named = [] if Path(side).exists() else contenders.named(side, split, tasks)
+    named = [] if Path(side).exists() else entrants.named(side, split, tasks)
     found = Found(named) if named else discover([Path(side)], tasks, split)
     outcome = Outcome([], found.notes, found.failures)
     outcome.add(score_files(found.files, reading, progress, score_with_items))

@@ -12,7 +12,7 @@ from lawbench_core.errors import InputError
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
-    from lawbench_core.results.leaderboard import BoardRow
+    from lawbench_core.leaderboard.ranking import BoardRow
 
 OutOption = Annotated[
     Path | None, typer.Option("-o", "--out", help="Also write the table to a .csv, .xlsx, .md or .tex file.")
@@ -37,18 +37,18 @@ def leaderboard(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Rank the published models and your own runs on LawBench."""
+    from lawbench_core.answers.batch import score_files
+    from lawbench_core.answers.score_cache import score_cached
     from lawbench_core.data import exports
-    from lawbench_core.results import board_tables, contenders
-    from lawbench_core.results.batch import score_files
-    from lawbench_core.results.leaderboard import check_board, gather
-    from lawbench_core.results.score_cache import score_cached
+    from lawbench_core.leaderboard import entrants, sheets
+    from lawbench_core.leaderboard.ranking import check_board, gather
 
     reading = check_board(split, reading)
     kind = kind and exports.kind_named(kind)
     if kind == "xlsx" or (kind and as_json):
         raise InputError("board.not_printable")
     out_kind = exports.kind_named(out.suffix) if out else ""
-    own = contenders.runs(paths or (), split)
+    own = entrants.runs(paths or (), split)
     with terminal.progress_bar() as progress:
         board = gather(
             split,
@@ -60,24 +60,24 @@ def leaderboard(
     failures = [*own.failures, *board.failures]
     report([*own.notes, *board.notes], failures)
     if as_json:
-        notes = [*map(say, board_tables.footnotes(board))]
+        notes = [*map(say, sheets.footnotes(board))]
         terminal.print_json({"split": split, "rows": [*map(_as_json, board.rows)], "notes": notes})
     elif kind:
-        sys.stdout.buffer.write(exports.render(board_tables.board_sheet(board, kind), kind))
+        sys.stdout.buffer.write(exports.render(sheets.board_sheet(board, kind), kind))
     else:
-        sheet = board_tables.board_sheet(board, "text", by_task=by_task)
+        sheet = sheets.board_sheet(board, "text", by_task=by_task)
         terminal.print_table(
             sheet.columns, [["" if c is None else c for c in row] for row in sheet.rows], split
         )
         print(*sheet.notes, sep="\n")
     if out:
-        exports.write(board_tables.board_sheet(board, out_kind), out)
+        exports.write(sheets.board_sheet(board, out_kind), out)
     if failures:
         raise typer.Exit(1)
 
 
 def _as_json(row: "BoardRow") -> dict[str, object]:
-    from lawbench_core.results.leaderboard import LEVELS, OVERALL
+    from lawbench_core.leaderboard.ranking import LEVELS, OVERALL
 
     tasks = {task.id: row.cells[task.id] for task in row.tasks}
     return {

@@ -28,13 +28,13 @@ def template(
 ) -> None:
     """Write a spreadsheet with three questions to start from."""
     from lawbench_core.data import exports
-    from lawbench_core.studies import uploads
+    from lawbench_core.studies import question_sheets
 
     if file.suffix.lower() not in {".xlsx", ".csv"}:
         raise InputError("tables.unknown_format", format=file.suffix, known="xlsx, csv")
     if file.exists():
         raise InputError("organiser.command.exists", file=file)
-    exports.write(uploads.template("zh" if chinese else "en"), file)
+    exports.write(question_sheets.template("zh" if chinese else "en"), file)
     if as_json:
         print_json({"file": str(file)})
     else:
@@ -53,16 +53,16 @@ def import_sheet(
 ) -> None:
     """Check every row, and install the questions as a pack."""
     from lawbench_core.data import decoding, pack_format
-    from lawbench_core.studies import uploads
+    from lawbench_core.studies import question_sheets
 
-    data = decoding.read_bytes(file, uploads.MAX_FILE_BYTES)
-    questions = uploads.read_questions(data, file.name, name, task)
+    data = decoding.read_bytes(file, question_sheets.MAX_FILE_BYTES)
+    questions = question_sheets.read_questions(data, file.name, name, task)
     for note in questions.notes:
         warn(note)
     for problem in questions.problems:
         complain(say(problem))
     if questions.problems or not check:
-        uploads.install(questions, withheld=withhold)
+        question_sheets.install(questions, withheld=withhold)
     pack = questions.pack
     if as_json:
         print_json(pack_format.dump(pack) if check else _summary(pack))
@@ -74,9 +74,9 @@ def import_sheet(
 
 def list_all(as_json: JsonFlag = False) -> None:
     """List the installed packs."""
-    from lawbench_core.studies import uploads
+    from lawbench_core.studies import question_sheets
 
-    found = uploads.installed()
+    found = question_sheets.installed()
     if as_json:
         print_json({"packs": [_summary(pack) for pack in found]})
     elif found:

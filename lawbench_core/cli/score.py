@@ -15,7 +15,7 @@ from lawbench_core.schema import Message
 from lawbench_core.wording import message, say
 
 if TYPE_CHECKING:
-    from lawbench_core.results.answer_sets import TaskResult
+    from lawbench_core.answers.answer_sets import TaskResult
 
 ReadingOption = Annotated[
     str | None, typer.Option(help="How answers are read: official (LawBench's default) or corrected.")
@@ -49,8 +49,8 @@ def score(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Score answer files: JSON, JSON Lines, CSV, TSV or xlsx."""
-    from lawbench_core.results.batch import score_files
-    from lawbench_core.results.discovery import discover
+    from lawbench_core.answers.batch import score_files
+    from lawbench_core.answers.discovery import discover
 
     paths = [*(paths or []), *([input_folder] if input_folder else [])]
     if not paths:

@@ -84,7 +84,7 @@ def backup(
     file: Annotated[Path, typer.Argument(help="The file to write.")], as_json: JsonFlag = False
 ) -> None:
     """Copy all studies into one file, from SQLite or PostgreSQL, while servers go on."""
-    from lawbench_core.studies.store import backup as backups
+    from lawbench_core.store import backup as backups
 
     backups.write(file)
     if as_json:
@@ -99,8 +99,8 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Put a backup into the database, SQLite or PostgreSQL."""
-    from lawbench_core.studies.store import backup as backups
-    from lawbench_core.studies.store import snapshots
+    from lawbench_core.store import backup as backups
+    from lawbench_core.store import snapshots
 
     count = backups.restore(file, replace=replace)
     snapshots.after_erasure()
@@ -111,7 +111,7 @@ def restore(
 
 
 def _changed(study: "Study", as_json: bool) -> None:
-    from lawbench_core.studies.store import snapshots
+    from lawbench_core.store import snapshots
 
     snapshots.refresh()
     if study.accepting and snapshots.at_risk():

@@ -20,8 +20,8 @@ from lawbench_core.models.client import Client
 from lawbench_core.models.endpoint import Endpoint, host_endpoint
 from lawbench_core.models.failures import ModelError
 from lawbench_core.schema import Message
+from lawbench_core.store import database, location, snapshots
 from lawbench_core.studies import organising
-from lawbench_core.studies.store import database, location, snapshots
 from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import message
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from lawbench_core import catalog, scoring
 from lawbench_core.data.reasoning import split_reasoning
-from lawbench_core.env import selection
+from lawbench_core.env import task_set
+from lawbench_core.env.score_json import reward_of
 from lawbench_core.errors import InputError, LawBenchError, excerpt
-from lawbench_core.results.score_json import reward_of
 from lawbench_core.schema import Example, Message, Score, Status
 from lawbench_core.wording import message, say
 
@@ -107,16 +107,16 @@ class Environment:
     ) -> None:
         self._split = None if split is None else str(split)
         self._reading, self._skip_excluded = reading, skip_excluded
-        found = selection.filter_tasks(tasks, level, suite)
+        found = task_set.filter_tasks(tasks, level, suite)
         self._allowed = frozenset(task.id for task in found)
-        chosen = selection.choose_tasks(found, self._split, reading, named=tasks is not None)
+        chosen = task_set.choose_tasks(found, self._split, reading, named=tasks is not None)
         self.tasks = tuple(task.id for task in chosen)
 
     def start(self, task: str, index: int) -> Episode:
         """The index counts from 0 over all of the task's items, whatever is skipped."""
         if catalog.get_task(task).id not in self._allowed:
             raise InputError("env.filtered_task", task=task, known=", ".join(self.tasks))
-        example = selection.example_at(task, self._split, index)
+        example = task_set.example_at(task, self._split, index)
         if self._skips(example):
             raise InputError("env.skipped", item=excerpt(example.id))
         return Episode(example, scoring.resolve_reading(task, self._reading))

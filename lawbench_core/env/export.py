@@ -11,8 +11,8 @@ from lawbench_core.data.atomic import replacing
 from lawbench_core.env.episodes import Environment
 from lawbench_core.env.extras import require_extra
 from lawbench_core.env.rewards import ROW_VERSION
+from lawbench_core.env.score_json import plain
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.results.score_json import plain
 from lawbench_core.schema import Example
 
 FORMATS = ("jsonl", "parquet")

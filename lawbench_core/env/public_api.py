@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from lawbench_core import catalog, scoring
-from lawbench_core.env import remote, selection
+from lawbench_core.env import remote, task_set
 from lawbench_core.env.episodes import without_reasoning
+from lawbench_core.env.score_json import plain, score_json
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.results.score_json import plain, score_json
 from lawbench_core.schema import Example, Language
 from lawbench_core.wording import LANGUAGES, message
 
@@ -68,7 +68,7 @@ def _example(task: object, index: int, split: object) -> Example:
     name, known = _text("split", split) or catalog.default_split(task_id), catalog.splits(task_id)
     if name not in known:  # never a path
         raise InputError("core.unknown_split", split=excerpt(name), known=", ".join(known))
-    return selection.example_at(task_id, name, index)
+    return task_set.example_at(task_id, name, index)
 
 
 def _text(name: str, value: object) -> str:

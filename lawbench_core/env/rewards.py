@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lawbench_core import catalog, scoring
+from lawbench_core.env.score_json import reward_of
 from lawbench_core.errors import InputError, LawBenchError, excerpt
-from lawbench_core.results.score_json import reward_of
 from lawbench_core.schema import Example, Score
 from lawbench_core.wording import say
 

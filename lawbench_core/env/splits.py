@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lawbench_core import catalog
 from lawbench_core.data import packs
-from lawbench_core.env import remote, selection
+from lawbench_core.env import remote, task_set
 from lawbench_core.env.episodes import Environment
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example
@@ -85,7 +85,7 @@ def task_spec(example: Example) -> dict[str, str]:
 
 def _usual_splits(tasks: Sequence[str] | None, level: str | None, suite: str | None) -> list[str]:
     """The suite's own and the starter pack. An installed pack may be private, so it has to be named."""
-    first = selection.filter_tasks(tasks, level, suite)[0]
+    first = task_set.filter_tasks(tasks, level, suite)[0]
     usual = [*catalog.get_suite(first.suite).splits, packs.STARTER]
     needed = tasks or [first.id]
     return [

@@ -6,9 +6,9 @@ import os
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
 from lawbench_core import access, catalog, scoring
+from lawbench_core.answers.batch import end_with_parent
 from lawbench_core.env import remote
 from lawbench_core.errors import LawBenchError
-from lawbench_core.results.batch import end_with_parent
 from lawbench_core.schema import Example, Score
 
 SHORT_ANSWER = 1000  # characters; reading a choice from these takes less time than waking a thread

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, fields
 from sqlalchemy import Connection, func, insert, select, update
 
 from lawbench_core.errors import InputError
-from lawbench_core.studies import clock, codes, lookup
+from lawbench_core.store import clock, database, tables
+from lawbench_core.studies import codes, lookup
 from lawbench_core.studies.records import Participant, Response, Study
-from lawbench_core.studies.store import database, tables
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from math import ceil
 
 from sqlalchemy import Connection, select
 
-from lawbench_core.studies import clock, seats
+from lawbench_core.store import clock, tables
+from lawbench_core.studies import seats
 from lawbench_core.studies.records import Item, Study
 from lawbench_core.studies.selection import lot
-from lawbench_core.studies.store import tables
 
 
 def hand(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]:

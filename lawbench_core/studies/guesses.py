@@ -9,7 +9,7 @@ import hmac
 from datetime import timedelta
 
 from lawbench_core.errors import Withheld
-from lawbench_core.studies.store import server_values
+from lawbench_core.store import server_values
 
 WINDOW = timedelta(minutes=1)
 PER_CLIENT = 10

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, select
 
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.studies import frozen
+from lawbench_core.store import location, tables
+from lawbench_core.studies import item_copies
 from lawbench_core.studies.definition import VERSION, Definition
 from lawbench_core.studies.records import Item, Participant, Response, Study
-from lawbench_core.studies.store import location, tables
 
 RESPONSE_COLUMNS = [tables.responses.c[field.name] for field in fields(Response)]
 
@@ -45,7 +45,7 @@ def study(connection: Connection, study_id: str, *, lock: bool = False) -> Study
     slot = _frozen_part(location.url(), row.id, row.created_at)
     if not slot:
         document = connection.scalar(select(tables.studies.c.definition).filter_by(id=row.id))
-        slot.append((stored_definition(document), frozen.read_items(connection, row.id)))
+        slot.append((stored_definition(document), item_copies.read_items(connection, row.id)))
     definition, items = slot[0]
     return Study(
         id=row.id,

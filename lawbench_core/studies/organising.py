@@ -10,10 +10,10 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Progress
-from lawbench_core.studies import clock, codes, frozen, lookup, seats, selection
+from lawbench_core.store import clock, database, location, snapshots, tables
+from lawbench_core.studies import codes, item_copies, lookup, seats, selection
 from lawbench_core.studies.definition import MAX_PARTICIPANTS, Definition, RosterEntry
 from lawbench_core.studies.records import Study, StudyStatus
-from lawbench_core.studies.store import database, location, snapshots, tables
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def create(definition: Definition, progress: Progress | None = None, *, opened: 
                 withdrawn=0,
             )
         )
-        frozen.write_items(connection, study_id, items)
+        item_copies.write_items(connection, study_id, items)
         _write_roster(connection, study_id, definition.roster)
     return open_study(study_id) if opened else get(study_id)
 
@@ -108,7 +108,7 @@ def delete_study(study_id: str) -> None:
     with database.writing() as connection:
         connection.execute(delete(tables.studies).filter_by(id=study.id))
     location.announce_change()
-    frozen.remove_documents(study.id)
+    item_copies.remove_documents(study.id)
     snapshots.after_erasure()
 
 

@@ -14,12 +14,12 @@ from lawbench_core import catalog
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.schema import Bilingual
 from lawbench_core.scoring import MAX_ANSWER_LENGTH
-from lawbench_core.studies import clock, dealing, grading, lookup, seats
+from lawbench_core.store import clock, database, tables
+from lawbench_core.studies import dealing, grading, lookup, seats
 from lawbench_core.studies.definition import in_language
-from lawbench_core.studies.joining import require_accepting
+from lawbench_core.studies.enrolment import require_accepting
 from lawbench_core.studies.records import Item, Kind, Response
 from lawbench_core.studies.seats import Seat
-from lawbench_core.studies.store import database, tables
 from lawbench_core.wording import message
 
 MAX_BACKGROUND_LENGTH = 1_000

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from lawbench_core.schema import Example
-from lawbench_core.studies import clock
+from lawbench_core.store import clock
 from lawbench_core.studies.definition import Definition
 
 Role = Literal["main", "practice", "check"]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from lawbench_core import scoring
 from lawbench_core.errors import Withheld
 from lawbench_core.schema import Document, Example, Score
+from lawbench_core.store import database
 from lawbench_core.studies import grading, lookup, participation, withholding
 from lawbench_core.studies.records import Item, Response
 from lawbench_core.studies.seats import Seat
-from lawbench_core.studies.store import database
 
 _FULL_MARKS = 1 - 1e-6  # some metrics add a tiny number to a denominator
 

@@ -10,7 +10,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Language, Message
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.definition import MAX_NAME_LENGTH, MAX_PARTICIPANTS, RosterEntry
-from lawbench_core.studies.uploads import MAX_FILE_BYTES, in_row, whole
+from lawbench_core.studies.question_sheets import MAX_FILE_BYTES, in_row, whole
 from lawbench_core.wording import message, say
 
 _COLUMNS = {

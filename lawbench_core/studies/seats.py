@@ -9,9 +9,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
-from lawbench_core.studies import clock, lookup
+from lawbench_core.store import clock, tables
+from lawbench_core.studies import lookup
 from lawbench_core.studies.records import Item, Participant, Study
-from lawbench_core.studies.store import tables
 
 _people = tables.participants.c
 _BY_TOKEN = select(tables.participants).filter_by(study=bindparam("study"), token=bindparam("token"))

@@ -9,8 +9,7 @@ from datetime import datetime
 
 from lawbench_core import catalog
 from lawbench_core.schema import Example
-from lawbench_core.studies import clock
-from lawbench_core.studies.store import location
+from lawbench_core.store import clock, location
 
 FRESH_SECONDS = 1.0  # the longest that a change made by another process goes unseen
 
@@ -78,8 +77,8 @@ def _ask_store(before: _Secrets | None) -> _Secrets | None:
 def _read(before: _Secrets) -> _Secrets:
     from sqlalchemy import select
 
+    from lawbench_core.store import database, tables
     from lawbench_core.studies import lookup
-    from lawbench_core.studies.store import database, tables
 
     studies, found = tables.studies.c, {}
     query = select(studies.id, studies.created_at, studies.deadline).filter_by(status="open", withholds=True)

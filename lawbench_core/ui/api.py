@@ -10,8 +10,8 @@ import gradio as gr
 from gradio.events import api
 
 from lawbench_core.env import public_api
+from lawbench_core.env.score_json import plain
 from lawbench_core.errors import LawBenchError
-from lawbench_core.results.score_json import plain
 
 
 def register() -> None:

@@ -255,8 +255,8 @@ def p95_ms(seconds):
 
 
 def measure(students, answers, at_once, earlier):
+    from lawbench_core.store import database
     from lawbench_core.studies import collection
-    from lawbench_core.studies.store import database
 
     study, wave = open_class(answers), min(students, at_once)
     if earlier:

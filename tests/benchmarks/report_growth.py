@@ -17,10 +17,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+from lawbench_core.store import database
 from lawbench_core.studies import collection, definition_file, organising
 from lawbench_core.studies.analysis import exports, report
 from lawbench_core.studies.records import Participant, Response
-from lawbench_core.studies.store import database
 from lawbench_core.ui.pages.organiser.reports import documents
 
 CHOSEN, TYPED = ("1-2", "2-4", "3-3", "3-6"), "2-5"

@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from lawbench_core import catalog
-from lawbench_core.results.citation.result_file import FIGURES
+from lawbench_core.suites.citation.results.result_file import FIGURES
 from lawbench_core.suites.citation.tasks import CATEGORIES
 
 BOX = "#answer textarea"

@@ -7,8 +7,8 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect
 
+from lawbench_core.store.location import StoreUnavailable
 from lawbench_core.studies import collection, organising, participation
-from lawbench_core.studies.store.location import StoreUnavailable
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.server import create_app
 from tests.studies.making import make_study, sit_down

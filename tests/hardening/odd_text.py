@@ -9,11 +9,10 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 from lawbench_core import catalog, settings
 from lawbench_core.data import known_runs, packs
 from lawbench_core.data.pack_format import Pack
-from lawbench_core.results import rubric_grades
-from lawbench_core.results.citation import result_file
 from lawbench_core.schema import Bilingual, Document, Example
-from lawbench_core.studies import joining, organising, participation
-from lawbench_core.suites.rubric import rubrics
+from lawbench_core.studies import enrolment, organising, participation
+from lawbench_core.suites.citation.results import result_file
+from lawbench_core.suites.rubric import kept_grades, rubrics
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from tests.studies.making import answer_all, make_baseline, make_study, sit_down
@@ -92,7 +91,7 @@ def fill_site(client):
     )
     homes = []
     for number, answer in enumerate((BROKEN, *FORMULAS, None, None)):
-        token = joining.join(study.id, f"{NAME}{number}", consent=True)
+        token = enrolment.join(study.id, f"{NAME}{number}", consent=True)
         homes.append(f"/s/{study.id}/{token}")
         if number <= len(FORMULAS) + 1:
             participation.give_background(study.id, token, {NAME: NAME, "free": BROKEN})
@@ -100,8 +99,8 @@ def fill_site(client):
         for position in range(len(study.items) if answer else 0):
             participation.submit(study.id, token, position, 1, "answer", answer)
 
-    judged = rubric_grades.Graded(ITEMS[-1], BROKEN, Graders(Marks({"c1": 2}, judge=NAME)))
-    rubric_grades.store(rubric_grades.Grades(BROKEN, "odd", 1, (judged,)))
+    judged = kept_grades.Graded(ITEMS[-1], BROKEN, Graders(Marks({"c1": 2}, judge=NAME)))
+    kept_grades.store(kept_grades.Grades(BROKEN, "odd", 1, (judged,)))
 
     examples = [*ITEMS[:-1], *catalog.load("1-2", "starter")]
     rows = [

@@ -6,12 +6,12 @@ import zipfile
 from pathlib import Path
 
 from lawbench_core import catalog, scoring
-from lawbench_core.data import answer_files, documents, exports, grids, pack_format, packs
+from lawbench_core.answers import discovery, records
+from lawbench_core.data import documents, exports, grids, pack_format, packs
+from lawbench_core.env.score_json import plain
 from lawbench_core.metrics import words
-from lawbench_core.results import discovery
-from lawbench_core.results.citation import result_file
-from lawbench_core.results.score_json import plain
 from lawbench_core.suites.citation.building import opinions
+from lawbench_core.suites.citation.results import result_file
 from lawbench_core.suites.lawbench import numerals
 from lawbench_core.suites.rubric import citations, importing, marks, rubrics, task_files
 from tests.hardening.capped import Cases
@@ -89,7 +89,7 @@ def _(limit):
     ]
 
 
-@past("suites.explaining.MAX_ROWS", "… and 1 more")
+@past("graders.explaining.MAX_ROWS", "… and 1 more")
 def _(limit):
     cited = [f"{number + 1} U.S. 1" for number in range(limit + 1)]
     return plain(scoring.score("cat1", "; ".join(cited), "\n".join(cited)).evidence)
@@ -97,22 +97,22 @@ def _(limit):
 
 @past("data.decoding.MAX_FILE_BYTES", "larger than the limit of 100 MB")
 def _(limit):
-    answer_files.read_records(sparse("answers.csv", limit + 1), "answers.csv")
+    records.read_records(sparse("answers.csv", limit + 1), "answers.csv")
 
 
 @past("data.grids.MAX_ROWS", "limit of 200,000 rows")
 def _(limit):
-    answer_files.read_records(b"id,prediction\n" + b"1,A\n" * limit, "answers.csv")
+    records.read_records(b"id,prediction\n" + b"1,A\n" * limit, "answers.csv")
 
 
 @past("data.grids.MAX_CELLS", "limit of 5,000,000 cells")
 def _(limit):
-    answer_files.read_records(b"id,prediction\n1,A" + b"," * limit, "answers.csv")
+    records.read_records(b"id,prediction\n1,A" + b"," * limit, "answers.csv")
 
 
 @past("data.grids.MAX_UNPACKED_BYTES", "unpacks to more than the limit of 200 MB")
 def _(limit):
-    answer_files.read_records(zipped({"xl/workbook.xml": blanks(limit + 1)}), "answers.xlsx")
+    records.read_records(zipped({"xl/workbook.xml": blanks(limit + 1)}), "answers.xlsx")
 
 
 @past("data.grids.MAX_CHARACTERS", "limit of 100,000,000 characters")
@@ -127,7 +127,7 @@ def _(limit):
     parts["xl/sharedStrings.xml"] = (
         b'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>%s</t></si></sst>'
     ) % (b"x" * (limit // 100))
-    answer_files.read_records(zipped({name: [part] for name, part in parts.items()}), "answers.xlsx")
+    records.read_records(zipped({name: [part] for name, part in parts.items()}), "answers.xlsx")
 
 
 @past("data.yaml_aliases.MAX_EXPANDED", "limit of 10,000,000 characters")
@@ -141,7 +141,7 @@ def _(limit):
     packs.install(pack_format.Pack("p" * (limit + 1), "model-written", catalog.load("1-2", "starter")))
 
 
-@past("results.discovery.MAX_DEPTH", "(['shallow'], ['results.too_deep'])")
+@past("answers.discovery.MAX_DEPTH", "(['shallow'], ['results.too_deep'])")
 def _(limit):
     deepest = Path("answers", *["folder"] * (limit - 1), "shallow", "deep")
     deepest.mkdir(parents=True)
@@ -209,17 +209,17 @@ def _(limit):
     documents.extract(zipped({"word/document.xml": blanks(limit + 1)}), "letter.docx")
 
 
-@past("results.citation.result_file.MAX_BYTES", "larger than the limit of 0.1 MB")
+@past("suites.citation.results.result_file.MAX_BYTES", "larger than the limit of 0.1 MB")
 def _(limit):
     result_file.read(b" " * (limit + 1), "result.json")
 
 
-@past("results.citation.result_file.MAX_MODEL_LENGTH", "“model” must be text of 1 to 200 characters")
+@past("suites.citation.results.result_file.MAX_MODEL_LENGTH", "“model” must be text of 1 to 200 characters")
 def _(limit):
     citation_result(model="m" * (limit + 1))
 
 
-@past("results.citation.result_file.MAX_NOTES_LENGTH", "“notes” must be text of 1 to 2,000 characters")
+@past("suites.citation.results.result_file.MAX_NOTES_LENGTH", "“notes” must be text of 1 to 2,000 characters")
 def _(limit):
     citation_result(notes="n" * (limit + 1))
 

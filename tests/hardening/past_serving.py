@@ -12,17 +12,17 @@ from unittest import mock
 from starlette.testclient import TestClient
 
 from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import Part
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.env import ors_server
+from lawbench_core.env.score_json import plain
 from lawbench_core.env.splits import Splits
+from lawbench_core.leaderboard.uploads import Uploads
 from lawbench_core.models import client, hosting
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.quota import Allowance
-from lawbench_core.results.answer_sets import Part
-from lawbench_core.results.score_json import plain
-from lawbench_core.results.uploads import Uploads
-from lawbench_core.ui.playground import browsing, wishes
+from lawbench_core.ui.playground import event_input, navigation
 from lawbench_core.ui.server import create_app
 from tests.endpoint import Raw, Say, endpoint
 from tests.hardening.capped import Cases
@@ -87,52 +87,52 @@ def _(limit):
     return f"{reply.status_code} {reply.json()['detail']}"
 
 
-@past("ui.playground.wishes.MAX_FIELD_LENGTH", "more than 500 characters")
+@past("ui.playground.event_input.MAX_FIELD_LENGTH", "more than 500 characters")
 def _(limit):
-    wishes.parse_wish(json.dumps({"query": "x" * (limit + 1)}))
+    event_input.parse_wish(json.dumps({"query": "x" * (limit + 1)}))
 
 
-@past("ui.playground.wishes.MAX_KEY_LENGTH", "more than 4,000 characters")
+@past("ui.playground.event_input.MAX_KEY_LENGTH", "more than 4,000 characters")
 def _(limit):
-    wishes.parse_wish(json.dumps({"key": "x" * (limit + 1)}))
+    event_input.parse_wish(json.dumps({"key": "x" * (limit + 1)}))
 
 
-@past("ui.playground.browsing.MAX_HITS", "30 of 31")
+@past("ui.playground.navigation.MAX_HITS", "30 of 31")
 def _(limit):
     item = replace(catalog.load("3-7", "starter")[0], question="needle")
     packs.install(Pack("own", "model-written", tuple(replace(item, id=str(n)) for n in range(limit + 1))))
-    hits, count = browsing.search(wishes.Wish(task="3-7", split="own", query="needle"))
+    hits, count = navigation.search(event_input.Wish(task="3-7", split="own", query="needle"))
     return f"{len(hits)} of {count}"
 
 
-@past("results.uploads.MAX_BYTES", "413 That is more than the 60 MB")
+@past("leaderboard.uploads.MAX_BYTES", "413 That is more than the 60 MB")
 def _(limit):
     return post("/leaderboard/upload", content=bytes(limit + 1))
 
 
-@past("results.uploads.MAX_FILES", "at most 100 files")
+@past("leaderboard.uploads.MAX_FILES", "at most 100 files")
 def _(limit):
     return post("/leaderboard/upload", files=[("files", ("1-2.csv", b"x"))] * (limit + 1))
 
 
-@past("results.uploads.MAX_ANSWERS", "past its limit on answers")
+@past("leaderboard.uploads.MAX_ANSWERS", "past its limit on answers")
 def _(limit):
     return failures("id,prediction\n" + "0,A\n" * (limit + 1))
 
 
-@past("results.uploads.MAX_MODELS", "limit of 10 models")
+@past("leaderboard.uploads.MAX_MODELS", "limit of 10 models")
 def _(limit):
     return failures("id,prediction,model\n" + "".join(f"starter/1-2/0,A,m{n}\n" for n in range(limit + 1)))
 
 
-@past("results.uploads.MAX_WAITING", "Other uploads are being scored")
+@past("leaderboard.uploads.MAX_WAITING", "Other uploads are being scored")
 def _(limit):
     uploads = Uploads(allowed=lambda _: threading.Event().wait())
     for _ in range(limit + 1):
         uploads.start(ONE_ANSWER, "", None, "starter", "")
 
 
-@past("results.uploads.KEEP_SECONDS", "[True, False]")
+@past("leaderboard.uploads.KEEP_SECONDS", "[True, False]")
 def _(limit):
     uploads = Uploads(bool)
     young, old = (scored(uploads, ONE_ANSWER) for _ in range(2))
@@ -140,7 +140,7 @@ def _(limit):
     return [bool(uploads.get(upload.token)) for upload in (young, old)]
 
 
-@past("results.uploads.KEEP_BYTES", "[False, True]")
+@past("leaderboard.uploads.KEEP_BYTES", "[False, True]")
 def _(limit):
     uploads = Uploads(bool)
     older, newer = (scored(uploads, ONE_ANSWER) for _ in range(2))

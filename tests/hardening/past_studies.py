@@ -7,8 +7,8 @@ from sqlalchemy import update
 from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
-from lawbench_core.studies import definition_file, guesses, joining, participation, uploads
-from lawbench_core.studies.store import database, tables
+from lawbench_core.store import database, tables
+from lawbench_core.studies import definition_file, enrolment, guesses, participation, question_sheets
 from lawbench_core.wording import say
 from tests.hardening.capped import Cases
 from tests.studies.making import define, make_study
@@ -42,12 +42,12 @@ def _(limit):
     study = make_study()
     with database.writing() as connection:
         connection.execute(update(tables.studies).values(joined=limit))
-    joining.join(study.id, "甲")
+    enrolment.join(study.id, "甲")
 
 
 @past("studies.definition.MAX_NAME_LENGTH", "up to 100 characters")
 def _(limit):
-    joining.join(make_study().id, "甲" * (limit + 1))
+    enrolment.join(make_study().id, "甲" * (limit + 1))
 
 
 @past("studies.definition.MAX_PROSE_LENGTH", "at most 20,000 characters")
@@ -88,22 +88,24 @@ def _(limit):
 @past("studies.participation.MAX_BACKGROUND_LENGTH", "within 1,000 characters")
 def _(limit):
     study = make_study(background=[{"id": "q", "label": "Q"}])
-    participation.give_background(study.id, joining.join(study.id, "甲"), {"q": "x" * (limit + 1)})
+    participation.give_background(study.id, enrolment.join(study.id, "甲"), {"q": "x" * (limit + 1)})
 
 
-@past("studies.uploads.MAX_FILE_BYTES", "larger than the limit of 4 MB")
+@past("studies.question_sheets.MAX_FILE_BYTES", "larger than the limit of 4 MB")
 def _(limit):
-    uploads.read_questions(b" " * (limit + 1), "own.csv")
+    question_sheets.read_questions(b" " * (limit + 1), "own.csv")
 
 
-@past("studies.uploads.MAX_QUESTIONS", "2,001 rows to read, and it needs from 1 to 2,000")
+@past("studies.question_sheets.MAX_QUESTIONS", "2,001 rows to read, and it needs from 1 to 2,000")
 def _(limit):
-    uploads.read_questions(b"question,gold\n" + b"Q,1\n" * (limit + 1), "own.csv", task="3-7")
+    question_sheets.read_questions(b"question,gold\n" + b"Q,1\n" * (limit + 1), "own.csv", task="3-7")
 
 
-@past("studies.uploads.MAX_QUESTION_LENGTH", "more than 30,000 characters")
+@past("studies.question_sheets.MAX_QUESTION_LENGTH", "more than 30,000 characters")
 def _(limit):
-    return say(uploads.read_questions(b"question,gold\n%s,1" % (b"Q" * (limit + 1)), "own.csv").problems[0])
+    return say(
+        question_sheets.read_questions(b"question,gold\n%s,1" % (b"Q" * (limit + 1)), "own.csv").problems[0]
+    )
 
 
 def guess_from(clients):

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from lawbench_core import catalog, scoring
 from lawbench_core.data import exports, grids, pack_format
 from lawbench_core.data.pack_format import Pack
+from lawbench_core.env import score_json
 from lawbench_core.errors import InputError
 from lawbench_core.models import verdict_json
-from lawbench_core.results import score_json
-from lawbench_core.results.citation import result_file
-from lawbench_core.studies import definition_file, rosters, uploads
+from lawbench_core.studies import definition_file, question_sheets, rosters
 from lawbench_core.suites.citation.building import opinions
+from lawbench_core.suites.citation.results import result_file
 from lawbench_core.suites.rubric import citations, marks, rubrics, task_files
 from lawbench_core.wording import LANGUAGES, say
 from tests.studies.making import define
@@ -160,7 +160,7 @@ def test_any_sheet_of_questions(data):
     item = catalog.load(data.draw(st.sampled_from([task.id for task in catalog.tasks()])), "starter")[0]
     row = data.draw(altered({"id": "1", "task": item.task, "question": item.question, "gold": item.gold}))
     with named_refusals():
-        read = uploads.read_questions(saved(json.dumps([row])), "own.json")
+        read = question_sheets.read_questions(saved(json.dumps([row])), "own.json")
         assert len(read.pack.examples) + len([say(problem) for problem in read.problems]) == 1
 
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from lawbench_core import cli
 from lawbench_core.data import download
-from lawbench_core.studies.store import database
+from lawbench_core.store import database
 from lawbench_core.suites.lawbench import files
 from tests.endpoint import KEY, Fault, Say, endpoint
 from tests.studies.making import make_study

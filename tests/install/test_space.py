@@ -13,7 +13,7 @@ from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
-from lawbench_core.studies.store import snapshots
+from lawbench_core.store import snapshots
 from tests.endpoint import KEY, endpoint
 from tests.install import visits
 from tests.install.environments import Environment, started

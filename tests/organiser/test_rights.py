@@ -10,7 +10,8 @@ import pytest
 from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
-from lawbench_core.studies import clock, guesses
+from lawbench_core.store import clock
+from lawbench_core.studies import guesses
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.pages.organiser.rights import SESSION_COOKIE
 from tests.organiser.signing import PASSWORD, Client, error_of

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from lawbench_core.store import backup
 from lawbench_core.studies import collection, organising
-from lawbench_core.studies.store import backup
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.pages.organiser import address
 from tests.organiser.signing import error_of, signed_in

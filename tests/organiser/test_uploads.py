@@ -11,9 +11,9 @@ from lawbench_core.data import exports, packs
 from lawbench_core.data.exports import Sheet
 from lawbench_core.env import public_api
 from lawbench_core.errors import InputError, Withheld
-from lawbench_core.studies import participation, rosters, uploads
+from lawbench_core.studies import participation, question_sheets, rosters
 from lawbench_core.suites.lawbench import content
-from lawbench_core.ui.playground import browsing
+from lawbench_core.ui.playground import navigation
 from lawbench_core.wording import say
 from tests.organiser.signing import error_of
 from tests.studies.making import make_study, sit_down
@@ -24,13 +24,15 @@ OPTIONS = {"A": "一年", "B": "二年", "C": "三年", "D": "五年"}
 def read(*rows):
     columns = list(dict.fromkeys(column for row in rows for column in row))
     sheet = Sheet(columns, [[row.get(column, "") for column in columns] for row in rows])
-    return uploads.read_questions(exports.to_plain_csv(sheet), "own.csv")
+    return question_sheets.read_questions(exports.to_plain_csv(sheet), "own.csv")
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_the_templates_are_read_as_they_are(language, kind):
-    found = uploads.read_questions(exports.render(uploads.template(language), kind), f"week 3.{kind}")
+    found = question_sheets.read_questions(
+        exports.render(question_sheets.template(language), kind), f"week 3.{kind}"
+    )
     assert [e.id for e in found.pack.examples] == ["week-3/1-2/1", "week-3/3-3/2", "week-3/3-7/3"]
     roster = rosters.read_roster(exports.render(rosters.template(language), kind), f"a.{kind}")
     assert [(e.id, e.name) for e in roster.entries] == [("0070101", "张三"), ("0070102", "李四")]
@@ -88,8 +90,8 @@ def test_a_faulty_row_is_named_and_nothing_is_installed(row, cause):
     (problem,) = map(say, found.problems)
     assert problem.startswith("own.csv, row 3") and cause in problem
     with pytest.raises(InputError):
-        uploads.install(found)
-    assert uploads.installed() == []
+        question_sheets.install(found)
+    assert question_sheets.installed() == []
 
 
 @given(st.lists(st.text('AB:： \n甲,"', min_size=1, max_size=6), min_size=3, max_size=3))
@@ -155,7 +157,7 @@ def test_a_pack_for_a_test_is_withheld_from_all_but_its_class(organiser):
     for ask in (
         lambda: public_api.get_item("3-7", 0, "exam"),
         lambda: public_api.submit("3-7", 0, "1元", "exam", None, None),
-        lambda: browsing.open_example("exam/3-7/1"),
+        lambda: navigation.open_example("exam/3-7/1"),
     ):
         with pytest.raises(Withheld):
             ask()

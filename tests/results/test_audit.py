@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from lawbench_core.results.audit.gap import find_gaps
-from lawbench_core.results.discovery import discover
+from lawbench_core.answers.discovery import discover
+from lawbench_core.leaderboard.audit.gap import find_gaps
 from tests.support import LAWBENCH, lawbench
 
 

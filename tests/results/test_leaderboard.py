@@ -3,17 +3,18 @@ import shutil
 
 import pytest
 
+from lawbench_core.answers import batch, score_cache
+from lawbench_core.answers.discovery import discover
 from lawbench_core.data import download, known_runs
 from lawbench_core.errors import InputError
-from lawbench_core.results import batch, contenders, leaderboard, score_cache
-from lawbench_core.results.comparison import compare
-from lawbench_core.results.discovery import discover
-from lawbench_core.results.published import published_scores
+from lawbench_core.leaderboard import entrants, ranking
+from lawbench_core.leaderboard.comparison import compare
+from lawbench_core.leaderboard.published import published_scores
 from lawbench_core.suites.lawbench import files
 from tests.results.answering import records, write_json, write_model, write_run
 from tests.support import LAWBENCH, lawbench
 
-ALL_TASKS = [task.id for task in leaderboard.TASKS]
+ALL_TASKS = [task.id for task in ranking.TASKS]
 
 
 def with_items(*paths, reading=None):
@@ -31,9 +32,9 @@ def test_with_nothing_downloaded_the_five_best_are_shown(split, best):
 
 @pytest.mark.parametrize("split", files.SPLITS)
 def test_the_bundled_figures_are_the_published_ones(mirror, split):
-    bundled = leaderboard.assemble(split, "official", batch.Outcome())
+    bundled = ranking.assemble(split, "official", batch.Outcome())
     download.fetch(files.results_file(split))
-    board = leaderboard.assemble(split, "official", batch.Outcome())
+    board = ranking.assemble(split, "official", batch.Outcome())
     assert [row.rank for row in board.rows] == list(range(1, 52)) and not published_scores(
         split
     ).only_best_five
@@ -44,9 +45,9 @@ def test_the_bundled_figures_are_the_published_ones(mirror, split):
 
 def test_a_published_row_gets_intervals_and_another_reading_gets_no_rank(mirror):
     download.fetch(files.results_file("zero_shot"))
-    wanted = contenders.named("GPT4", "zero_shot", ["1-2", "2-6"])
+    wanted = entrants.named("GPT4", "zero_shot", ["1-2", "2-6"])
     official, corrected = (
-        leaderboard.assemble(
+        ranking.assemble(
             "zero_shot", reading, batch.score_files(wanted, reading, scorer=batch.score_with_items)
         )
         for reading in ("official", "corrected")
@@ -72,7 +73,7 @@ def test_only_whole_runs_are_ranked(tmp_path):
     def score(wanted, reading):
         return batch.score_files(wanted, reading, scorer=batch.score_with_items)
 
-    rows = leaderboard.gather("starter", "official", contenders.runs().files, score).rows
+    rows = ranking.gather("starter", "official", entrants.runs().files, score).rows
     assert {row.model: (row.rank, row.marks) for row in rows} == {
         "good": (1, ()),
         "whole": (1, ()),

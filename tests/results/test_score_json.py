@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lawbench_core import catalog, scoring
-from lawbench_core.results.score_json import score_json
+from lawbench_core.env.score_json import score_json
 from lawbench_core.schema import Score
 
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from lawbench_core.results import statistics
-from lawbench_core.results.answer_sets import ItemScore
-from lawbench_core.results.statistics import holm, paired_differences, score_intervals
+from lawbench_core.answers.answer_sets import ItemScore
+from lawbench_core.statistics import resampling
+from lawbench_core.statistics.resampling import holm, paired_differences, score_intervals
 from tests.benchmarks import interval_coverage as worlds
 
 
@@ -19,8 +19,8 @@ def width(interval):
 
 @pytest.mark.parametrize("world", [worlds.right_or_wrong, worlds.pooled_edits, worlds.shared_cases])
 def test_intervals_cover_the_truth(world, monkeypatch):
-    monkeypatch.setattr(statistics, "RESAMPLES", 400)
-    monkeypatch.setattr(statistics, "PAIRED_RESAMPLES", 400)
+    monkeypatch.setattr(resampling, "RESAMPLES", 400)
+    monkeypatch.setattr(resampling, "PAIRED_RESAMPLES", 400)
     score, difference, alarms = worlds.simulate(world, 50, 250, (0.8, 0.8))
     # Three standard errors of 250 trials on each side.
     assert 0.908 < score < 0.992 and 0.908 < difference < 0.992 and alarms < 0.092

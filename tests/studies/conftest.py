@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine, make_url
 
-from lawbench_core.studies import clock
-from lawbench_core.studies.store import database
+from lawbench_core.store import clock, database
 from tests.support import free_port, require
 
 

@@ -1,6 +1,6 @@
 """Studies and participants for tests."""
 
-from lawbench_core.studies import definition_file, joining, organising, participation
+from lawbench_core.studies import definition_file, enrolment, organising, participation
 
 
 def define(**keys):
@@ -21,7 +21,7 @@ def make_baseline(**keys):
 
 def sit_down(study, who=""):
     """The token of someone who has joined and started."""
-    token = joining.join(study.id, who, consent=True)
+    token = enrolment.join(study.id, who, consent=True)
     participation.start(study.id, token)
     return token
 

@@ -5,9 +5,9 @@ import pytest
 
 from lawbench_core import access
 from lawbench_core.errors import InputError
-from lawbench_core.studies import collection, joining, organising, participation
-from lawbench_core.studies.store import backup, database, location, server_values, snapshots
-from lawbench_core.studies.store.location import StoreUnavailable
+from lawbench_core.store import backup, database, location, server_values, snapshots
+from lawbench_core.store.location import StoreUnavailable
+from lawbench_core.studies import collection, enrolment, organising, participation
 from tests.studies.making import make_baseline, make_study, sit_down
 
 
@@ -106,7 +106,7 @@ def test_withdrawal_leaves_no_trace_in_any_file(bucket, home):
     participation.submit(study.id, sit_down(study, "stayer"), 0, 1, "answer", "answer-of-stayer")
     snapshots.take()
     assert b"answer-of-leaver" in location.snapshot_file().read_bytes()
-    joining.withdraw(study.id, token)
+    enrolment.withdraw(study.id, token)
     files = [*home.glob("*.sqlite3"), *home.glob("*-wal"), *bucket.iterdir()]
     assert [file.name for file in files if b"of-leaver" in file.read_bytes()] == []
     assert b"answer-of-stayer" in location.snapshot_file().read_bytes()

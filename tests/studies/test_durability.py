@@ -19,8 +19,8 @@ import pytest
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.schema import Example
+from lawbench_core.store import database
 from lawbench_core.studies import collection, participation
-from lawbench_core.studies.store import database
 from tests.studies.making import make_study, sit_down
 from tests.support import ROOT, require
 

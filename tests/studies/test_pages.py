@@ -8,8 +8,8 @@ from starlette.testclient import TestClient
 
 from lawbench_core import catalog
 from lawbench_core.schema import Bilingual, Document, Example
-from lawbench_core.studies import collection, joining, organising, participation
-from lawbench_core.studies.store import database, tables
+from lawbench_core.store import database, tables
+from lawbench_core.studies import collection, enrolment, organising, participation
 from lawbench_core.suites.rubric import rubrics
 from lawbench_core.ui.evidence import points
 from lawbench_core.ui.pages.participant.routes import ROUTES
@@ -110,7 +110,7 @@ def test_a_bad_answer_is_refused_and_handed_back(client, fields):
 def test_text_stays_text(client):
     background = [{"id": MARKUP, "label": MARKUP, "options": [MARKUP]}]
     study = make_study(title=MARKUP, consent=MARKUP, instructions=MARKUP, background=background)
-    token = joining.join(study.id, MARKUP, consent=True)
+    token = enrolment.join(study.id, MARKUP, consent=True)
     pages = [
         call(client, "GET", "{study_id}", study, "", pid=MARKUP),
         call(client, "GET", "{study_id}/{token}", study, token),

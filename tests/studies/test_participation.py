@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.schema import Example
-from lawbench_core.studies import clock, collection, dealing, grading, guesses, joining, organising, review
+from lawbench_core.store import clock
+from lawbench_core.studies import collection, dealing, enrolment, grading, guesses, organising, review
 from lawbench_core.studies import participation as part
 from lawbench_core.studies.lookup import NotFound
 from lawbench_core.studies.records import Item, Study
@@ -25,8 +26,8 @@ def look(study, token, position=0):
 
 
 def test_a_step_sent_many_times_at_once_happens_once(store):
-    study, nonce = make_study(), joining.new_nonce()
-    (token,) = set(at_once(lambda _: joining.join(study.id, "甲", nonce=nonce), 8))
+    study, nonce = make_study(), enrolment.new_nonce()
+    (token,) = set(at_once(lambda _: enrolment.join(study.id, "甲", nonce=nonce), 8))
     at_once(lambda _: part.start(study.id, token), 8)
     receipts = at_once(lambda n: part.submit(study.id, token, 0, 1, "answer", f"tab {n}"), 8)
     (winner,) = [n for n, receipt in enumerate(receipts) if receipt.stands]
@@ -38,33 +39,33 @@ def test_a_step_sent_many_times_at_once_happens_once(store):
 def test_names_and_roster_ids_let_nobody_into_a_seat(store):
     study = make_study(roster=[{"id": "a007", "name": "张三"}])
     with pytest.raises(InputError, match="not on the roster"):
-        joining.join(study.id, "a7")
-    token = joining.join(study.id, " Ａ００７ ")
+        enrolment.join(study.id, "a7")
+    token = enrolment.join(study.id, " Ａ００７ ")
     person = part.find(study.id, token).participant
     assert (person.name, person.external_id, study.definition.roster) == ("张三", "a007", ())
     with pytest.raises(InputError, match="already joined"):
-        joining.join(study.id, "a007")
+        enrolment.join(study.id, "a007")
     organising.remove_participant(study.id, 1)
-    assert part.find(study.id, joining.join(study.id, "a007")).participant.number == 2
+    assert part.find(study.id, enrolment.join(study.id, "a007")).participant.number == 2
     with pytest.raises(NotFound):
         part.find(study.id, token)
 
 
 def test_guessing_at_one_code_stops_no_classmate(wait):
     study = make_study()
-    tokens = [joining.join(study.id, name) for name in "甲乙"]
+    tokens = [enrolment.join(study.id, name) for name in "甲乙"]
     for _ in range(guesses.PER_CLIENT):
         with pytest.raises(InputError, match="not right"):
-            joining.resume(study.id, "1-AAAAAAA", "school")
+            enrolment.resume(study.id, "1-AAAAAAA", "school")
     with pytest.raises(guesses.TooManyGuesses):
-        joining.resume(study.id, organising.personal_code(study.id, 1), "school")
+        enrolment.resume(study.id, organising.personal_code(study.id, 1), "school")
     typed = organising.personal_code(study.id, 2).lower().replace("-", " － ")
-    assert joining.resume(study.id, typed, "school") == tokens[1]
+    assert enrolment.resume(study.id, typed, "school") == tokens[1]
 
 
 def test_the_server_keeps_order_time_and_limits(store, wait):
     study = make_study(time_limit_minutes=10, deadline=clock.now() + timedelta(hours=1))
-    token, late = sit_down(study, "甲"), joining.join(study.id, "乙")
+    token, late = sit_down(study, "甲"), enrolment.join(study.id, "乙")
     with pytest.raises(Withheld, match="not come to"):
         part.submit(study.id, token, 1, 1, "answer", "A")
     for pause in (5, 20, 10):  # the first is before the item shows; a reload does not restart its time
@@ -187,7 +188,7 @@ def test_items_are_dealt_again_after_a_skip_a_drop_out_and_a_withdrawal(store, w
     assert hand_of(study, third) == (2,)
     answer_all(study, first)  # who comes back, and now counts for item 2 again
     for token in (second, third):
-        joining.withdraw(study.id, token)
+        enrolment.withdraw(study.id, token)
     assert hand_of(study, sit_down(study)) == (1,)
     assert organising.get(study.id).withdrawn == 2
 
@@ -196,8 +197,8 @@ def test_a_baseline_from_consent_to_exclusion(store):
     practice = [{"task": "3-6", "split": "starter", "sample": 1}]
     study = make_study(preset="baseline", people_per_item=1, practice=practice)
     with pytest.raises(InputError, match="consent"):
-        joining.join(study.id)
-    token = joining.join(study.id, "prolific-1", consent=True)
+        enrolment.join(study.id)
+    token = enrolment.join(study.id, "prolific-1", consent=True)
     with pytest.raises(Withheld):
         part.start(study.id, token)
     background = {"training": "student", "bar_exam": "passed", "practice_years": "none"}
@@ -215,7 +216,7 @@ def test_a_baseline_from_consent_to_exclusion(store):
     (person,) = collected.participants
     assert (person.external_id, person.background) == ("prolific-1", background)
     assert grading.exclusions(study, person, collected.responses) == ["failed_checks", "outside_help"]
-    successor = joining.join(study.id, consent=True)
+    successor = enrolment.join(study.id, consent=True)
     part.give_background(study.id, successor, background)
     part.start(study.id, successor)
     answer_all(study, successor)

@@ -17,10 +17,10 @@ from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError
 from lawbench_core.schema import Document, Example
-from lawbench_core.studies import collection, guesses, joining, lookup, organising, participation
+from lawbench_core.store import database, location, server_values, tables
+from lawbench_core.store.location import StoreUnavailable
+from lawbench_core.studies import collection, enrolment, guesses, lookup, organising, participation
 from lawbench_core.studies.records import Participant, Response
-from lawbench_core.studies.store import database, location, server_values, tables
-from lawbench_core.studies.store.location import StoreUnavailable
 from tests.studies.making import make_study, sit_down
 from tests.support import ROOT
 
@@ -42,7 +42,7 @@ def test_sqlite_commits_reach_the_disk():
 
 def test_servers_that_start_at_once_agree_on_one_schema_and_secret(store):
     script = (
-        "import alembic.command; from lawbench_core.studies.store import server_values;"
+        "import alembic.command; from lawbench_core.store import server_values;"
         "print(flush=True); input(); print(server_values.signing_secret())"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -65,7 +65,7 @@ def test_a_store_of_the_first_release_still_opens():
     (person,), (response,) = collected.participants, collected.responses
     assert (person.name, person.external_id, response.answer, response.mark) == ("甲", "007", "乙\x00", 0.5)
     assert collected.study.items[0].example.gold == "回答:乙"
-    token = joining.resume(listing.id, organising.personal_code(listing.id, 1), "school")
+    token = enrolment.resume(listing.id, organising.personal_code(listing.id, 1), "school")
     assert participation.stage(participation.find(listing.id, token)) == "done"
 
 

@@ -7,8 +7,8 @@ from fastapi.testclient import TestClient
 
 from lawbench_core import catalog
 from lawbench_core.data.spreadsheets import read_table
-from lawbench_core.results import uploads
-from lawbench_core.results.browsing import Contender
+from lawbench_core.leaderboard import uploads
+from lawbench_core.leaderboard.item_view import Contender
 from lawbench_core.ui.server import create_app
 from tests.studies.making import make_baseline
 

@@ -11,15 +11,14 @@ from starlette.testclient import TestClient
 from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError
-from lawbench_core.results import rubric_grades, rubric_report, rubric_samples
-from lawbench_core.results.rubric_grades import Graded, Grades
 from lawbench_core.studies import collection, participation
-from lawbench_core.suites.rubric import files, importing
+from lawbench_core.suites.rubric import breakdown, files, importing, kept_grades, sample_grades
+from lawbench_core.suites.rubric.kept_grades import Graded, Grades
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.pages.rubric import plot
-from lawbench_core.ui.playground.marking import peers
+from lawbench_core.ui.playground.scorecards import peers
 from lawbench_core.ui.server import create_app
 from tests.endpoint import endpoint
 from tests.papers import judge, scan
@@ -48,11 +47,11 @@ def grades():
         Graded(EXAMPLES[2], "回答", Graders(Marks({"c1": 1}, ungraded=frozenset({"c2"}), judge="arbiter"))),
         Graded(EXAMPLES[3], None),
     )
-    return rubric_grades.store(Grades(MARKUP, "starter", 6, items))[0]
+    return kept_grades.store(Grades(MARKUP, "starter", 6, items))[0]
 
 
 def test_means_leave_out_what_is_ungraded_and_the_plot_reaches_below_zero(grades, client):
-    report = rubric_report.report(rubric_grades.read(rubric_grades.path_of(grades.name)))
+    report = breakdown.report(kept_grades.read(kept_grades.path_of(grades.name)))
     assert (report.overall.graded, report.overall.answer_score) == (2, pytest.approx(-0.2))
     assert {area: means.answer_score for area, means in report.by_area.items()} == {
         "litigation": 0.2,
@@ -67,13 +66,13 @@ def test_means_leave_out_what_is_ungraded_and_the_plot_reaches_below_zero(grades
 
 
 def test_new_answers_never_destroy_marks_and_a_newer_file_is_left_alone(grades, client, home):
-    kept, notes = rubric_grades.store(replace(grades, items=(Graded(EXAMPLES[0], "另一个回答"),)))
+    kept, notes = kept_grades.store(replace(grades, items=(Graded(EXAMPLES[0], "另一个回答"),)))
     assert (kept.items[0].graders.marks, kept.items[1].score.value, len(notes)) == (None, -0.6, 1)
-    assert rubric_grades.read(next(home.rglob("replaced/*.json"))).items[0].score.value == 0.2
-    path = rubric_grades.path_of(grades.name)
-    path.write_text(json.dumps({"format": rubric_grades.FORMAT, "version": 2}), encoding="utf-8")
+    assert kept_grades.read(next(home.rglob("replaced/*.json"))).items[0].score.value == 0.2
+    path = kept_grades.path_of(grades.name)
+    path.write_text(json.dumps({"format": kept_grades.FORMAT, "version": 2}), encoding="utf-8")
     with pytest.raises(InputError, match="version 2"):
-        rubric_grades.store(grades)
+        kept_grades.store(grades)
     assert "version 2 of the format" in client.get("/leaderboard/rubric").text
 
 
@@ -92,7 +91,7 @@ def test_only_the_host_downloads_and_marks(grades, client, mirror):
 
 
 def test_the_samples_fill_an_empty_board_and_cannot_be_marked(client):
-    good, flawed = rubric_samples.grades()
+    good, flawed = sample_grades.grades()
     assert [item.score.value for item in good.items] == [1] * len(EXAMPLES)
     assert [peer.marks.score.value for peer in peers(EXAMPLES[1])] == [
         {"good": 1, "flawed": pytest.approx(-0.05)}[name] for name in EXAMPLES[1].samples

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from lawbench_core.results.statistics import TAIL, Floats, Interval
+from lawbench_core.statistics.resampling import TAIL, Floats, Interval
 
 Numbers = NDArray[np.intp]
 _NOTHING = 1e-12

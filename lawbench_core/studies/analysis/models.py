@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lawbench_core import catalog
+from lawbench_core.answers import stored
+from lawbench_core.answers.answer_sets import AnswerFile
+from lawbench_core.answers.loading import read_answers
 from lawbench_core.errors import LawBenchError
-from lawbench_core.results import contenders, stored
-from lawbench_core.results.answer_sets import AnswerFile
-from lawbench_core.results.reading import read_answers
+from lawbench_core.leaderboard import entrants
 from lawbench_core.schema import Example, Message
 from lawbench_core.studies.records import Item
 from lawbench_core.wording import message
@@ -22,14 +23,14 @@ class Model:
     origin: str  # "published", "sample", or the folder of a run
 
     @property
-    def kind(self) -> contenders.Kind:
-        return contenders.kind_of(self.origin)
+    def kind(self) -> entrants.Kind:
+        return entrants.kind_of(self.origin)
 
     @property
     def label(self) -> Message:
         if self.kind == "run":
             return message("reports.run", model=self.name, folder=Path(self.origin).name)
-        return contenders.name_of(self.origin, self.name)
+        return entrants.name_of(self.origin, self.name)
 
 
 def answers_to(items: Iterable[Item]) -> dict[Model, dict[int, str]]:
@@ -55,7 +56,7 @@ def stored_answers(task: str, split: str) -> Iterator[tuple[Model, Example, str]
             for answer in answers:
                 if answer.kind == "published":
                     yield Model(answer.model, "published"), examples[example_id], answer.text
-    for file in contenders.runs().files:
+    for file in entrants.runs().files:
         if file.task == task and file.split in (split, None):
             with suppress(LawBenchError):
                 yield from _of_run(file)

@@ -5,8 +5,8 @@ from functools import partial
 from lawbench_core import catalog
 from lawbench_core.data.exports import Sheet
 from lawbench_core.errors import excerpt
-from lawbench_core.results.statistics import Interval
 from lawbench_core.schema import Language, Message
+from lawbench_core.statistics.resampling import Interval
 from lawbench_core.studies.analysis.items import ItemFigures
 from lawbench_core.studies.analysis.report import Report, Standing
 from lawbench_core.studies.definition import in_language

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from lawbench_core.graders import explaining
 from lawbench_core.metrics.sets import Overlap
 from lawbench_core.schema import Evidence, Mark, Message, Passage, Row, Score, Span, Task
-from lawbench_core.suites import explaining
 from lawbench_core.suites.citation.citations import Citation, Key
 from lawbench_core.suites.citation.tasks import LADDER
 from lawbench_core.wording import message

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from decimal import Context, Decimal
 from itertools import zip_longest
 
+from lawbench_core.graders import characters, labels, quantities
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import golds
-from lawbench_core.suites.lawbench.grading import characters, labels, quantities
 
 SOFT_EPSILON = 1e-10
 _BLANK = "无内容"
@@ -108,9 +108,9 @@ def _amount(task: Task, example: Example, answer: str, explain: bool) -> Score:
 
 # These two load a dictionary each, which the other tasks should not wait for.
 def _prose(task: Task, example: Example, answer: str, explain: bool) -> Score:
+    from lawbench_core.graders.prose import Prose, grade_prose
     from lawbench_core.metrics import rouge
     from lawbench_core.metrics.words import cut_words
-    from lawbench_core.suites.lawbench.grading.prose import Prose, grade_prose
 
     texts = (answer, golds.text(task, example.gold))
     answered, gold = (Prose(text, rouge.rouge_tokens(cut_words(text))) for text in texts)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lawbench_core.errors import InputError
+from lawbench_core.graders import explaining
 from lawbench_core.schema import Evidence, Example, Formula, Mark, Message, Passage, Row, Score, Span
-from lawbench_core.suites import explaining
 from lawbench_core.suites.rubric import citations
 from lawbench_core.suites.rubric.arithmetic import Tally, is_empty, tally
 from lawbench_core.suites.rubric.marks import Finding, Marks, to_json

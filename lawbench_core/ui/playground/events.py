@@ -13,8 +13,8 @@ from lawbench_core.models.hosting import Caller
 from lawbench_core.schema import Example, Message
 from lawbench_core.ui import controls
 from lawbench_core.ui.listening import is_local
-from lawbench_core.ui.playground import browsing, generating, marking, views
-from lawbench_core.ui.playground.wishes import Wish, parse_wish
+from lawbench_core.ui.playground import generating, navigation, scorecards, views
+from lawbench_core.ui.playground.event_input import Wish, parse_wish
 from lawbench_core.ui.shell import encodable, fragment
 from lawbench_core.wording import message, say
 
@@ -29,10 +29,10 @@ def label_buttons(sent: str) -> list[str]:
 def open_item(sent: str) -> tuple[str, str, str, dict[str, object], str, str, str, str]:
     """The heading, the notice on data, the question and the answer box; then the four parts to clear."""
     wish = _or_default(sent)
-    place = browsing.locate(wish)
+    place = navigation.locate(wish)
     example = place.example
     if example:
-        marking.warm_up(example)
+        scorecards.warm_up(example)
     box = gr.update(
         value=encodable(controls.first_answer(example)) if example else "",
         label=say(controls.box_label(place.task), wish.lang),
@@ -43,12 +43,12 @@ def open_item(sent: str) -> tuple[str, str, str, dict[str, object], str, str, st
 
 
 def check_on_data(sent: str) -> str:
-    return _guarded(sent, lambda wish: views.data_notice(browsing.check_on(wish), wish.lang))
+    return _guarded(sent, lambda wish: views.data_notice(navigation.check_on(wish), wish.lang))
 
 
 def search(sent: str) -> str:
     def show(wish: Wish) -> str:
-        hits, count = browsing.search(wish)
+        hits, count = navigation.search(wish)
         return fragment("playground/hits.html", wish.lang, hits=hits, count=count, query=wish.query.strip())
 
     return _guarded(sent, show)
@@ -56,11 +56,11 @@ def search(sent: str) -> str:
 
 def submit(sent: str, answer: str | None, request: gr.Request) -> str:
     def show(wish: Wish) -> str:
-        example, text = browsing.open_example(wish.id), answer or ""
-        if wish.reading not in marking.paid_readings(example.task):
-            return views.feedback(example, text, marking.mark(example, text), wish.lang, own=True)
+        example, text = navigation.open_example(wish.id), answer or ""
+        if wish.reading not in scorecards.paid_readings(example.task):
+            return views.feedback(example, text, scorecards.mark(example, text), wish.lang, own=True)
         caller, exposed = _caller(wish, request)
-        marks = marking.mark_by_judge(example, text, wish.reading, caller, exposed=exposed)
+        marks = scorecards.mark_by_judge(example, text, wish.reading, caller, exposed=exposed)
         return views.feedback(example, text, marks, wish.lang, own=False)
 
     return _guarded(sent, show)
@@ -68,12 +68,12 @@ def submit(sent: str, answer: str | None, request: gr.Request) -> str:
 
 def reveal(sent: str) -> str:
     return _guarded(
-        sent, lambda wish: views.feedback(browsing.open_example(wish.id), "", None, wish.lang, own=False)
+        sent, lambda wish: views.feedback(navigation.open_example(wish.id), "", None, wish.lang, own=False)
     )
 
 
 def compare(sent: str) -> str:
-    return _guarded(sent, lambda wish: views.peers(browsing.open_example(wish.id), wish.lang))
+    return _guarded(sent, lambda wish: views.peers(navigation.open_example(wish.id), wish.lang))
 
 
 async def generate(
@@ -83,7 +83,7 @@ async def generate(
     language, draft, overwritten = _or_default(sent).lang, None, False
     try:
         wish = parse_wish(sent)
-        example = await asyncio.to_thread(browsing.open_example, wish.id)
+        example = await asyncio.to_thread(navigation.open_example, wish.id)
         caller, exposed = _caller(wish, request)
         async with aclosing(generating.drafts(example, caller, wish.turn, exposed=exposed)) as drafts:
             async for draft in drafts:
@@ -98,7 +98,7 @@ async def generate(
 
 def _score_draft(example: Example, draft: generating.Draft, wish: Wish) -> str:
     return str(
-        views.feedback(example, draft.answer, marking.mark(example, draft.answer), wish.lang, own=False)
+        views.feedback(example, draft.answer, scorecards.mark(example, draft.answer), wish.lang, own=False)
     )
 
 

@@ -10,7 +10,7 @@ from lawbench_core import catalog
 from lawbench_core.errors import InputError
 from lawbench_core.models import hosting
 from lawbench_core.schema import Example, Message
-from lawbench_core.ui.playground import marking
+from lawbench_core.ui.playground import scorecards
 from lawbench_core.wording import message
 
 UPDATE_SECONDS = 0.1
@@ -54,7 +54,7 @@ def _credit(caller: hosting.Caller, model: str) -> Message:
 
 
 def _stored_draft(example: Example, turn: int) -> Draft:
-    answers = marking.stored(example)
+    answers = scorecards.stored(example)
     if not answers:
         raise InputError("playground.generate.needs_key")
     chosen = answers[turn % len(answers)]

@@ -9,7 +9,7 @@ from lawbench_core.models import hosting
 from lawbench_core.models.endpoint import host_endpoint
 from lawbench_core.schema import Example, Language, Message
 from lawbench_core.ui import panels
-from lawbench_core.ui.playground import browsing, marking
+from lawbench_core.ui.playground import navigation, scorecards
 from lawbench_core.ui.playground.generating import Draft
 from lawbench_core.ui.shell import fragment
 
@@ -21,37 +21,37 @@ def page_context(*, exposed: bool) -> dict[str, object]:
     except LawBenchError:  # Generate names the faulty setting; the rest of the page does not need it
         allowed, host_model = (), None
     return {
-        "suites": [(suite, browsing.levels(suite.id)) for suite in catalog.suites()],
+        "suites": [(suite, navigation.levels(suite.id)) for suite in catalog.suites()],
         "allowed": allowed,
         "providers": hosting.PROVIDERS,
         "host_model": host_model,
     }
 
 
-def heading(place: browsing.Place, language: Language) -> Markup:
+def heading(place: navigation.Place, language: Language) -> Markup:
     names = [
         name for name in catalog.splits(place.task.id) if name == place.split or not packs.is_withheld(name)
     ]
-    splits = {name: browsing.split_name(place.task, name) for name in names}
+    splits = {name: navigation.split_name(place.task, name) for name in names}
     return fragment("playground/heading.html", language, place=place, example=place.example, splits=splits)
 
 
-def data_notice(awaited: browsing.Awaited | None, language: Language) -> Markup:
+def data_notice(awaited: navigation.Awaited | None, language: Language) -> Markup:
     if awaited is None:
         return Markup()
-    name = browsing.split_name(awaited.task, awaited.split)
+    name = navigation.split_name(awaited.task, awaited.split)
     stand_in = awaited.split != packs.STARTER and packs.STARTER in catalog.splits(awaited.task.id)
     return fragment("playground/awaited.html", language, awaited=awaited, name=name, stand_in=stand_in)
 
 
-def question(place: browsing.Place, language: Language) -> Markup:
+def question(place: navigation.Place, language: Language) -> Markup:
     example = place.example
     panel = panels.draw("panel", example, None, language) if example else ""
     return fragment("playground/question.html", language, place=place, example=example, panel=panel)
 
 
 def feedback(
-    example: Example, answer: str, marks: marking.Marks | None, language: Language, *, own: bool
+    example: Example, answer: str, marks: scorecards.Marks | None, language: Language, *, own: bool
 ) -> Markup:
     """Without marks, only the gold. `own` says that the visitor wrote the answer, so it may be tallied."""
     return fragment(
@@ -60,15 +60,15 @@ def feedback(
         example=example,
         marks=marks,
         counts=own and marks is not None and bool(answer.strip() or marks.score.reward),
-        ceiling=marking.ceiling(example),
-        paid=marking.paid_readings(example.task) if marks else [],
+        ceiling=scorecards.ceiling(example),
+        paid=scorecards.paid_readings(example.task) if marks else [],
         panel=panels.draw("panel", example, answer, language),
         suite_feedback=panels.draw("feedback", example, answer, marks.score, language) if marks else "",
     )
 
 
 def peers(example: Example, language: Language) -> Markup:
-    return fragment("playground/peers.html", language, example=example, peers=marking.peers(example))
+    return fragment("playground/peers.html", language, example=example, peers=scorecards.peers(example))
 
 
 def generation(draft: Draft | None, language: Language, failure: Message | None = None) -> Markup:

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 import lawbench_core as lb
 from lawbench_core import cli
-from lawbench_core.results.citation.result_file import FIGURES
 from lawbench_core.studies import collection, grading
+from lawbench_core.suites.citation.results.result_file import FIGURES
 from lawbench_core.suites.citation.tasks import CATEGORIES
 from tests.endpoint import endpoint
 from tests.organiser.signing import Client, signed_in

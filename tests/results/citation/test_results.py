@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lawbench_core as lb
+from lawbench_core.answers.answer_sets import AnswerFile, Part
 from lawbench_core.errors import InputError
-from lawbench_core.results.answer_sets import AnswerFile, Part
-from lawbench_core.results.citation import agreement, board, floors, published, result_file, summary
-from lawbench_core.results.citation.result_file import FIGURES, Result
+from lawbench_core.suites.citation.results import agreement, board, floors, published, result_file, summary
+from lawbench_core.suites.citation.results.result_file import FIGURES, Result
 from lawbench_core.suites.citation.tasks import CATEGORIES
 from tests.endpoint import endpoint
 

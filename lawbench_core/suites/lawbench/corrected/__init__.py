@@ -8,10 +8,10 @@ No reader is given the gold. docs/corrected-reading.md has the rules.
 from collections.abc import Callable
 from dataclasses import replace
 
+from lawbench_core.graders import labels, quantities
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.corrected.reply import find_reply
-from lawbench_core.suites.lawbench.grading import labels, quantities
 from lawbench_core.wording import message
 
 

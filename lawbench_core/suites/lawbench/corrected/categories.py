@@ -6,9 +6,9 @@ from functools import cache
 
 from lawbench_core.schema import Task
 from lawbench_core.suites.lawbench.corrected.charges import LOOKALIKES, short_names
+from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_list, settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import Mention
-from lawbench_core.suites.lawbench.corrected.settling import settle_on_list, settle_on_one
 from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD
 
 _CUES = Cues(

@@ -17,7 +17,7 @@ from lawbench_core.suites.lawbench.corrected.prose import read_prose
 from lawbench_core.suites.lawbench.corrected.ranges import mark_ranges
 from lawbench_core.suites.lawbench.corrected.reply import find_reply, without_reasoning, without_template
 from lawbench_core.suites.lawbench.corrected.respelling import TOLERANCE, respell
-from lawbench_core.suites.lawbench.corrected.sameness import same_words
+from lawbench_core.suites.lawbench.corrected.same_words import same_words
 from lawbench_core.suites.lawbench.corrected.sentences import comparable
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 from lawbench_core.suites.lawbench.tasks import TASKS

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import Mention
-from lawbench_core.suites.lawbench.corrected.settling import settle_on_one
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 
 _CUES = Cues(

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 from lawbench_core.suites.lawbench.corrected.ranges import is_lone_number, mark_ranges
-from lawbench_core.suites.lawbench.corrected.settling import settle_on_one
 
 _CUES = Cues(
     "判决刑期|预测刑期|刑期|量刑|sentence|term|months",

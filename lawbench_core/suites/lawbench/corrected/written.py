@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from lawbench_core.graders import characters
 from lawbench_core.metrics.sets import character_f1
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.corrected.entities import read_entities
 from lawbench_core.suites.lawbench.corrected.prose import read_prose, read_short_text, without_spaces
 from lawbench_core.suites.lawbench.corrected.reply import find_reply
-from lawbench_core.suites.lawbench.corrected.sameness import same_words
+from lawbench_core.suites.lawbench.corrected.same_words import same_words
 from lawbench_core.suites.lawbench.corrected.spelling import fold, widen
 from lawbench_core.suites.lawbench.corrected.words import read_words
-from lawbench_core.suites.lawbench.grading import characters
 
 _YES_OR_NO = dict.fromkeys(("是", "是的", "对", "对的"), "yes") | dict.fromkeys(
     ("否", "不", "不是", "不是的"), "no"
@@ -22,8 +22,8 @@ _MOST_PAIRS = 40_000
 
 
 def _text(task: Task, example: Example, reply: str, explain: bool) -> Score:
+    from lawbench_core.graders.prose import Prose, grade_prose
     from lawbench_core.metrics.words import cut_words
-    from lawbench_core.suites.lawbench.grading.prose import Prose, grade_prose
 
     texts = [
         widen(without_spaces(read_prose(text, recited=task.id == "1-1") or text))
@@ -89,9 +89,9 @@ def _best_cells(credit: list[list[float]]) -> list[tuple[int, int]]:
 
 
 def _sentence(task: Task, example: Example, reply: str, explain: bool) -> Score:
+    from lawbench_core.graders.corrections import grade_edits
     from lawbench_core.metrics.edits import Edit
     from lawbench_core.suites.lawbench.corrected.sentences import comparable, read_sentence
-    from lawbench_core.suites.lawbench.grading.corrections import grade_edits
     from lawbench_core.suites.lawbench.proofreading import Sentence
 
     original = Sentence.of(example)

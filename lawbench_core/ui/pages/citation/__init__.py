@@ -4,15 +4,15 @@ from fastapi import APIRouter, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, Response
 
+from lawbench_core.answers.answer_sets import Part
+from lawbench_core.answers.stored import sample_label
 from lawbench_core.data import spreadsheets
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.results import uploads as limits
-from lawbench_core.results.answer_sets import Part
-from lawbench_core.results.citation import board, entries, floors, published, result_file
-from lawbench_core.results.stored import sample_label
+from lawbench_core.leaderboard import uploads as limits
 from lawbench_core.schema import Message
 from lawbench_core.suites.citation import SUITE
 from lawbench_core.suites.citation.files import SPLIT
+from lawbench_core.suites.citation.results import board, entries, floors, published, result_file
 from lawbench_core.suites.citation.tasks import CATEGORIES
 from lawbench_core.ui.pages.citation import shared_rows
 from lawbench_core.ui.pages.citation.visit import Visit, Visiting, previews

@@ -4,8 +4,8 @@ import hashlib
 import json
 
 from lawbench_core.errors import InputError
-from lawbench_core.results.citation import result_file
-from lawbench_core.results.citation.result_file import Result
+from lawbench_core.suites.citation.results import result_file
+from lawbench_core.suites.citation.results.result_file import Result
 
 VERSION = 1
 _PREFIX = "citation_result:"
@@ -13,7 +13,7 @@ _PREFIX = "citation_result:"
 
 def rows() -> dict[str, Result]:
     """By an id that is safe in a link."""
-    from lawbench_core.studies.store import server_values
+    from lawbench_core.store import server_values
 
     found = {}
     for key in server_values.keys(_PREFIX):
@@ -30,7 +30,7 @@ def row_id(result: Result) -> str:
 
 
 def add(result: Result) -> None:
-    from lawbench_core.studies.store import server_values
+    from lawbench_core.store import server_values
 
     document = result_file.dump(result)
     result_file.parse(document, result.model)  # never keep what could not be read back
@@ -38,7 +38,7 @@ def add(result: Result) -> None:
 
 
 def remove(row: str) -> None:
-    from lawbench_core.studies.store import server_values
+    from lawbench_core.store import server_values
 
     if row in rows():
         server_values.remove(_PREFIX + row)

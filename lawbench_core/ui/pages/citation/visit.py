@@ -6,10 +6,10 @@ from typing import Annotated
 
 from fastapi import Depends
 
-from lawbench_core.results.citation import entries
-from lawbench_core.results.citation.result_file import Result
-from lawbench_core.results.citation.summary import Summary
-from lawbench_core.results.uploads import Upload
+from lawbench_core.leaderboard.uploads import Upload
+from lawbench_core.suites.citation.results import entries
+from lawbench_core.suites.citation.results.result_file import Result
+from lawbench_core.suites.citation.results.summary import Summary
 from lawbench_core.ui.pages.leaderboard.frame import uploads
 
 previews = entries.Previews()

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from lawbench_core.results.uploads import MAX_BYTES
+from lawbench_core.leaderboard.uploads import MAX_BYTES
 from lawbench_core.ui.pages.leaderboard import board, comparison, items, upload
 from lawbench_core.ui.shell import NavEntry
 

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.responses import Response
 
-from lawbench_core.results import board_tables, leaderboard
-from lawbench_core.results.leaderboard import Board
-from lawbench_core.results.live_board import LiveBoards, Making
+from lawbench_core.leaderboard import ranking, sheets
+from lawbench_core.leaderboard.live_board import LiveBoards, Making
+from lawbench_core.leaderboard.ranking import Board
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.leaderboard import radar
 from lawbench_core.ui.pages.leaderboard.frame import View, Viewing, download, render_board
@@ -23,7 +23,7 @@ _boards = LiveBoards()
 @router.get("/leaderboard")
 def show(
     view: Viewing,
-    sort: str = leaderboard.OVERALL,
+    sort: str = ranking.OVERALL,
     chart: Annotated[list[str] | None, Query()] = None,
     intervals: bool = False,
 ) -> Response:
@@ -39,7 +39,7 @@ def show(
         sort=sort,
         intervals=intervals,
         making=None if finished else making,
-        levels=leaderboard.LEVELS,
+        levels=ranking.LEVELS,
         browsable={c.key: c.tasks for c in view.field if c.kind != "published" or not board.only_best_five},
         radar=radar.draw(board.rows, chart or ()),
         radar_rows=radar.MAX_ROWS,
@@ -56,16 +56,16 @@ def progress(view: Viewing) -> dict[str, object]:
 def export(view: Viewing, kind: Annotated[str, Query(alias="format")] = "csv") -> Response:
     making = _making(view)
     making.finished.wait(EXPORT_PATIENCE_SECONDS)
-    sheet = board_tables.board_sheet(_with_upload(view, making.board), kind, language_of(view.request))
+    sheet = sheets.board_sheet(_with_upload(view, making.board), kind, language_of(view.request))
     return download(sheet, f"leaderboard-{view.split}", kind)
 
 
 def _reading(view: View) -> str:
-    return view.reading_for(leaderboard.TASKS[0].id)
+    return view.reading_for(ranking.TASKS[0].id)
 
 
 def _making(view: View) -> Making:
-    leaderboard.check_board(view.split, None)
+    ranking.check_board(view.split, None)
     return _boards.current(view.split, _reading(view), view.runs)
 
 

@@ -7,14 +7,14 @@ from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import TaskResult
+from lawbench_core.answers.batch import Outcome
 from lawbench_core.data import packs
 from lawbench_core.data.download import obtainable
 from lawbench_core.errors import DataUnavailable, LawBenchError
-from lawbench_core.results import board_tables
-from lawbench_core.results.answer_sets import TaskResult
-from lawbench_core.results.batch import Outcome
-from lawbench_core.results.browsing import Contender
-from lawbench_core.results.comparison import SIGNIFICANCE, Comparison, compare
+from lawbench_core.leaderboard import sheets
+from lawbench_core.leaderboard.comparison import SIGNIFICANCE, Comparison, compare
+from lawbench_core.leaderboard.item_view import Contender
 from lawbench_core.suites.lawbench import files
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.leaderboard.frame import View, Viewing, download, render_board
@@ -41,7 +41,7 @@ def show(
     if kind and compared and first and second:
         language = language_of(view.request)
         names = say(first.name, language), say(second.name, language)
-        return download(board_tables.comparison_sheet(compared, *names, language), "comparison", kind)
+        return download(sheets.comparison_sheet(compared, *names, language), "comparison", kind)
     return render_board(
         view.request,
         "leaderboard/compare.html",

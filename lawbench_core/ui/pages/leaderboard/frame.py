@@ -11,12 +11,12 @@ from fastapi import Depends, HTTPException, Request
 from starlette.responses import HTMLResponse, Response
 
 from lawbench_core import access, catalog, scoring
+from lawbench_core.answers.answer_sets import AnswerFile
 from lawbench_core.data import exports, pack_format, packs
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.results import board_tables, contenders
-from lawbench_core.results.answer_sets import AnswerFile
-from lawbench_core.results.browsing import CORRECTED, Contender, field_of
-from lawbench_core.results.uploads import Upload, Uploads
+from lawbench_core.leaderboard import entrants, sheets
+from lawbench_core.leaderboard.item_view import CORRECTED, Contender, field_of
+from lawbench_core.leaderboard.uploads import Upload, Uploads
 from lawbench_core.schema import Message
 from lawbench_core.suites.lawbench import SUITE
 from lawbench_core.ui import pages
@@ -28,7 +28,7 @@ uploads = Uploads(access.is_open)
 
 def render_board(request: Request, template: str, tab: str, /, **context: Any) -> HTMLResponse:
     """For a template that extends leaderboard/frame.html. `tab` is the path of the page module's `BOARD`."""
-    return render(request, template, tabs=_tabs(), tab=tab, tables=board_tables, **context)
+    return render(request, template, tabs=_tabs(), tab=tab, tables=sheets, **context)
 
 
 def download(sheet: exports.Sheet, name: str, kind: str) -> Response:
@@ -68,7 +68,7 @@ class View:
 
     @cached_property
     def runs(self) -> list[AnswerFile]:
-        return [file for file in contenders.runs().files if re.fullmatch(pack_format.NAME, file.split or "")]
+        return [file for file in entrants.runs().files if re.fullmatch(pack_format.NAME, file.split or "")]
 
     @cached_property
     def uploaded(self) -> Upload | None:

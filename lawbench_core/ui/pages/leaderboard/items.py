@@ -6,9 +6,9 @@ from fastapi import APIRouter, HTTPException
 from starlette.responses import Response
 
 from lawbench_core import access, catalog, scoring
-from lawbench_core.results import browsing, confusion
-from lawbench_core.results.browsing import Item, Side
-from lawbench_core.results.marking import score_answer
+from lawbench_core.answers.task_results import score_answer
+from lawbench_core.leaderboard import confusion, item_view
+from lawbench_core.leaderboard.item_view import Item, Side
 from lawbench_core.ui.pages.leaderboard.frame import Viewing, render_board
 from lawbench_core.wording import message
 
@@ -34,8 +34,8 @@ def show(
     if not a or any(task not in side.tasks for side in sides):
         raise HTTPException(404, message("board.items.no_answers", task=task))
     marked = [side.marked(task, reading) for side in sides]
-    items = browsing.items(marked[0], marked[1] if b else None, reading, access.is_open)
-    filters = browsing.filters(task, reading, paired=bool(b))
+    items = item_view.items(marked[0], marked[1] if b else None, reading, access.is_open)
+    filters = item_view.filters(task, reading, paired=bool(b))
     only = only if only in filters else "all"
     chosen = [item for item in items if not gold or confusion.involves(item, gold, read)]
     kept = [*filter(filters[only], chosen)]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lawbench_core.results.leaderboard import TASKS, BoardRow
+from lawbench_core.leaderboard.ranking import TASKS, BoardRow
 from lawbench_core.schema import Task
 
 SIZE, RADIUS = 440, 176

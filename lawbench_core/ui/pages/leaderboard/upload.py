@@ -6,12 +6,12 @@ from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import Part
 from lawbench_core.data import spreadsheets
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.results import leaderboard
-from lawbench_core.results import uploads as limits
-from lawbench_core.results.answer_sets import Part
-from lawbench_core.results.uploads import Upload
+from lawbench_core.leaderboard import ranking
+from lawbench_core.leaderboard import uploads as limits
+from lawbench_core.leaderboard.uploads import Upload
 from lawbench_core.ui.pages.leaderboard.frame import View, Viewing, render_board, uploads
 from lawbench_core.ui.shell import redirect
 from lawbench_core.wording import message
@@ -32,7 +32,7 @@ def show(view: Viewing) -> Response:
         view=view,
         finished=finished,
         limits=limits,
-        tasks=leaderboard.TASKS,
+        tasks=ranking.TASKS,
         suffixes=spreadsheets.SUFFIXES,
     )
 

@@ -11,7 +11,7 @@ from importlib import import_module
 from fastapi import APIRouter, Depends, FastAPI
 
 from lawbench_core import settings
-from lawbench_core.ui.pages.organiser import passes, rights, signing_in
+from lawbench_core.ui.pages.organiser import credentials, rights, signing_in
 from lawbench_core.ui.shell import NavEntry
 from lawbench_core.wording import say
 
@@ -28,7 +28,7 @@ for _found in pkgutil.iter_modules(__path__):
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     if not settings.admin_password():
-        password = passes.password()
+        password = credentials.password()
         print(
             say("organiser.one_time", password=password) if password else say("organiser.off.text"),
             flush=True,

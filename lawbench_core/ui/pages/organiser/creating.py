@@ -11,10 +11,10 @@ from starlette.datastructures import FormData
 from lawbench_core import catalog
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.schema import Example
+from lawbench_core.store import snapshots
 from lawbench_core.studies import definition_file, selection
 from lawbench_core.studies.definition import Definition, Preset
 from lawbench_core.studies.records import Item
-from lawbench_core.studies.store import snapshots
 from lawbench_core.ui.pages.organiser import forms, home, sources, study_form
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, download, show
 from lawbench_core.ui.shell import redirect

@@ -6,8 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from lawbench_core.studies import clock
-from lawbench_core.studies.store import snapshots
+from lawbench_core.store import clock, snapshots
 from lawbench_core.ui.pages.organiser.frame import download, show
 
 router = APIRouter()
@@ -20,7 +19,7 @@ def home(request: Request) -> Response:
 
 @router.get("/organiser/backup")
 def backup() -> Response:
-    from lawbench_core.studies.store import backup as backups
+    from lawbench_core.store import backup as backups
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"studies-{clock.now():%Y%m%d-%H%M}.sqlite3"

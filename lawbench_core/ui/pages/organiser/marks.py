@@ -63,8 +63,8 @@ def answers_to(study: Study, item: int | None) -> list[Answer]:
 
 def answers_of(study: Study, number: int) -> tuple[Participant, list[Answer], list[grading.Reason]]:
     """A person, their answers, and the exclusion rules that they have broken by the end."""
+    from lawbench_core.store import database
     from lawbench_core.studies import lookup, seats
-    from lawbench_core.studies.store import database
 
     with database.reading() as connection:
         who = seats.by_number(connection, study, number, lock=False).participant

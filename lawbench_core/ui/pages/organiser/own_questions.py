@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from lawbench_core import catalog
 from lawbench_core.data import exports, packs
 from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.studies import rosters, uploads
+from lawbench_core.studies import question_sheets, rosters
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.organiser import forms
 from lawbench_core.ui.pages.organiser.frame import Posted, download, show
@@ -20,7 +20,7 @@ router = APIRouter()
 def template(
     request: Request, of: Literal["questions", "roster"] = "questions", kind: Literal["xlsx", "csv"] = "xlsx"
 ) -> Response:
-    sheet = (uploads if of == "questions" else rosters).template(language_of(request))
+    sheet = (question_sheets if of == "questions" else rosters).template(language_of(request))
     return download(exports.render(sheet, kind), f"{of}.{kind}", exports.MEDIA_TYPES[kind])
 
 
@@ -36,9 +36,9 @@ def upload(request: Request, form: Posted) -> Response:
     try:
         if not file:
             raise InputError("organiser.sheet.no_file")
-        shown["read"] = read = uploads.read_questions(file.content, file.name, name, task)
+        shown["read"] = read = question_sheets.read_questions(file.content, file.name, name, task)
         if forms.text(form, "action") == "install" or read.problems:
-            pack = uploads.install(read, withheld="withhold" in form)
+            pack = question_sheets.install(read, withheld="withhold" in form)
             return redirect(request, "/organiser/packs", installed=pack.name)
     except LawBenchError as error:
         shown |= forms.failed(error)
@@ -61,4 +61,6 @@ def _page(request: Request, **context: Any) -> Response:
     blank: dict[str, Any] = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
     blank |= {"withhold": False, "is_withheld": packs.is_withheld}
     tasks = [task for task in catalog.tasks() if task.suite != "rubric"]
-    return show(request, "organiser/packs.html", packs=uploads.installed(), tasks=tasks, **blank | context)
+    return show(
+        request, "organiser/packs.html", packs=question_sheets.installed(), tasks=tasks, **blank | context
+    )

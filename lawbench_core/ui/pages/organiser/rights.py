@@ -4,7 +4,7 @@ from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 
 from lawbench_core.errors import Withheld
-from lawbench_core.ui.pages.organiser import passes
+from lawbench_core.ui.pages.organiser import credentials
 from lawbench_core.ui.shell import route_path, url
 
 SESSION_COOKIE = "lawbench_organiser"
@@ -13,7 +13,7 @@ MAX_FORM_FIELDS = 25_000
 
 async def require_organiser(request: Request) -> None:
     """Whatever is not a GET must also carry the form's token, as the field `csrf`."""
-    if passes.password() is None and not _wants_page(request):
+    if credentials.password() is None and not _wants_page(request):
         raise Withheld("organiser.off.text")
     if not await run_in_threadpool(session_of, request):
         if not _wants_page(request):
@@ -22,16 +22,16 @@ async def require_organiser(request: Request) -> None:
         raise HTTPException(303, headers={"Location": url(request, "/organiser/sign-in", next=wanted)})
     if request.method not in {"GET", "HEAD"}:
         form = await request.form(max_files=2, max_fields=MAX_FORM_FIELDS, max_part_size=12_000_000)
-        if not passes.same(str(form.get("csrf", "")), form_token(request)):
+        if not credentials.same(str(form.get("csrf", "")), form_token(request)):
             raise Withheld("organiser.stale_form")
 
 
 def session_of(request: Request) -> str | None:
-    return passes.verified("session", request.cookies.get(SESSION_COOKIE, ""))
+    return credentials.verified("session", request.cookies.get(SESSION_COOKIE, ""))
 
 
 def form_token(request: Request) -> str:
-    return passes.form_token(request.cookies.get(SESSION_COOKIE, ""))
+    return credentials.form_token(request.cookies.get(SESSION_COOKIE, ""))
 
 
 def _wants_page(request: Request) -> bool:

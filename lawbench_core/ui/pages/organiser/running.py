@@ -6,9 +6,8 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.studies import clock
+from lawbench_core.store import clock, snapshots
 from lawbench_core.studies.records import Study
-from lawbench_core.studies.store import snapshots
 from lawbench_core.ui.pages.organiser import address, forms
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
 from lawbench_core.ui.shell import redirect

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, Request, Response
 from lawbench_core import settings
 from lawbench_core.errors import LawBenchError
 from lawbench_core.schema import Message
-from lawbench_core.ui.pages.organiser import passes, rights
+from lawbench_core.ui.pages.organiser import credentials, rights
 from lawbench_core.ui.shell import redirect, render, url
 from lawbench_core.wording import message
 
@@ -30,12 +30,12 @@ def sign_in_page(request: Request, next: str = "") -> Response:
 def sign_in(
     request: Request, password: Annotated[str, Form()] = "", next: Annotated[str, Form()] = ""
 ) -> Response:
-    secret = passes.password()
+    secret = credentials.password()
     if secret is None:
         return _page(request, next)
     from lawbench_core.studies import guesses
 
-    device = passes.verified("device", request.cookies.get(DEVICE_COOKIE, ""))
+    device = credentials.verified("device", request.cookies.get(DEVICE_COOKIE, ""))
     client = device or (request.client.host if request.client else "")
     try:
         right = guesses.check(
@@ -55,14 +55,14 @@ def sign_in(
 @router.post("/organiser/sign-out")
 def sign_out(request: Request) -> Response:
     if session := rights.session_of(request):
-        passes.end(session)
+        credentials.end(session)
     response = redirect(request, "/organiser/sign-in")
     response.set_cookie(rights.SESSION_COOKIE, "", max_age=0, path=None)
     return response
 
 
 def _page(request: Request, wanted: str, error: Message | None = None, status: int = 200) -> Response:
-    off = passes.password() is None
+    off = credentials.password() is None
     return render(
         request,
         "organiser/sign_in.html",
@@ -82,12 +82,12 @@ def _onward(request: Request, wanted: str) -> Response:
     return Response(status_code=303, headers={"Location": url(request, path, **parse_qs(query))})
 
 
-def _keep(request: Request, response: Response, cookie: str, purpose: passes.Purpose) -> None:
+def _keep(request: Request, response: Response, cookie: str, purpose: credentials.Purpose) -> None:
     # With no path, the browser sends it to this page's folder alone, whatever path a proxy puts in front.
     response.set_cookie(
         cookie,
-        passes.issue(purpose),
-        max_age=int(passes.LIFETIMES[purpose].total_seconds()),
+        credentials.issue(purpose),
+        max_age=int(credentials.LIFETIMES[purpose].total_seconds()),
         path=None,
         secure="https" in (request.url.scheme, request.headers.get("x-forwarded-proto")),
         httponly=True,

@@ -6,7 +6,7 @@ from lawbench_core import catalog, scoring
 from lawbench_core.data import download, packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, Message
-from lawbench_core.studies import uploads
+from lawbench_core.studies import question_sheets
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.definition import Definition, Filter
 from lawbench_core.studies.selection import caught_by
@@ -32,7 +32,7 @@ def sources() -> list[Source]:
     ]
     everything = tuple(task.id for task in catalog.tasks())
     found.insert(1, Source(packs.STARTER, message("organiser.form.starter"), everything))
-    for pack in uploads.installed():
+    for pack in question_sheets.installed():
         tasks = tuple(dict.fromkeys(example.task for example in pack.examples))
         found.append(Source(pack.name, message("organiser.form.pack", name=pack.name), tasks, own=True))
     return found

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from lawbench_core.studies.store import location, snapshots
+from lawbench_core.store import location, snapshots
 
 router = APIRouter()
 

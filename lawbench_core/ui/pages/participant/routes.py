@@ -11,10 +11,10 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
 from lawbench_core.errors import LawBenchError, Withheld
-from lawbench_core.studies import joining, organising, participation, review
+from lawbench_core.store.location import StoreUnavailable
+from lawbench_core.studies import enrolment, organising, participation, review
 from lawbench_core.studies.definition import MAX_ATTEMPTS
 from lawbench_core.studies.records import Kind
-from lawbench_core.studies.store.location import StoreUnavailable
 from lawbench_core.ui import questions
 from lawbench_core.ui.pages.participant.visit import Visit
 
@@ -31,7 +31,7 @@ def entrance(visit: Visit) -> Response:
         "entrance",
         study=study,
         notices=_notices(study.id, study.created_at),
-        nonce=joining.new_nonce(),
+        nonce=enrolment.new_nonce(),
         recruited=next(filter(None, map(visit.text, _RECRUITERS_IDS)), ""),
     )
 
@@ -45,13 +45,13 @@ def _notices(study_id: str, created_at: datetime) -> list[str]:
 
 def join(visit: Visit) -> Response:
     consent = visit.text("consent") == "yes"
-    token = joining.join(visit.study_id, visit.text("who"), consent=consent, nonce=visit.text("nonce"))
+    token = enrolment.join(visit.study_id, visit.text("who"), consent=consent, nonce=visit.text("nonce"))
     return visit.go(f"{visit.home}/{token}")
 
 
 def resume(visit: Visit) -> Response:
     client = visit.request.client.host if visit.request.client else ""
-    return visit.go(f"{visit.home}/{joining.resume(visit.study_id, visit.text('code'), client)}")
+    return visit.go(f"{visit.home}/{enrolment.resume(visit.study_id, visit.text('code'), client)}")
 
 
 def current(visit: Visit) -> Response:
@@ -123,7 +123,7 @@ def finish(visit: Visit) -> Response:
 
 
 def withdraw(visit: Visit) -> Response:
-    joining.withdraw(visit.study_id, visit.token)
+    enrolment.withdraw(visit.study_id, visit.token)
     return visit.go(f"/s/{visit.study_id}", withdrawn=1)
 
 

@@ -9,13 +9,12 @@ from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from lawbench_core import access, catalog
+from lawbench_core.answers.stored import sample_label
 from lawbench_core.data.sources import public_files
 from lawbench_core.errors import LawBenchError, Withheld
-from lawbench_core.results import rubric_grades, rubric_report, rubric_samples
-from lawbench_core.results.rubric_grades import Graded, Grades
-from lawbench_core.results.stored import sample_label
 from lawbench_core.schema import Message
-from lawbench_core.suites.rubric import agreement, files, marks
+from lawbench_core.suites.rubric import agreement, breakdown, files, kept_grades, marks, sample_grades
+from lawbench_core.suites.rubric.kept_grades import Graded, Grades
 from lawbench_core.ui import rubric_views
 from lawbench_core.ui.listening import is_local
 from lawbench_core.ui.pages.leaderboard.frame import View, render_board
@@ -41,14 +40,14 @@ HostsForm = Annotated[FormData, Depends(_hosts_form)]
 def show_board(request: Request) -> HTMLResponse:
     stored: list[Grades] = []
     problems: list[Message] = []
-    for path in rubric_grades.stored_files():
+    for path in kept_grades.stored_files():
         try:
-            stored.append(rubric_grades.read(path))
+            stored.append(kept_grades.read(path))
         except LawBenchError as error:
             problems.append(error.message)
     reports = [
-        rubric_report.report(replace(grades, items=shown))
-        for grades in stored or rubric_samples.grades()
+        breakdown.report(replace(grades, items=shown))
+        for grades in stored or sample_grades.grades()
         if (shown := tuple(item for item in grades.items if access.is_open(item.example)))
     ]
     public = [
@@ -59,7 +58,7 @@ def show_board(request: Request) -> HTMLResponse:
         request,
         "rubric/board.html",
         BOARD.path,
-        by_split=rubric_report.ranked(reports),
+        by_split=breakdown.ranked(reports),
         samples=not stored,
         sample_label=sample_label,
         problems=problems,
@@ -82,7 +81,7 @@ def fetch(request: Request, form: HostsForm) -> RedirectResponse:
 @router.get(f"{BOARD.path}/answer")
 def show_answer(request: Request, grades: str, id: str, saved: bool = False) -> HTMLResponse:
     stored = _stored(grades)
-    found, item = _answer(stored or [s for s in rubric_samples.grades() if s.name == grades], id)
+    found, item = _answer(stored or [s for s in sample_grades.grades() if s.name == grades], id)
     example = item.example
     with suppress(LawBenchError):  # without its pack or download, the task is shown with no documents
         example = replace(example, documents=())
@@ -104,12 +103,12 @@ def show_answer(request: Request, grades: str, id: str, saved: bool = False) -> 
 @router.post(f"{BOARD.path}/answer")
 def mark_answer(request: Request, grades: str, id: str, form: HostsForm) -> RedirectResponse:
     _, item = _answer(_stored(grades), id)
-    rubric_grades.override(grades, id, marks.to_json(marks.from_form(item.rubric, form)))
+    kept_grades.override(grades, id, marks.to_json(marks.from_form(item.rubric, form)))
     return redirect(request, f"{BOARD.path}/answer", grades=grades, id=id, saved=1)
 
 
 def _stored(name: str) -> list[Grades]:
-    return [rubric_grades.read(path) for path in rubric_grades.stored_files() if path.stem == name]
+    return [kept_grades.read(path) for path in kept_grades.stored_files() if path.stem == name]
 
 
 def _answer(candidates: list[Grades], item_id: str) -> tuple[Grades, Graded]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lawbench_core.results.rubric_report import Report
+from lawbench_core.suites.rubric.breakdown import Report
 
 WIDTH, HEIGHT = 400, 300
 LEFT, RIGHT, TOP, BOTTOM = 48, 384, 16, 256

@@ -8,9 +8,9 @@ from pathlib import Path
 from lawbench_core import access, catalog, settings
 from lawbench_core.data import download, packs
 from lawbench_core.data.sources import PublicFile
-from lawbench_core.results.audit import demonstration
-from lawbench_core.results.audit.faults import Fault, find_faults, find_shared_cases
-from lawbench_core.results.audit.scale import Scale, measure_scale
+from lawbench_core.leaderboard.audit import demonstration
+from lawbench_core.leaderboard.audit.faults import Fault, find_faults, find_shared_cases
+from lawbench_core.leaderboard.audit.scale import Scale, measure_scale
 from lawbench_core.suites.lawbench import files
 from lawbench_core.suites.lawbench.tasks import TASKS
 

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from lawbench_core.data import exports
 from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Language
-from lawbench_core.studies import clock
+from lawbench_core.store import clock
 from lawbench_core.studies.analysis import methods, tables
 from lawbench_core.studies.analysis.exports import File, file_name
 from lawbench_core.studies.analysis.report import Report

@@ -1,0 +1,217 @@
+"""Join one task's records to examples. Whatever is missing, repeated or unknown is reported."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+from typing import NamedTuple
+
+from lawbench_core import catalog, scoring
+from lawbench_core.answers.answer_sets import Answer, AnswerFile, AnswerSet, Coverage
+from lawbench_core.answers.discovery import some
+from lawbench_core.answers.item_finder import ItemFinder
+from lawbench_core.answers.records import Record
+from lawbench_core.data import download
+from lawbench_core.errors import DataUnavailable, InputError
+from lawbench_core.schema import Example, Message
+from lawbench_core.suites.lawbench import files, prompts
+from lawbench_core.wording import message
+
+LAWBENCH_ITEMS = 500  # in every task of both splits
+
+
+class Entry(NamedTuple):
+    record: Record
+    id: str  # the last part of an example's id, if the record has any
+    exact: bool  # whether it was given in full, with split and task
+
+
+class Join:
+    def __init__(self, file: AnswerFile, model: str, task_id: str, split: str, entries: list[Entry]) -> None:
+        self.file, self.model, self.split, self.entries = file, model, split, entries
+        self.task = catalog.get_task(task_id)
+        self.public = split in files.SPLITS and self.task.suite == "lawbench"
+        self.reads_question = self.task.shape == "sentence"
+        # OpenCompass leaves out an empty gold, which only a list of entities can be.
+        self.blank_gold = self.task.shape == "entities" and any(entry.record.gold for entry in entries)
+        self.notes: list[Message] = []
+        self.remarks: dict[str, list[str]] = defaultdict(list)
+
+    def run(self, identify: bool, allowed: Callable[[Example], bool] | None) -> AnswerSet:
+        examples = self._load(identify)
+        if self.reads_question:
+            self.entries = self._with_sentences(examples)
+        answers: dict[str, Answer] = {}
+        for position, (entry, known) in enumerate(zip(self.entries, self._match(examples), strict=True)):
+            label = entry.id or f"#{entry.record.row.number}"
+            example = known or self._own_example(entry, position, apart=bool(examples))
+            if example is None:
+                named = entry.id or entry.record.question or entry.record.prompt
+                self.remarks["unknown" if named and examples else "no_gold"].append(label)
+            elif allowed and not allowed(example):
+                self.remarks["withheld"].append(label)
+            elif example.id in answers:
+                self.remarks["repeated"].append(label)
+            else:
+                if known:
+                    example = self._with_own_gold(entry, known, label)
+                elif examples:
+                    self.remarks["left_out" if scoring.is_excluded(example) else "foreign"].append(label)
+                answers[example.id] = self._answer(entry.record, example, label)
+        if not answers:
+            key = "all_withheld" if self.remarks["withheld"] else "none_known"
+            raise InputError(f"results.{key}", file=self.file.name, task=self.task.id, split=self.split)
+        if all(answer.text == "" for answer in answers.values()):
+            self._note("all_blank")
+        coverage = self._coverage(examples, answers)
+        for kind, labels in self.remarks.items():
+            if labels:
+                self._note(f"remark.{kind}", count=len(labels), items=some(labels))
+        return AnswerSet(
+            *(self.model, self.file.origin, self.file.name, self.task.id, self.split),
+            answers=tuple(answers.values()),
+            coverage=coverage,
+            notes=tuple(self.notes),
+            data_version=self.file.data_version,
+        )
+
+    def _note(self, key: str, **values: object) -> None:
+        self.notes.append(message(f"results.{key}", file=self.file.name, task=self.task.id, **values))
+
+    def _gold(self, record: Record) -> str | None:
+        listed = record.row.values.get("gold")
+        if self.task.suite == "lawbench" and isinstance(listed, list) and len(listed) == 1:
+            return listed[0] if isinstance(listed[0], str) else json.dumps(listed[0])
+        return record.gold or ("" if self.blank_gold else None)
+
+    def _stands_alone(self, record: Record) -> bool:
+        if self._gold(record) is None:
+            return False
+        source = record.question or prompts.question_in_prompt(self.task.id, record.prompt)
+        return bool(source) or not self.reads_question
+
+    def _load(self, identify: bool) -> Sequence[Example]:
+        alone = [self._stands_alone(entry.record) for entry in self.entries]
+        names_items = not self.public and any(entry.id for entry in self.entries)
+        if all(alone) and not identify and not names_items:
+            return ()
+        if all(alone) and self.public and not download.obtainable(files.data_file(self.task.id, self.split)):
+            return ()
+        try:
+            return catalog.load(self.task.id, self.split)
+        except (DataUnavailable, InputError) as error:
+            if any(alone):
+                return ()
+            raise InputError("results.needs_data", file=self.file.name, cause=error.message) from error
+
+    def _with_sentences(self, examples: Sequence[Example]) -> list[Entry]:
+        """A corrected sentence tells its item better than a row's number, which sorting changes."""
+        twins = defaultdict(list)
+        for example in examples:
+            twins["".join(example.gold.split())].append(example)
+        entries = []
+        for position, entry in enumerate(self.entries):
+            found = twins.get("".join((self._gold(entry.record) or "").split()))
+            if not found or entry.exact or entry.record.question or entry.record.prompt:
+                return self.entries
+            item = next((e for e in found if e.id.endswith(f"/{entry.id or position}")), found[0])
+            entries.append(entry._replace(record=replace(entry.record, question=item.question)))
+        return entries
+
+    def _match(self, examples: Sequence[Example]) -> list[Example | None]:
+        if not examples:
+            return [None] * len(self.entries)
+        by_id = {example.id.split("/", 2)[-1]: example for example in examples}
+        finder = ItemFinder(examples)
+        by_order = self._check_bare_records(examples, by_id)
+        matched: list[Example | None] = []
+        by_id_alone: dict[int, Example | None] = {}
+        ids_hold = True
+        for position, (record, own_id, exact) in enumerate(self.entries):
+            in_place = examples[position] if position < len(examples) else None
+            named = by_id.get(own_id) or by_id.get(own_id.lstrip("0") or own_id[-1:])
+            if exact:
+                matched.append(named)
+            elif record.question or record.prompt:
+                matched.append(finder.find(record.question, record.prompt, named or in_place))
+                if matched[-1] is None and not record.question:
+                    by_id_alone[position] = named
+                ids_hold = ids_hold and (matched[-1] is None or matched[-1] is named)
+            else:
+                matched.append(named if own_id else in_place if by_order else None)
+        # A prompt may be cut or reworded. Its id then counts, unless other prompts belie their ids.
+        return [by_id_alone.get(n, found) for n, found in enumerate(matched)] if ids_hold else matched
+
+    def _check_bare_records(self, examples: Sequence[Example], by_id: dict[str, Example]) -> bool:
+        """Records with no text to go by must leave no doubt. Returns whether their order tells the item."""
+        if any(e.exact or e.record.question or e.record.prompt for e in self.entries):
+            return False
+        ids = {entry.id for entry in self.entries} - {""}
+        if (all if ids else any)(self._stands_alone(entry.record) for entry in self.entries):
+            return len(self.entries) == len(examples)
+        last = str(len(examples))
+        if "0" in by_id and "0" not in ids and last in ids and last not in by_id:
+            raise InputError("results.counted_from_one", file=self.file.name, last=last)
+        if ids:
+            if "0" in by_id and ids == {str(n + 1) for n in range(len(ids))} and len(ids) > 1:
+                self._note("starts_at_one")
+            return False
+        if len(self.entries) != len(examples):
+            raise InputError(
+                "results.no_way_to_join", file=self.file.name, rows=len(self.entries), items=len(examples)
+            )
+        self._note("joined_by_order")
+        return True
+
+    def _own_example(self, entry: Entry, position: int, *, apart: bool) -> Example | None:
+        """An item that is known only from the file. `apart` keeps its id from being one of the data's."""
+        record, gold = entry.record, self._gold(entry.record)
+        if gold is None or not self._stands_alone(record):
+            return None
+        split = PurePath(self.split).stem  # of a pack file, its name
+        own_id = f"{split}/{self.task.id}/{'file-' * apart}{entry.id or position}"
+        question = record.question or record.prompt
+        return Example(own_id, self.task.id, "", question, gold, case="" if question else own_id)
+
+    def _with_own_gold(self, entry: Entry, known: Example, label: str) -> Example:
+        gold = self._gold(entry.record)
+        if gold is None or gold == known.gold:
+            return known
+        if gold.split() != known.gold.split():
+            self.remarks["other_gold"].append(label)
+        return replace(known, gold=gold)
+
+    def _answer(self, record: Record, example: Example, label: str) -> Answer:
+        texts = record.answers
+        if self.task.suite != "lawbench" and len(texts) > 1:
+            texts = ("\n".join(texts),)  # a list of citations
+        if len(texts) != 1:
+            self.remarks["several" if texts else "unanswered"].append(label)
+        own_sentence = (
+            self.reads_question and not record.question and (self.public or not example.instruction)
+        )
+        prompt = record.prompt if own_sentence else ""
+        return Answer(example, texts[0] if texts else None, record.row.place, prompt)
+
+    def _coverage(self, examples: Sequence[Example], answers: dict[str, Answer]) -> Coverage:
+        whole = len(examples) or (LAWBENCH_ITEMS if self.public else None)
+        expected = self.file.planned or whole
+        sampled = self.file.sampled and (whole is None or (expected or 0) < whole)
+        if sampled:
+            self._note("sampled", count=expected)
+        if expected and len(answers) > expected:
+            self._note("surplus", count=len(answers), expected=expected)
+        if expected and len(answers) < expected:
+            ids = [e.id for e in examples] or [f"{self.split}/{self.task.id}/{n}" for n in range(expected)]
+            absent = [item.split("/", 2)[-1] for item in ids if item not in answers]
+            by_key = self.entries[0].id and len(absent) == expected - len(answers)
+            named = not sampled and (examples or by_key)
+            self._note(
+                "missing_named" if named else "missing",
+                count=len(answers),
+                expected=expected,
+                items=some(absent),
+            )
+        foreign = len(self.remarks["foreign"]) + len(self.remarks["other_gold"])
+        return Coverage(expected, sampled, foreign, joined=bool(examples))

@@ -1,0 +1,109 @@
+"""Read an answer file into answer sets: one for each model, task and split that it holds."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet, Part
+from lawbench_core.answers.discovery import task_in_name
+from lawbench_core.answers.item_matching import Entry, Join
+from lawbench_core.answers.records import Record, read_records
+from lawbench_core.data import decoding, download, pack_format, packs
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Example
+
+MAX_SETS_IN_UPLOAD = 200
+
+_FULL_ID = re.compile(rf"({pack_format.NAME})/([^/]+)/(.+)")
+_WORKED_EXAMPLE = re.compile("下面是一个例子|请仿照示例")  # in every one-shot instruction of LawBench
+
+
+def content_of(part: Part) -> bytes:
+    if isinstance(part.source, Path):
+        return decoding.read_bytes(part.source, name=part.name)
+    return part.source if isinstance(part.source, bytes) else download.read(part.source, lambda *_: None)
+
+
+def read_answers(
+    file: AnswerFile,
+    *,
+    identify: bool = False,
+    allowed: Callable[[Example], bool] | None = None,
+    most_answers: int | None = None,
+) -> list[AnswerSet]:
+    """The data is loaded only if the file cannot be scored without it, or to `identify` each item.
+
+    Items that are not `allowed` are left out before anything about them is looked at.
+    """
+    groups: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
+    for count, (record, key) in enumerate(_keyed(file), 1):
+        if most_answers is not None and (count > most_answers or len(groups) > MAX_SETS_IN_UPLOAD):
+            raise InputError("board.upload.too_many_answers", file=file.name)
+        own_id = _plain_id(record.row.text("id")) or key
+        full = _FULL_ID.fullmatch(own_id)
+        split, task, own_id = full.groups() if full and _is_task(full[2]) else ("", "", own_id)
+        task = task or _task_of(record, file)
+        if not file.only_tasks or task in file.only_tasks:
+            groups[record.row.text("model") or file.model, task, split].append(
+                Entry(record, own_id, bool(split))
+            )
+    if not groups:
+        raise InputError("results.no_files_for_task", path=file.name, task=", ".join(file.only_tasks))
+    return [
+        Join(file, model, task, _split_of(file, task, split, entries), entries).run(identify, allowed)
+        for (model, task, split), entries in groups.items()
+    ]
+
+
+def _keyed(file: AnswerFile) -> Iterator[tuple[Record, str]]:
+    """The keys of each shard start again at 0."""
+    offset = 0
+    for part in file.parts:
+        records = read_records(content_of(part), part.name)
+        for record in records:
+            numbered = record.key.isdecimal() and len(record.key) < 10
+            yield record, str(offset + int(record.key)) if numbered and offset else record.key
+        offset += len(records)
+
+
+def _plain_id(text: str) -> str:
+    return text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text
+
+
+def _is_task(name: str) -> bool:
+    return any(task.id == name for task in catalog.tasks())
+
+
+def _task_of(record: Record, file: AnswerFile) -> str:
+    stated = record.row.text("task")
+    if _is_task(stated):
+        return stated
+    named = task_in_name(unicodedata.normalize("NFKC", stated[:200])) if stated else None
+    if task := named or task_in_name(record.row.sheet) or file.task:
+        return task
+    if stated:
+        raise InputError("results.unknown_task", place=record.row.place, task=excerpt(stated))
+    raise InputError("results.no_task", file=file.name)
+
+
+def _split_of(file: AnswerFile, task: str, in_ids: str, entries: list[Entry]) -> str:
+    if in_ids:
+        is_its_file = (
+            file.split and not re.fullmatch(pack_format.NAME, file.split) and packs.exists(file.split)
+        )
+        return file.split if file.split and is_its_file and packs.read(file.split).name == in_ids else in_ids
+    splits = catalog.get_suite(catalog.get_task(task).suite).splits
+    if file.split and (file.split in splits or packs.exists(file.split)):
+        return file.split
+    if "one_shot" in splits and all(_WORKED_EXAMPLE.search(entry.record.prompt) for entry in entries[:5]):
+        return "one_shot"
+    if (
+        file.likely_split
+        and file.likely_split in catalog.splits(task)
+        and not (file.likely_split == "one_shot" and entries[0].record.prompt)
+    ):
+        return file.likely_split
+    return catalog.default_split(task)

@@ -1,0 +1,91 @@
+"""Item scores kept on disk, so a leaderboard need not score every file again. `score` never uses them."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from lawbench_core import settings
+from lawbench_core.answers.answer_sets import AnswerFile, Coverage, ItemScore, TaskResult
+from lawbench_core.answers.batch import Outcome, score_with_items
+from lawbench_core.answers.loading import content_of
+from lawbench_core.answers.task_results import lacks_tables
+from lawbench_core.data.atomic import write_atomically
+from lawbench_core.data.sources import PublicFile
+from lawbench_core.errors import LawBenchError
+from lawbench_core.resources import ASSETS
+from lawbench_core.schema import Aggregate, Message
+from lawbench_core.version import __version__
+
+VERSION = 1
+_SCORING_CODE = ("answers", "data", "graders", "metrics", "suites")
+_SCORING_LIBRARIES = ("cn2an", "eyecite", "opencc", "pypinyin", "reporters-db", "rjieba", "rouge-chinese")
+
+
+def score_cached(file: AnswerFile, reading: str | None) -> Outcome:
+    try:
+        digests = [
+            part.source.sha256 if isinstance(part.source, PublicFile) else _digest(content_of(part))
+            for part in file.parts
+        ]
+    except LawBenchError:
+        return score_with_items(file, reading)  # which reports it
+    described = replace(file, parts=())
+    slot = (file.origin, file.model, file.split, file.name, reading)
+    return cached(slot, (described, digests), lambda: score_with_items(file, reading))
+
+
+def cached(slot: object, content: object, compute: Callable[[], Outcome]) -> Outcome:
+    """A slot holds only its latest content, so the cache does not grow while a run does."""
+    path = settings.home() / "cache" / "scores" / f"{_digest(ascii(slot).encode())[:32]}.json"
+    key = _digest(ascii((slot, content, _code_version())).encode())
+    with suppress(OSError, ValueError, LookupError, TypeError):  # whatever else is there is scored anew
+        stored = json.loads(path.read_bytes(), object_hook=_revive_message)
+        if stored["version"] == VERSION and stored["key"] == key:
+            return Outcome([_revive(result) for result in stored["results"]])
+    outcome = compute()
+    if not outcome.failures and not outcome.notes and all(map(_is_final, outcome.results)):
+        results = [asdict(replace(r, items=())) | {"items": r.items} for r in outcome.results]
+        with suppress(OSError):
+            write_atomically(path, json.dumps({"version": VERSION, "key": key, "results": results}).encode())
+    return outcome
+
+
+def _is_final(result: TaskResult) -> bool:
+    """False if a later download could change it."""
+    return result.coverage.joined and not lacks_tables(result.split, result.aggregate.signature)
+
+
+def _revive(stored: dict[str, Any]) -> TaskResult:
+    rebuilt: dict[str, Any] = {
+        "aggregate": Aggregate(**stored["aggregate"]),
+        "coverage": Coverage(**stored["coverage"]),
+        "notes": tuple(stored["notes"]),
+        "items": tuple(
+            ItemScore(id, case, gold, tuple(counts)) for id, case, gold, counts in stored["items"]
+        ),
+    }
+    return TaskResult(**(stored | rebuilt))
+
+
+def _revive_message(stored: dict[str, Any]) -> object:
+    return Message(**stored) if stored.keys() == {"key", "values"} else stored
+
+
+@cache
+def _code_version() -> str:
+    """The release alone would not notice an edited checkout or another library."""
+    package = Path(__file__).resolve().parent.parent
+    paths = [path for folder in _SCORING_CODE for path in (package / folder).rglob("*.py")]
+    paths += [package / "scoring.py", package / "catalog.py", *(ASSETS / "starter").glob("*.json")]
+    libraries = [metadata.version(name) for name in _SCORING_LIBRARIES]
+    return f"{__version__} {libraries} {_digest(b''.join(path.read_bytes() for path in sorted(paths)))}"
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,46 @@
+"""One choice, or a set of labels or articles."""
+
+from collections.abc import Sequence
+
+from lawbench_core.graders.explaining import overlap_formula, overlap_parts, table
+from lawbench_core.metrics.sets import set_overlap
+from lawbench_core.schema import Row, Score, Table, Task
+from lawbench_core.wording import message
+
+
+def grade_choice(task: Task, chosen: Sequence[str], gold: str, explain: bool) -> Score:
+    right = list(chosen) == [gold]
+    outcome = "right" if right else "none" if not chosen else "wrong" if len(chosen) == 1 else "several"
+    return Score(
+        "scored" if chosen else "abstained",
+        float(right),
+        task.metric,
+        parts={"accuracy": float(right)},
+        read=list(chosen),
+        summary=message(f"grading.choice.{outcome}", chosen="、".join(chosen), gold=gold),
+        evidence=(_matches(task, chosen, [gold]),) if explain else (),
+    )
+
+
+def grade_set(task: Task, read: Sequence[str], gold: Sequence[str], explain: bool) -> Score:
+    overlap = set_overlap(read, gold)
+    things = message("grading.articles" if task.shape == "articles" else "grading.labels")
+    return Score(
+        "scored" if read else "abstained",
+        overlap.f1,
+        task.metric,
+        parts=overlap_parts(overlap),
+        read=list(read),
+        summary=message(
+            "grading.set.some" if read else "grading.set.none", things=things, **overlap._asdict()
+        ),
+        evidence=(_matches(task, read, gold), overlap_formula(overlap)) if explain else (),
+    )
+
+
+def _matches(task: Task, read: Sequence[str], gold: Sequence[str]) -> Table:
+    answered, expected = set(read), set(gold)
+    rows = [Row((label,), "hit" if label in answered else "miss") for label in gold]
+    rows += [Row((label,), "extra") for label in read if label not in expected]
+    column = {"articles": "article", "option": "option"}.get(task.shape, "label")
+    return table(message("grading.matches"), [f"grading.column.{column}"], rows)

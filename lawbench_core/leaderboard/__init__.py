@@ -1,0 +1,1 @@
+"""Whose answers scored what: the board, comparisons, items, exports and the audit, for every suite."""

@@ -1,0 +1,82 @@
+"""Two models on the same items: paired differences, corrected for the number of tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import ItemScore, TaskResult
+from lawbench_core.answers.discovery import some
+from lawbench_core.errors import InputError
+from lawbench_core.schema import Message
+from lawbench_core.statistics.resampling import Difference, Pair, holm, paired_differences
+from lawbench_core.wording import message
+
+SIGNIFICANCE = 0.05
+_MOST_OTHER_GOLDS = 0.1  # beyond this share, the items whose golds agree do so by chance
+
+
+@dataclass(frozen=True)
+class TaskComparison:
+    task: str
+    result: Difference
+    p: float  # after Holm's correction
+
+    @property
+    def significant(self) -> bool:
+        return self.p < SIGNIFICANCE
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tasks: tuple[TaskComparison, ...]
+    overall: Difference  # the mean of these tasks
+    notes: tuple[Message, ...]
+
+
+def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
+    """A minus B, on the items that both have a score for. The two may be of different splits."""
+    notes: list[Message] = []
+    first, second = _by_task(a, notes), _by_task(b, notes)
+    if alone := [task for task in first | second if task not in first or task not in second]:
+        notes.append(message("board.compare.unshared_tasks", tasks=some(alone, 25)))
+    shared = [task.id for task in catalog.tasks() if task.id in first and task.id in second]
+    pairs = {task: _pairs(first[task], second[task], notes) for task in shared}
+    pairs = {task: own for task, own in pairs.items() if own}
+    if not pairs:
+        raise InputError("board.compare.nothing_shared")
+    by_task, overall = _differences(tuple((task, tuple(own)) for task, own in pairs.items()))
+    corrected = holm([result.p for result in by_task.values()])
+    tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
+    return Comparison(tuple(tasks), overall, tuple(notes))
+
+
+@lru_cache(maxsize=4)  # a page asks again for each export and language
+def _differences(pairs: tuple[tuple[str, tuple[Pair, ...]], ...]) -> tuple[dict[str, Difference], Difference]:
+    return paired_differences(dict(pairs))
+
+
+def _by_task(results: Sequence[TaskResult], notes: list[Message]) -> dict[str, TaskResult]:
+    by_task: dict[str, TaskResult] = {}
+    for result in results:
+        used = by_task.setdefault(result.task, result)
+        if used is not result:
+            notes.append(message("board.twice", file=result.file, used=used.file, task=result.task))
+    return by_task
+
+
+def _pairs(a: TaskResult, b: TaskResult, notes: list[Message]) -> list[Pair]:
+    theirs = {_own_id(item): item for item in b.items}
+    by_id = [(item, theirs[_own_id(item)]) for item in a.items if _own_id(item) in theirs]
+    pairs = [(x, y) for x, y in by_id if x.gold == y.gold]
+    if len(by_id) - len(pairs) > _MOST_OTHER_GOLDS * len(by_id):
+        notes.append(message("board.compare.other_items", task=a.task))
+        return []
+    if len(pairs) < max(len(a.items), len(b.items)):
+        counts = {"count": len(pairs), "a": len(a.items), "b": len(b.items)}
+        notes.append(message("board.compare.unshared_items", task=a.task, **counts))
+    return pairs
+
+
+def _own_id(item: ItemScore) -> str:
+    return item.id.split("/", 2)[-1]

@@ -1,1 +1,0 @@
-"""Scoring answer files, statistics, leaderboards and the audit."""

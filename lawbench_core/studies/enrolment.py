@@ -1,0 +1,122 @@
+"""Enter a study, come back to it on another device, or leave it. There are no accounts."""
+
+import hashlib
+import re
+import secrets
+import unicodedata
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from lawbench_core.errors import InputError, Withheld, excerpt
+from lawbench_core.store import clock, database, snapshots, tables
+from lawbench_core.studies import codes, guesses, lookup, seats
+from lawbench_core.studies.definition import MAX_NAME_LENGTH, MAX_PARTICIPANTS
+from lawbench_core.studies.records import Study
+
+_NONCE_LENGTH = 32
+
+
+def new_nonce() -> str:
+    return secrets.token_hex(_NONCE_LENGTH // 2)
+
+
+def require_accepting(study: Study) -> None:
+    if not study.accepting:
+        raise Withheld("studies.over" if study.over else "studies.not_open")
+
+
+def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = "") -> str:
+    """The new participant's token. `who` is a name, a roster id or a recruiter's id, as the study asks.
+
+    Joining again with the same `nonce` and `who` gives the same token, so a double click joins once.
+    """
+    who = " ".join(who.split())
+    if len(who) > MAX_NAME_LENGTH or any(unicodedata.category(c) in {"Cc", "Cs"} for c in who):
+        raise InputError("studies.bad_name", limit=MAX_NAME_LENGTH)
+    identity = codes.comparable(who)
+    lookup.require_store(study_id)
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        secret = nonce if len(nonce) >= _NONCE_LENGTH else new_nonce()
+        token = hashlib.sha256(ascii((study.id, identity, secret)).encode()).hexdigest()[:32]
+        if connection.scalar(select(tables.participants.c.number).filter_by(token=token)):
+            return token
+        require_accepting(study)
+        if study.definition.simulated:
+            raise Withheld("studies.only_simulated")
+        if study.definition.consent and not consent:
+            raise InputError("studies.consent_needed")
+        name, external_id = _introduce(connection, study, who, identity)
+        counted = update(tables.studies).filter_by(id=study.id).values(joined=tables.studies.c.joined + 1)
+        number = connection.execute(counted.returning(tables.studies.c.joined)).scalar_one()
+        if number - study.withdrawn > MAX_PARTICIPANTS:
+            raise Withheld("studies.full")
+        row = {
+            "study": study.id,
+            "number": number,
+            "token": token,
+            "code": codes.personal_code(number),
+            "identity": identity or None,
+            "name": name,
+            "external_id": external_id,
+            "hand": [],
+            "position": 0,
+            "released": [],
+            "joined_at": clock.now(),
+        }
+        connection.execute(insert(tables.participants), row)
+    return token
+
+
+def _introduce(connection: Connection, study: Study, who: str, identity: str) -> tuple[str, str]:
+    """The name and the outside id. Neither is a secret, so neither lets anyone back into a seat."""
+    way = study.definition.join
+    if not identity:
+        if way != "link":
+            raise InputError(f"studies.who_needed.{way}")
+        return "", ""
+    if connection.scalar(select(tables.participants.c.number).filter_by(study=study.id, identity=identity)):
+        raise InputError(f"studies.taken.{way}", who=excerpt(who))
+    if way != "roster":
+        return (who, "") if way == "name" else ("", who)
+    entry = connection.execute(select(tables.roster).filter_by(study=study.id, identity=identity)).first()
+    if entry is None:
+        raise InputError("studies.not_on_roster", who=excerpt(who))
+    return entry.name, entry.id
+
+
+def resume(study_id: str, code: str, client: str) -> str:
+    """The token of the participant with this personal code. `client` is the address that asks."""
+    wrong = InputError("studies.wrong_code")
+    typed = re.fullmatch(r"([0-9]{1,6})\W*(\w{7})", codes.comparable(code[:100]))
+    if typed is None:
+        raise wrong
+    lookup.require_store(study_id)
+    with database.reading() as connection:
+        study = lookup.study(connection, study_id)
+        try:
+            seat = seats.by_number(connection, study, int(typed[1]), lock=False)
+        except lookup.NotFound:
+            raise wrong from None
+    target = f"{study.id}/{seat.participant.number}"
+    if not guesses.check(typed[2], seat.code.partition("-")[2].lower(), target=target, client=client):
+        raise wrong
+    return seat.token
+
+
+def withdraw(study_id: str, token: str) -> None:
+    """Erases the person and their answers, at any time.
+
+    Their roster line goes too, which also keeps a student from starting afresh after seeing the golds.
+    """
+    lookup.require_store(study_id)
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        seat = seats.by_token(connection, study, token)
+        seats.erase(connection, seat)
+        identity = codes.comparable(seat.participant.external_id)
+        connection.execute(delete(tables.roster).filter_by(study=study.id, identity=identity))
+        connection.execute(
+            update(tables.studies).filter_by(id=study.id).values(withdrawn=study.withdrawn + 1)
+        )
+    snapshots.after_erasure()

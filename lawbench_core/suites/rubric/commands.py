@@ -1,0 +1,211 @@
+"""`lawbench rubric`: look at rubric tasks, bring in more, and grade answers to them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.suites.rubric import files
+from lawbench_core.wording import message, say
+
+if TYPE_CHECKING:
+    from lawbench_core.suites.rubric.kept_grades import Grades
+
+Source = Annotated[
+    str, Argument(metavar="FILE", help="A file of tasks, or starter, biglaw, plawbench or a pack's name.")
+]
+TaskId = Annotated[str | None, Option("--task", help="A task's id, as `rubric show` lists it.")]
+
+
+def register(app: typer.Typer) -> None:
+    rubric = typer.Typer(help="Open-ended legal work, graded against rubrics.")
+    for command in (show, score, fetch, grade, report):
+        rubric.command()(command)
+    rubric.command("import")(import_tasks)
+    app.add_typer(rubric, name="rubric")
+
+
+def show(source: Source, task: TaskId = None, as_json: JsonFlag = False) -> None:
+    """List each task's criteria and penalties."""
+    from lawbench_core.suites.rubric import lookup
+    from lawbench_core.suites.rubric.rubrics import from_gold
+
+    examples = lookup.tasks_in(source) if task is None else {task: lookup.task_in(source, task)}
+    listed = []
+    for name, example in examples.items():
+        rubric = from_gold(example.gold)
+        fields = {key: value for key, value in asdict(rubric).items() if key != "originals"}
+        documents = [document.name for document in example.documents]
+        about = {"id": name, "prompt": example.question, "documents": documents}
+        listed.append(about | fields | {"positive_points": rubric.positive_points})
+        if not as_json:
+            rows = [
+                [
+                    c.id,
+                    f"{'0–' * c.partial}{c.points}",
+                    "yes" * c.needs_source,
+                    f"{c.group}: " * bool(c.group) + c.text,
+                ]
+                for c in rubric.criteria
+            ]
+            rows += [[penalty.id, str(penalty.points), "", penalty.text] for penalty in rubric.penalties]
+            title = f"Task {name} ({rubric.positive_points} points) {rubric.title}"
+            print_table(["Id", "Points", "Source", "Criterion or penalty"], rows, title)
+    if as_json:
+        print_json({"tasks": listed})
+
+
+def score(
+    source: Source,
+    marks: Annotated[str, Option(help='A JSON file or text: {"met": [], "sourced": [], "penalties": {}}.')],
+    task: TaskId = None,
+    answer: Annotated[Path | None, Option(help="The answer's file, so that code counts its words.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Work out both scores from a person's marks."""
+    from lawbench_core.data import decoding, documents
+    from lawbench_core.suites.rubric import arithmetic, lookup
+    from lawbench_core.suites.rubric.definitions import placing
+    from lawbench_core.suites.rubric.marks import from_json
+    from lawbench_core.suites.rubric.rubrics import from_gold
+
+    rubric = from_gold(lookup.task_in(source, task).gold)
+    document, name = lookup.read_marks(marks)
+    with placing(name):
+        given = from_json(rubric, document)
+    if idle := given.sourced - {criterion.id for criterion in rubric.needing_source}:
+        warn(message("rubric.note.needs_no_source", ids=", ".join(sorted(idle))))
+    text = None
+    if answer:
+        content = decoding.read_bytes(answer, documents.MAX_DOCUMENT_BYTES)
+        text = documents.extract(content, answer.name) if content.strip() else ""
+    sums = arithmetic.tally(rubric, given, text)
+    if as_json:
+        print_json(asdict(sums))
+        return
+    print(
+        f"Answer score: {percent(sums.answer_score)}  = ({sums.earned} - {sums.deducted}) / {sums.available}"
+    )
+    sourced = f"{percent(sums.source_score)}  = {sums.sourced} / {sums.needing_source}"
+    print("Source score:", sourced if sums.needing_source else "not applicable")
+
+
+def fetch(
+    names: Annotated[list[str] | None, Argument(help="biglaw or plawbench. Default: both.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Download the public tasks. They carry no licence: check that your use is allowed."""
+    for name in names or []:
+        if name not in files.VERSIONS:
+            raise InputError("core.unknown_split", split=excerpt(name), known=", ".join(files.VERSIONS))
+    with progress_bar() as progress:
+        counts = {name: files.fetch(name, progress) for name in names or files.VERSIONS}
+    if "biglaw" in counts:
+        warn(message("rubric.not_comparable"))
+    if as_json:
+        print_json({"splits": counts})
+    else:
+        print("\n".join(f"{count} tasks are ready as the split {name}." for name, count in counts.items()))
+
+
+def import_tasks(
+    file: Annotated[Path, Argument(help="Tasks in YAML or a spreadsheet, with their documents beside it.")],
+    name: Annotated[str | None, Option(help="The pack's name. Default: the file's.")] = None,
+    provenance: Annotated[str, Option(help="Who or what wrote the tasks.")] = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """Install your own tasks as a pack, for the playground, runs and classes."""
+    from lawbench_core.data import packs
+    from lawbench_core.suites.rubric.importing import build_pack
+
+    pack, notes = build_pack(file, name, provenance)
+    path = packs.install(pack)
+    for note in notes:
+        warn(note)
+    if as_json:
+        print_json({"pack": pack.name, "tasks": len(pack.examples), "path": str(path)})
+    else:
+        print(f"Installed the pack {pack.name} (tasks: {len(pack.examples)}). Use that name as a split.")
+
+
+def grade(
+    paths: Annotated[list[Path], Argument(help="Answer files, or folders that `lawbench run` wrote.")],
+    split: Annotated[str | None, Option(help="The split or pack, if the files do not say.")] = None,
+    marks: Annotated[str | None, Option(help="A person's marks as JSON, by task id. They override.")] = None,
+    judge: Annotated[bool, Option(help="Ask LAWBENCH_JUDGE_MODEL, if an endpoint is set.")] = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Grade answers, keep the marks for the results page, and report both scores."""
+    from lawbench_core.models.judge import has_judge
+    from lawbench_core.suites.rubric import kept_grades
+    from lawbench_core.suites.rubric.lookup import read_marks
+
+    sets, notes = kept_grades.answer_sets(paths, split)
+    by_person = read_marks(marks)[0] if marks else {}
+    if by_person:
+        if len(sets) > 1:
+            raise InputError("rubric.wrong.one_set", count=len(sets))
+        kept_grades.with_marks(kept_grades.grade(sets[0], judge=False)[0], by_person)  # before paying
+    elif judge and not has_judge():
+        notes.append(message("rubric.note.no_judge"))
+    stored = []
+    for answers in sets:
+        with progress_bar() as progress:
+            grades, causes = kept_grades.grade(answers, judge=judge and has_judge(), progress=progress)
+        grades, changes = kept_grades.store(kept_grades.with_marks(grades, by_person))
+        stored.append(grades)
+        notes += [*answers.notes, *causes, *changes]
+    for note in notes:
+        warn(note)
+    _print_reports(stored, as_json)
+    if any(item.score.value is None for grades in stored for item in grades.items):
+        raise typer.Exit(1)
+
+
+def report(
+    paths: Annotated[list[Path] | None, Argument(help="Files of grades. Default: all that are kept.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Both scores by practice area and task type, and how far judge and person agree."""
+    from lawbench_core.suites.rubric import kept_grades
+
+    found = paths or kept_grades.stored_files()
+    if not found:
+        raise InputError("rubric.wrong.no_grades")
+    _print_reports([kept_grades.read(path) for path in found], as_json)
+
+
+def _print_reports(graded: Sequence["Grades"], as_json: bool) -> None:
+    from lawbench_core.suites.rubric import breakdown
+    from lawbench_core.suites.rubric.agreement import sentences
+
+    by_split = breakdown.ranked([breakdown.report(grades) for grades in graded])
+    reports = [entry for entries in by_split.values() for entry in entries]
+    cautions = [caution for entry in reports for caution in entry.cautions]
+    cautions += [message("rubric.not_comparable")] if "biglaw" in by_split else []
+    for caution in cautions:
+        warn(caution)
+    if as_json:
+        rows = [{k: v for k, v in asdict(entry).items() if k != "cautions"} for entry in reports]
+        print_json({"results": rows, "warnings": [*map(say, cautions)]})
+        return
+    for entry in reports:
+        groups = [("All", "", entry.overall)]
+        groups += [("Practice area", *group) for group in entry.by_area.items()]
+        groups += [("Task type", *group) for group in entry.by_type.items()]
+        print_table(
+            ["By", "Group", "Answer score", "Source score", "Graded"],
+            [
+                [by, name, percent(m.answer_score), percent(m.source_score), f"{m.graded} of {m.n}"]
+                for by, name, m in groups
+            ],
+            f"{entry.model} ({entry.split}, {entry.overall.graded} of {entry.expected} tasks graded)",
+        )
+        if entry.agreement:
+            print(" ", *map(say, sentences(entry.agreement)))
+        print(f"  {entry.signature}\n")

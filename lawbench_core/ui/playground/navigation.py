@@ -1,0 +1,169 @@
+"""Which item a link leads to, and which items a search finds."""
+
+import random
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from lawbench_core import access, catalog
+from lawbench_core.data import packs
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Example, Message, Task
+from lawbench_core.ui.playground.event_input import Wish
+from lawbench_core.ui.playground.fetching import Fetch, fetch
+from lawbench_core.wording import message
+
+FIRST_TASK = "1-2"  # one tap answers it
+MAX_HITS = 30
+_AROUND_HIT = 28  # characters
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """Data that was asked for and is not on show."""
+
+    task: Task
+    split: str
+    fetch: Fetch
+    link: str
+
+
+@dataclass(frozen=True)
+class Place:
+    task: Task
+    split: str
+    examples: Sequence[Example]
+    position: int
+    notices: tuple[Message, ...]
+    awaited: Awaited | None
+
+    @property
+    def example(self) -> Example | None:
+        """Nothing while the item is withheld."""
+        here = self.examples[self.position] if self.examples else None
+        return here if here and access.is_open(here) else None
+
+    @property
+    def chosen_split(self) -> str:
+        """The split to keep for the next task. A default or a stand-in is no choice."""
+        wanted = self.awaited.split if self.awaited else self.split
+        return "" if wanted == catalog.default_split(self.task.id) else wanted
+
+    def link(self, steps: int = 0) -> str:
+        return link(self.task.id, self.split, (self.position + steps) % max(len(self.examples), 1))
+
+
+@dataclass(frozen=True)
+class Hit:
+    position: int
+    link: str
+    before: str
+    found: str
+    after: str
+
+
+def link(task_id: str, split: str, item: int | str) -> str:
+    return "?" + urlencode({"task": task_id, "item": item, "split": split})
+
+
+def locate(wish: Wish) -> Place:
+    """A faulty link still leads somewhere, with a notice. Until data is here, the starter pack stands in."""
+    task, split, notices = _task_and_split(wish)
+    wanted = fetch(task.id, split)
+    wanted.wait()
+    if examples := wanted.examples:
+        position = _position(wish, examples)
+        if position is None:
+            item = excerpt(wish.id or wish.item)
+            notices.append(message("playground.no_item", item=item, count=len(examples)))
+        return Place(task, split, examples, position or 0, tuple(notices), None)
+    awaited = Awaited(task, split, wanted, _wanted_link(wish, task, split))
+    if split == packs.STARTER or packs.STARTER not in catalog.splits(task.id):
+        return Place(task, split, (), 0, tuple(notices), awaited)
+    examples = catalog.load(task.id, packs.STARTER)
+    return Place(task, packs.STARTER, examples, _position(wish, examples) or 0, tuple(notices), awaited)
+
+
+def check_on(wish: Wish) -> Awaited:
+    task, split, _ = _task_and_split(wish)
+    return Awaited(task, split, fetch(task.id, split, again=False), _wanted_link(wish, task, split))
+
+
+def open_example(example_id: str) -> Example:
+    example = catalog.find_example(example_id)
+    access.require_open(example)
+    return example
+
+
+def search(wish: Wish) -> tuple[list[Hit], int]:
+    """The first hits, and how many items have every word of the query. Only questions are searched."""
+    task, split, _ = _task_and_split(wish)
+    words = list(dict.fromkeys(_folded(wish.query).split()))
+    hits, count = [], 0
+    for position, example in enumerate(catalog.load(task.id, split) if words else ()):
+        text = _folded(example.question)
+        if not all(word in text for word in words) or not access.is_open(example):
+            continue
+        count += 1
+        if count <= MAX_HITS:
+            start, question = text.index(words[0]), example.question
+            end = start + len(words[0])
+            before = "…" * (start > _AROUND_HIT) + question[max(start - _AROUND_HIT, 0) : start]
+            after = question[end : end + _AROUND_HIT] + "…" * (end + _AROUND_HIT < len(question))
+            hits.append(Hit(position, link(task.id, split, position), before, question[start:end], after))
+    return hits, count
+
+
+def split_name(task: Task, split: str) -> Message:
+    if split in catalog.get_suite(task.suite).splits:
+        return message(f"{task.suite}.split.{split}")
+    if split == packs.STARTER:
+        return message("playground.data.starter")
+    return message("playground.data.pack", name=split)
+
+
+def levels(suite_id: str) -> dict[str, list[Task]]:
+    grouped: dict[str, list[Task]] = {}
+    for task in catalog.get_suite(suite_id).tasks:
+        grouped.setdefault(task.level, []).append(task)
+    return grouped
+
+
+def _task_and_split(wish: Wish) -> tuple[Task, str, list[Message]]:
+    split, task_id = [*wish.id.split("/"), ""][:2] if wish.id else (wish.split, wish.task)
+    notices = []
+    try:
+        task = catalog.get_task(task_id or FIRST_TASK)
+    except InputError:
+        task = catalog.get_task(FIRST_TASK)
+        notices.append(message("playground.no_task", task=excerpt(task_id)))
+    known = catalog.splits(task.id)
+    if split and split not in known:
+        notices.append(message("core.unknown_split", split=excerpt(split), known=", ".join(known)))
+    chosen = next((name for name in (split, wish.prefer) if name in known), catalog.default_split(task.id))
+    return task, chosen, notices
+
+
+def _position(wish: Wish, examples: Sequence[Example]) -> int | None:
+    if wish.id:
+        return next((n for n, example in enumerate(examples) if example.id == wish.id), None)
+    if wish.item in {"", "random"}:
+        order = random.sample(range(len(examples)), len(examples)) if wish.item else range(len(examples))
+        return next((n for n in order if access.is_open(examples[n])), 0)
+    return int(wish.item) if wish.item.isdecimal() and int(wish.item) < len(examples) else None
+
+
+def _wanted_link(wish: Wish, task: Task, split: str) -> str:
+    return "?" + urlencode({"id": wish.id}) if wish.id else link(task.id, split, wish.item or 0)
+
+
+# One character for one, so that a position in the folded text holds in the original.
+_FOLD = {
+    code: unicodedata.normalize("NFKC", chr(code)).lower()
+    for code in (*range(65, 91), *range(0xFF01, 0xFF5F))
+}
+
+
+def _folded(text: str) -> str:
+    return text.translate(_FOLD)

@@ -1,0 +1,107 @@
+"""What the playground says about an answer, and about the stored models' answers to the same item."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from lawbench_core import access, catalog, scoring
+from lawbench_core.errors import LawBenchError
+from lawbench_core.schema import Example, Message, Score
+from lawbench_core.ui.evidence import points
+
+if TYPE_CHECKING:
+    from lawbench_core.answers.stored import StoredAnswer
+    from lawbench_core.models.hosting import Caller
+    from lawbench_core.suites.lawbench.corrected.differences import Difference
+
+_warmed: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Marks:
+    score: Score  # the one that counts: the corrected reading's, where the readings differ
+    official: Score | None = None  # only where they differ
+    difference: "Difference | None" = None
+    agreed: bool = False
+    judge_failure: Message | None = None  # why the judge that was asked for did not run
+
+
+@dataclass(frozen=True)
+class Peer:
+    stored: "StoredAnswer"
+    marks: Marks
+
+
+def paid_readings(task_id: str) -> list[str]:
+    """Those that call a model, and so run only on request."""
+    return [name for name in scoring.readings(task_id) if name not in scoring.free_readings(task_id)]
+
+
+def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
+    access.require_open(example)
+    readings = scoring.free_readings(example.task)
+    scores = [scoring.score_example(example, answer, name, explain=explain) for name in readings]
+    if len(scores) < 2:
+        return Marks(scores[0] if scores else Score("ungraded", None, catalog.get_task(example.task).metric))
+    official, corrected = scores
+    if points(official.value) == points(corrected.value):
+        # A wrong answer that only the corrected reading can read is better explained by that reading.
+        return Marks(official if official.status == corrected.status else corrected, agreed=True)
+    if not explain:
+        return Marks(corrected, official)
+    from lawbench_core.suites.lawbench.corrected.differences import explain_difference
+
+    return Marks(corrected, official, explain_difference(example, answer, official, corrected))
+
+
+def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller", *, exposed: bool) -> Marks:
+    from lawbench_core.models.judge import using_judge, visitor_judge
+
+    access.require_open(example)
+    try:
+        with using_judge(visitor_judge(caller, exposed=exposed)):
+            return Marks(scoring.score_example(example, answer, reading))
+    except LawBenchError as error:
+        return replace(mark(example, answer), judge_failure=error.message)
+
+
+def stored(example: Example) -> "tuple[StoredAnswer, ...]":
+    from lawbench_core.answers.stored import stored_answers
+
+    access.require_open(example)
+    return stored_answers(example, fetch=True)
+
+
+def peers(example: Example) -> list[Peer]:
+    return [Peer(answer, _stored_marks(example, answer)) for answer in stored(example)]
+
+
+def _stored_marks(example: Example, answer: "StoredAnswer") -> Marks:
+    if catalog.get_task(example.task).suite == "rubric":
+        from lawbench_core.suites.rubric import sample_grades
+
+        if score := sample_grades.score(example, answer.model):
+            return Marks(score)
+    return mark(example, answer.text, explain=False)
+
+
+def ceiling(example: Example) -> Message | None:
+    """Why no text earns full marks. It gives the gold away."""
+    if catalog.get_task(example.task).suite != "lawbench":
+        return None
+    from lawbench_core.suites.lawbench.ideal import ceiling_note
+
+    return ceiling_note(example)
+
+
+def warm_up(example: Example) -> None:
+    """A task's first score loads dictionaries, which can happen while the visitor reads."""
+
+    def score_once() -> None:
+        with suppress(LawBenchError):  # a real submit reports it
+            mark(example, example.question[:40])
+
+    if example.task not in _warmed:
+        _warmed.add(example.task)
+        threading.Thread(target=score_once, daemon=True).start()
