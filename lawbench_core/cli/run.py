@@ -70,6 +70,7 @@ def run(
 
 def _report(job: "Run", as_json: bool) -> int:
     from lawbench_core.models.failures import FATAL, ModelError
+    from lawbench_core.runs.summary import FLAWS
 
     record = job.record
     counts: Counter[str] = sum(map(Counter, record["counts"].values()), Counter())
@@ -79,9 +80,10 @@ def _report(job: "Run", as_json: bool) -> int:
         print_json({**record, "folder": str(job.path), "stopped": str(job.stopped) if job.stopped else None})
     else:
         _print_results(record, job.path)
-    for name in ("refused", "cut_off", "prompt_cut"):
+    for name in FLAWS:
         if counts[name]:
-            warn(message(f"runs.note.{name}", count=counts[name]))
+            reasons = "; ".join(record["finish_reasons"].get(name, "–"))
+            warn(message(f"runs.note.{name}", count=counts[name], of=counts["answered"], reasons=reasons))
     first = {item["kind"]: item for item in reversed(record["unanswered"])}
     for kind, count in Counter(item["kind"] for item in record["unanswered"]).items():
         warn(message("runs.note.unanswered", count=count, **first[kind]))

@@ -19,6 +19,7 @@ from lawbench_core.models import hosting
 from lawbench_core.models.client import Client
 from lawbench_core.models.endpoint import Endpoint, host_endpoint
 from lawbench_core.models.failures import ModelError
+from lawbench_core.models.parameters import is_about_token_limit
 from lawbench_core.schema import Message
 from lawbench_core.store import database, location, snapshots
 from lawbench_core.studies import organising
@@ -144,12 +145,15 @@ def _endpoint() -> Iterator[Finding]:
         yield _finding("endpoint.judge", "warning", cause=cause)
 
 
-async def _failure_of(endpoint: Endpoint) -> Message | None:
+async def _failure_of(endpoint: Endpoint, max_tokens: int | None = 16) -> Message | None:
     try:
-        async with Client(endpoint, max_tokens=16, deadline=CALL_SECONDS) as client:
+        async with Client(endpoint, max_tokens=max_tokens, deadline=CALL_SECONDS) as client:
             await client.complete("Reply with OK.")
     except ModelError as error:
-        if error.kind not in ("empty", "only_reasoning"):  # a reasoning model needs more tokens than these
+        # A reasoning model runs out of so few tokens, or will not begin with them.
+        if max_tokens and is_about_token_limit(error):
+            return await _failure_of(endpoint, None)
+        if error.kind not in ("empty", "only_reasoning"):
             return error.message
     return None
 

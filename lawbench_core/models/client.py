@@ -1,11 +1,10 @@
-"""Calls to an OpenAI-compatible endpoint. A call is one attempt: who retries, and when, is up to the caller.
+"""Calls to an OpenAI-compatible endpoint. A client's call is one attempt; `retries` allows more.
 
 The SDK sends the request. The body is read here, since the SDK neither checks nor bounds it.
 """
 
 import asyncio
-import re
-from collections.abc import AsyncGenerator, Awaitable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
 from functools import cache
 from importlib import import_module
@@ -14,7 +13,11 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from lawbench_core import settings
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.failures import Kind, ModelError, failure, from_response
+from lawbench_core.models.parameters import adapt, changes, limit_may_not_fit, without_limit
+from lawbench_core.models.proxies import prepare_proxies
 from lawbench_core.models.replies import Reply, ReplyReader, estimate_tokens
+from lawbench_core.models.retries import Retries, is_throttle
+from lawbench_core.schema import Message
 
 if TYPE_CHECKING:
     import ssl
@@ -25,17 +28,19 @@ __all__ = ["Client", "Endpoint", "ModelError", "Reply", "stream"]
 
 DEADLINE = 300.0  # seconds for a whole call
 _CONNECT_TIMEOUT = 10.0
+_WATCHED_WAIT = 4.0  # seconds of one wait, while a person watches
 _MAX_ERROR = 2**16  # bytes
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-_UNSUPPORTED = re.compile(
-    r"unsupported|not support|unrecognized|unknown|unexpected|not permitted|not allowed|only|deprecated"
-)
 
 T = TypeVar("T")
+Warn = Callable[[Message], None]
 
 
 class Client:
-    """Use as `async with Client(endpoint) as client`. It remembers which parameters the endpoint takes."""
+    """Use as `async with Client(endpoint) as client`. It remembers which parameters the endpoint takes.
+
+    `warn` hears once of each parameter that had to be dropped or changed.
+    """
 
     def __init__(
         self,
@@ -44,13 +49,17 @@ class Client:
         temperature: float | None = 0.0,
         max_tokens: int | None = None,
         deadline: float = DEADLINE,
+        warn: Warn = lambda text: None,
     ) -> None:
         self.endpoint = endpoint
         self.deadline = deadline
         wanted = {"temperature": temperature, "max_tokens": max_tokens}
         self.parameters: Mapping[str, object] = {k: v for k, v in wanted.items() if v is not None}
+        self._wanted, self._warn = self.parameters, warn
+        self._warned: list[Message] = []
 
     async def __aenter__(self) -> Self:
+        prepare_proxies()
         certificates = await asyncio.to_thread(
             _prepare
         )  # the first time, a second in which others are served
@@ -107,7 +116,7 @@ class Client:
         except ModelError as error:
             if error.kind != "refused":
                 raise
-            reply = Reply(finish="refused", sent=self.parameters)
+            reply = Reply(finish="refused", sent=self.parameters, reason=error.detail)
         yield reply
 
     async def _open(
@@ -118,31 +127,41 @@ class Client:
         parameters = dict(self.parameters)
         if streaming:
             parameters |= {"stream": True, "stream_options": {"include_usage": True}}
-        tried = []
+        tried, limited = [], True
         while True:
-            tried.append(parameters)
-            body = {"model": self.endpoint.model, "messages": messages, **parameters}
+            asked = parameters if limited else without_limit(parameters)
+            tried.append(asked)
+            body = {"model": self.endpoint.model, "messages": messages, **asked}
             try:
                 response = await self._sdk.post(
                     "/chat/completions", body=body, cast_to=httpx2.Response, stream=True
                 )
+                break
             except Exception as raised:
                 error = raised.__cause__ if isinstance(raised.__cause__, ModelError) else raised
                 if not isinstance(error, ModelError):
                     raise
-                parameters = _adapt(parameters, error.said) if error.kind == "rejected" else parameters
-                if parameters in tried:
+                adapted = adapt(parameters, error)
+                # Where a limit does not fit, the endpoint's own is the lower one, so costs stay bounded.
+                limited = limited and not (adapted == parameters and limit_may_not_fit(error))
+                parameters = adapted
+                if (parameters if limited else without_limit(parameters)) in tried:
                     raise error from None
-                continue
-            sent = {k: v for k, v in parameters.items() if not (streaming and k.startswith("stream"))}
-            if len(tried) > 1:
-                self.parameters = sent
-            return response, sent
+        taken = {k: v for k, v in parameters.items() if not (streaming and k.startswith("stream"))}
+        sent = taken if limited else without_limit(taken)
+        if len(tried) > 1:
+            self.parameters = taken  # with the limit, which may fit beside a shorter prompt
+            for change in changes(self._wanted, sent):
+                if change not in self._warned:
+                    self._warned.append(change)
+                    self._warn(change)
+        return response, sent
 
     async def _by(self, due: float, step: Awaitable[T], lost: Kind) -> T:
         """One step of a call. The SDK's own timeout is per read, so a trickling reply would never end."""
         import httpx2
         import openai
+        from socksio import SOCKSError
 
         try:
             async with asyncio.timeout_at(due):
@@ -155,6 +174,7 @@ class Client:
             openai.APIConnectionError,
             httpx2.HTTPError,
             httpx2.InvalidURL,
+            SOCKSError,
             OSError,
             UnicodeError,
         ) as error:
@@ -191,37 +211,40 @@ def _prepare() -> "ssl.SSLContext":
     return httpx2.create_ssl_context()
 
 
-def _adapt(parameters: Mapping[str, object], said: str) -> dict[str, object]:
-    """The parameters to try after the endpoint has objected to one."""
-    adapted = dict(parameters)
-    if "max_tokens" in adapted and "max_completion_tokens" in said and _UNSUPPORTED.search(said):
-        adapted["max_completion_tokens"] = adapted.pop("max_tokens")
-    elif "temperature" in adapted and "temperature" in said and _UNSUPPORTED.search(said):
-        del adapted["temperature"]
-    elif "enable_thinking" in said:
-        adapted["enable_thinking"] = False
-    elif "stream_options" in said:
-        adapted.pop("stream_options", None)
-    elif re.search(r"\bstream(ing)?\b", said):
-        adapted.pop("stream_options", None)
-        adapted["stream"] = not adapted.get("stream")
-    return adapted
-
-
 async def stream(
-    endpoint: Endpoint, prompt: str, *, max_tokens: int | None = None, deadline: float = DEADLINE
+    endpoint: Endpoint,
+    prompt: str,
+    *,
+    max_tokens: int | None = None,
+    deadline: float = DEADLINE,
+    warn: Warn = lambda text: None,
 ) -> AsyncGenerator[Reply, None]:
     """One streamed call for a person to watch: it ends with an answer, or with a ModelError.
 
+    Only a call that was turned away is repeated, since any other may have been paid for.
     Cancel the task or close the generator to hang up.
     """
-    async with (
-        Client(endpoint, max_tokens=max_tokens, deadline=deadline) as client,
-        aclosing(client.stream(prompt)) as replies,
-    ):
-        async for reply in replies:
-            if reply.finish == "refused":
-                raise failure("refused")
-            if reply.finish and not reply.answer.strip():
-                raise failure("only_reasoning" if reply.finish == "length" else "empty")
-            yield reply
+    retries = Retries(_WATCHED_WAIT)
+    async with Client(endpoint, max_tokens=max_tokens, deadline=deadline, warn=warn) as client:
+        while True:
+            shown = False
+            try:
+                async with aclosing(client.stream(prompt)) as replies:
+                    async for reply in replies:
+                        yield _watchable(reply)
+                        shown = True
+                return
+            except ModelError as error:
+                if shown or not is_throttle(error) or (wait := retries.wait_after(error)) is None:
+                    raise
+            await asyncio.sleep(wait)
+
+
+def _watchable(reply: Reply) -> Reply:
+    if reply.finish == "refused":
+        raise failure("refused", detail=reply.reason)
+    if reply.finish and not reply.answer.strip():
+        if reply.finish == "unknown":
+            raise failure("ended_early", detail=reply.reason)
+        raise failure("only_reasoning" if reply.finish == "length" else "empty")
+    return reply

@@ -6,6 +6,7 @@ verdict = current_judge().ask(instructions, {"question": ..., "answer": ...}, pa
 import asyncio
 import hashlib
 import json
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -23,14 +24,15 @@ from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.models import hosting
 from lawbench_core.models.client import Client
 from lawbench_core.models.endpoint import Endpoint, host_endpoint
-from lawbench_core.models.failures import FATAL, TRANSIENT, ModelError, failure
+from lawbench_core.models.failures import FATAL, ModelError, failure
 from lawbench_core.models.replies import Reply
+from lawbench_core.models.retries import ATTEMPTS, Retries, is_throttle
 from lawbench_core.models.verdict_json import extract_json
 from lawbench_core.schema import Message
 from lawbench_core.wording import message, say
 
 CACHE_VERSION = 1
-_LONGEST_WAIT = 30.0  # seconds of Retry-After that are sat out
+_LONGEST_WAIT = 45.0  # seconds; the shorter waits add up to over a minute, the window of most rate limits
 _REST = 10.0  # seconds without calls after a failure that the next item would meet too
 
 _RULES = """\
@@ -62,15 +64,15 @@ class Judge:
         self,
         endpoint: Endpoint,
         *,
-        attempts: int = 3,
+        attempts: int = ATTEMPTS,
         deadline: float = 180.0,
         max_tokens: int | None = None,
-        backoff: float = 0.5,
+        backoff: float | None = None,
         before_call: Callable[[], None] = lambda: None,
     ) -> None:
         self.endpoint = endpoint
         self._attempts, self._deadline, self._backoff = attempts, deadline, backoff
-        self._before_call = before_call
+        self._before_call, self._max_tokens = before_call, max_tokens
         self._parameters = Client(endpoint, max_tokens=max_tokens).parameters
         self._resting: tuple[float, Message] | None = None
 
@@ -112,38 +114,47 @@ class Judge:
         if (resting := self._resting) and time.monotonic() < resting[0]:
             raise JudgeFailed("models.judge.failed", cause=resting[1])
         self._before_call()
+        retries = Retries(_LONGEST_WAIT, self._attempts, self._backoff)
         reminder = ""
-        for attempt in range(1, self._attempts + 1):
+        while True:
             try:
                 reply = self._call(system + reminder, data)
             except ModelError as error:
-                self._wait_or_give_up(error, attempt)
+                self._wait_or_give_up(error, retries)
                 continue
             try:
-                if reply.finish == "length":
-                    raise InputError("models.judge.cut")
+                if reply.finish != "stop":
+                    raise InputError("models.judge.cut", reason=reply.reason)
                 return Verdict(read(reply.answer), reply.answer, cached=False)
             except ValueError as error:
                 cause = error.message if isinstance(error, LawBenchError) else message("models.judge.shape")
                 # At temperature 0 the same prompt would bring the same reply. The complaint may quote data.
                 complaint = json.dumps(str(error)[:300], ensure_ascii=False)
-                reminder = f"\nAttempt {attempt} was invalid. The checker's note, also only data: {complaint}"
-        failed = JudgeFailed("models.judge.invalid", attempts=self._attempts, cause=cause)
-        failed.raw = reply.answer
-        raise failed
+            if not retries.count_failure():
+                failed = JudgeFailed("models.judge.invalid", attempts=self._attempts, cause=cause)
+                failed.raw = reply.answer
+                raise failed
+            reminder = (
+                f"\nAttempt {retries.failures} was invalid. The checker's note, also only data: {complaint}"
+            )
 
-    def _wait_or_give_up(self, error: ModelError, attempt: int) -> None:
-        wait = max(error.retry_after or 0.0, self._backoff * 2 ** (attempt - 1))
-        if error.kind in TRANSIENT and attempt < self._attempts and wait <= _LONGEST_WAIT:
+    def _wait_or_give_up(self, error: ModelError, retries: Retries) -> None:
+        if (wait := retries.wait_after(error)) is not None:
             time.sleep(wait)
             return
-        if error.kind in FATAL or error.kind == "unreachable" or wait > _LONGEST_WAIT:
-            self._resting = (time.monotonic() + max(_REST, min(wait, 600.0)), error.message)
+        if error.kind in FATAL or error.kind == "unreachable" or is_throttle(error):
+            rest = max(_REST, min(error.retry_after or 0.0, 600.0))
+            self._resting = (time.monotonic() + rest, error.message)
         raise JudgeFailed("models.judge.failed", cause=error.message) from None
+
+    def _warn(self, change: Message) -> None:
+        _log_once(say("models.judge.changed", model=self.model, change=change))
 
     def _call(self, system: str, data: str) -> Reply:
         async def call() -> Reply:
-            async with Client(self.endpoint, deadline=self._deadline) as client:
+            async with Client(
+                self.endpoint, max_tokens=self._max_tokens, deadline=self._deadline, warn=self._warn
+            ) as client:
                 client.parameters = self._parameters
                 reply = await client.complete(data, system=system)
                 self._parameters = client.parameters
@@ -152,7 +163,7 @@ class Judge:
         with ThreadPoolExecutor(1) as pool:  # the caller's thread may run a loop already
             reply = pool.submit(lambda: asyncio.run(call())).result()
         if reply.finish == "refused":
-            raise failure("refused")
+            raise failure("refused", detail=reply.reason)
         if reply.prompt_cut:
             raise failure("context", detail=say("models.notice.prompt_cut"))
         return reply
@@ -161,6 +172,12 @@ class Judge:
         asked = json.dumps([self.endpoint.base_url, self.model, system, data])
         name = hashlib.sha256(asked.encode("ascii")).hexdigest()
         return settings.home() / "verdicts" / f"v{CACHE_VERSION}" / name[:2] / f"{name}.json"
+
+
+@lru_cache(maxsize=256)
+def _log_once(text: str) -> None:
+    """A server makes a judge for each visitor, and they all meet the same endpoint."""
+    logging.getLogger(__name__).warning("%s", text)
 
 
 def fenced(instructions: str, sections: Mapping[str, str]) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from lawbench_core.errors import excerpt
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.failures import failure, from_response
 from lawbench_core.schema import Message
@@ -15,15 +16,14 @@ MAX_TEXT = 1_000_000  # characters, with the reasoning
 MAX_DOCUMENT = 8 * 2**20  # bytes in one JSON document or event
 MAX_STREAM = 128 * 2**20  # bytes; each token of a stream comes in an envelope
 
-Finish = Literal["", "stop", "length", "refused"]  # empty while the reply is under way
+Finish = Literal["", "stop", "length", "refused", "unknown"]  # empty while the reply is under way
 
+_NO_ROOM = "model_context_window_exceeded"  # Zhipu, Anthropic
 _FINISHES: Mapping[str, Finish] = {
-    "length": "length",
-    "max_tokens": "length",
-    "model_length": "length",
-    "content_filter": "refused",
-    "sensitive": "refused",
-    "refusal": "refused",
+    **dict.fromkeys(("stop", "stop_sequence", "end_turn", "eos", "eos_token", "normal"), "stop"),
+    **dict.fromkeys(("length", "max_tokens", "model_length", _NO_ROOM), "length"),
+    **dict.fromkeys(("content_filter", "sensitive", "refusal"), "refused"),
+    **dict.fromkeys(("safety", "recitation", "blocklist", "prohibited_content", "spii"), "refused"),  # Gemini
 }
 _ABORTED = {"error", "abort", "network_error", "insufficient_system_resource"}
 _OPEN, _CLOSE = "<think>", "</think>"
@@ -38,12 +38,13 @@ class Reply:
     completion_tokens: int | None = None
     prompt_cut: bool = False  # the endpoint seems to have dropped part of the prompt
     sent: Mapping[str, object] = field(default_factory=dict)  # the parameters that it accepted
+    reason: str = ""  # the endpoint's own words for any finish but "stop"
 
     @property
     def notices(self) -> tuple[Message, ...]:
         """What a person should know before trusting the answer."""
-        names = [self.finish] if self.finish in ("length", "refused") else []
-        return tuple(message(f"models.notice.{name}") for name in names + ["prompt_cut"] * self.prompt_cut)
+        names = [self.finish] * (self.finish not in ("", "stop")) + ["prompt_cut"] * self.prompt_cut
+        return tuple(message(f"models.notice.{name}", reason=self.reason) for name in names)
 
 
 def split_reasoning(text: str, *, finished: bool = True) -> tuple[str, str]:
@@ -74,6 +75,7 @@ class ReplyReader:
         self._content = self._reasoning = ""
         self._has_text = self._refused = False
         self._finish: Finish = ""
+        self._reason = ""
         self._usage: Mapping[str, Any] = {}
         self.done = False
 
@@ -109,8 +111,12 @@ class ReplyReader:
         answer, reasoning = self._texts(finished=True)
         if len(answer) > MAX_ANSWER:
             raise failure("too_large")
+        if self._reason.lower() == _NO_ROOM and not (answer or reasoning):
+            raise failure("context", detail=self._reason)
+        reason = self._reason or ("refusal" if self._refused else "")
         read, written = (_count(self._usage.get(f"{side}_tokens")) for side in ("prompt", "completion"))
-        return Reply(answer, reasoning, finish, read, written, _seems_cut(self._estimate, read), self._sent)
+        cut = _seems_cut(self._estimate, read)
+        return Reply(answer, reasoning, finish, read, written, cut, self._sent, reason)
 
     def _texts(self, *, finished: bool) -> tuple[str, str]:
         answer, inline = split_reasoning(self._content, finished=finished)
@@ -165,10 +171,16 @@ class ReplyReader:
         self._has_text |= part.get("content") is not None or bool(self._reasoning)
         if len(self._content) + len(self._reasoning) > MAX_TEXT:
             raise failure("too_large")
-        if reason := _text(choice.get("finish_reason")).lower():
-            if reason in _ABORTED:
-                raise failure("broken_off")
-            self._finish = _FINISHES.get(reason, "stop")
+        self._read_finish(_text(choice.get("finish_reason")).strip())
+
+    def _read_finish(self, reason: str) -> None:
+        name = reason.partition(":")[0].strip().lower()  # Gemini: "content_filter: PROHIBITED_CONTENT"
+        if name in _ABORTED:
+            raise failure("broken_off")
+        # A closing "stop" does not undo an earlier reason. DashScope writes "null" for none.
+        if reason and name != "null" and not self._reason:
+            self._finish = _FINISHES.get(name, "unknown")
+            self._reason = "" if self._finish == "stop" else excerpt(self._safe(reason), 100)
 
 
 def _text(value: object) -> str:

@@ -8,14 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from lawbench_core import catalog
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.client import Client
-from lawbench_core.models.failures import FATAL, TRANSIENT, ModelError
+from lawbench_core.models.failures import FATAL, ModelError
+from lawbench_core.models.retries import Retries, backoff, is_throttle
 from lawbench_core.runs.journal import Entry, Journal
-from lawbench_core.runs.pacing import Pacer, backoff
+from lawbench_core.runs.pacing import Pacer
 from lawbench_core.schema import Example, Message, Progress
 from lawbench_core.wording import message, say
 
-ATTEMPTS = 3
-_TURNED_AWAY = 12  # rate limits that one item may meet
 _SLOWDOWNS = 8  # in a row: over a minute, which is the window of most rate limits
 _LONGEST_WAIT = 900.0  # seconds of Retry-After that are sat out
 _FAILURES = 20  # items in a row
@@ -82,7 +81,7 @@ class Asking:
                 prompt = catalog.model_prompt(example)
         except LawBenchError as error:
             return Entry(example.id, "skipped", kind="skipped", reason=str(error))
-        attempts = turned_away = 0
+        retries = Retries(_LONGEST_WAIT)
         while (begun_in := await self._pacer.enter()) is not None:
             try:
                 reply = await self._client.complete(prompt)
@@ -95,29 +94,28 @@ class Asking:
                 return Entry(example.id, "answered", prompt, **vars(reply))
             finally:
                 self._pacer.leave()
-            if failure.kind == "rate_limit" or (failure.retry_after and failure.kind in TRANSIENT):
-                turned_away += 1
-                self._slow_down(begun_in, failure)
-                if turned_away < _TURNED_AWAY:
-                    continue
-            elif failure.kind in TRANSIENT and (attempts := attempts + 1) < ATTEMPTS:
-                await self._pacer.rest(backoff(attempts))
-                continue
-            self._note_failure(failure)
-            return Entry(example.id, "failed", kind=failure.kind, reason=str(failure))
+            wait = retries.wait_after(failure)
+            if is_throttle(failure):
+                self._slow_down(begun_in, failure)  # the pacer makes all calls wait together
+            elif wait:
+                await self._pacer.rest(wait)
+            if wait is None:
+                self._note_failure(failure)
+                return Entry(example.id, "failed", kind=failure.kind, reason=str(failure))
         return None
 
     def _slow_down(self, begun_in: int, failure: ModelError) -> None:
         self._pacer.slow_down(begun_in, failure.retry_after)
         asked = failure.retry_after or 0.0
         if asked > _LONGEST_WAIT:
-            self._stop(LawBenchError("runs.long_wait", minutes=round(asked / 60)))
+            self._stop(LawBenchError("runs.long_wait", minutes=round(asked / 60), detail=failure.detail))
         elif self._pacer.slowdowns >= _SLOWDOWNS:
             self._stop(failure)
         elif time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + 30
             seconds = max(asked, backoff(self._pacer.slowdowns))
-            self._warn(message("runs.slowing", seconds=seconds, calls=int(self._pacer.allowed)))
+            calls = int(self._pacer.allowed)
+            self._warn(message("runs.slowing", seconds=seconds, calls=calls, detail=failure.detail))
 
     def _note_failure(self, failure: ModelError) -> None:
         if failure.kind in ("context", "too_large"):

@@ -124,6 +124,7 @@ def _published(example: Example, entry: Entry | None) -> dict[str, object]:
     extras = {
         "reasoning": entry.reasoning,
         "finish": entry.finish if entry.finish != "stop" else "",
+        "finish_reason": entry.reason,
         "prompt_cut": entry.prompt_cut,
     }
     return {
@@ -144,6 +145,7 @@ def _unpublished(item: Mapping[str, Any]) -> Entry:
         item.get("reasoning", ""),
         item.get("finish", "stop"),
         prompt_cut=item.get("prompt_cut", False),
+        reason=item.get("finish_reason", ""),
     )
 
 

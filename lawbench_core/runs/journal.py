@@ -21,7 +21,7 @@ class Entry:
     prompt_cut: bool = False
     sent: Mapping[str, object] | None = None
     kind: str = ""  # of failure
-    reason: str = ""
+    reason: str = ""  # of the failure, or the endpoint's own for a finish other than "stop"
 
 
 def read_entries(path: Path) -> Iterator[tuple[int, Entry]]:

@@ -5,11 +5,7 @@ import time
 from collections import deque
 from contextlib import suppress
 
-FIRST_WAIT = 0.5  # seconds; doubles with each failure in a row
-
-
-def backoff(failures: int) -> float:
-    return min(60.0, FIRST_WAIT * 2.0 ** (failures - 1))
+from lawbench_core.models.retries import backoff
 
 
 class Pacer:

@@ -45,7 +45,11 @@ class Run:
             scoring.resolve_reading(task, self.reading)
         endpoint = Endpoint(plan.base_url, plan.model, self.key)
         client = Client(
-            endpoint, temperature=plan.temperature, max_tokens=plan.max_tokens, deadline=self.deadline
+            endpoint,
+            temperature=plan.temperature,
+            max_tokens=plan.max_tokens,
+            deadline=self.deadline,
+            warn=self.warn,
         )
         folder = RunFolder(self.path, plan)
         with folder.locked():

@@ -1,18 +1,22 @@
 """What a run has so far, what it scored, and what the rest would cost."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from lawbench_core import catalog, scoring
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.replies import estimate_tokens
-from lawbench_core.runs.journal import Journal
+from lawbench_core.runs.journal import Entry, Journal
 from lawbench_core.runs.plan import Selection
 from lawbench_core.schema import Example
 
 _SCORING_THREADS = 8  # for readings that wait for a judge
+# What may be wrong with an answer that is scored all the same.
+FLAWS = ("refused", "cut_off", "unknown_finish", "only_reasoning", "empty", "prompt_cut")
+_BY_FINISH = {"refused": "refused", "length": "cut_off", "unknown": "unknown_finish"}
+_MOST_REASONS = 5  # a provider's words may hold the request's id, and so differ for each item
 
 
 def tally(selection: Selection, journal: Journal) -> dict[str, Any]:
@@ -21,14 +25,18 @@ def tally(selection: Selection, journal: Journal) -> dict[str, Any]:
     tokens = {"prompt": 0, "completion": 0, "uncounted_replies": 0}
     parameters: list[Mapping[str, object]] = []
     unanswered = []
+    reasons: dict[str, Counter[str]] = {}
     for task, examples in selection.items.items():
         seen: Counter[str] = Counter()
         for example in examples:
             entry = journal.get(example.id)
             seen[entry.outcome if entry else "pending"] += 1
             if entry and entry.outcome == "answered":
-                seen.update(refused=entry.finish == "refused", cut_off=entry.finish == "length")
-                seen["prompt_cut"] += entry.prompt_cut
+                seen.update(_flaws(entry))
+                if entry.reason:
+                    reasons.setdefault(_BY_FINISH.get(entry.finish, entry.finish), Counter())[
+                        entry.reason
+                    ] += 1
                 tokens["prompt"] += entry.prompt_tokens or 0
                 tokens["completion"] += entry.completion_tokens or 0
                 tokens["uncounted_replies"] += entry.prompt_tokens is None
@@ -36,15 +44,28 @@ def tally(selection: Selection, journal: Journal) -> dict[str, Any]:
                     parameters.append(entry.sent)
             elif entry:
                 unanswered.append({"id": entry.id, "kind": entry.kind, "reason": entry.reason})
-        names = ("answered", "failed", "skipped", "pending", "refused", "cut_off", "prompt_cut")
+        names = ("answered", "failed", "skipped", "pending", *FLAWS)
         counts[task] = {name: int(seen[name]) for name in names}
     return {
         "complete": sum(count["answered"] for count in counts.values()) == selection.size,
         "parameters": parameters,
         "tokens": tokens,
         "counts": counts,
+        "finish_reasons": {flaw: dict(said.most_common(_MOST_REASONS)) for flaw, said in reasons.items()},
         "unanswered": unanswered,
     }
+
+
+def _flaws(entry: Entry) -> Iterator[str]:
+    if entry.finish in _BY_FINISH:
+        yield _BY_FINISH[entry.finish]
+    if not entry.answer.strip():
+        if entry.reasoning:
+            yield "only_reasoning"
+        elif entry.finish == "stop":
+            yield "empty"
+    if entry.prompt_cut:
+        yield "prompt_cut"
 
 
 def score_task(selection: Selection, task: str, journal: Journal, reading: str | None) -> dict[str, Any]:

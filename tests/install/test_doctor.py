@@ -76,6 +76,8 @@ def test_postgresql_and_its_password(postgresql):
     [
         (["OK"], "ok: big answers"),
         ([Say("", reasoning="Hm", finish="length")], "ok: big answers"),
+        ([Fault(400, "Could not finish: max_tokens or model output limit was reached.")], "ok: big answers"),
+        ([Fault(400, "`max_tokens` must be greater than `thinking.budget_tokens`"), "OK"], "ok: big answers"),
         ([Fault(401, f"Incorrect API key: {KEY}")], "error"),
         (["OK", Fault(404)], "warning: The judge's model"),
     ],

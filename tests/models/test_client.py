@@ -13,14 +13,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lawbench_core.errors import InputError
+from lawbench_core.models import retries
 from lawbench_core.models.client import Client, Endpoint, ModelError, stream
-from lawbench_core.models.failures import Kind, failure
+from lawbench_core.models.endpoint import OPENAI
+from lawbench_core.models.failures import Kind, failure, from_response
 from lawbench_core.models.replies import ReplyReader
 from lawbench_core.wording import say
 from tests.endpoint import KEY, Fault, Raw, Say, endpoint, event
 from tests.support import ROOT, free_port
 
 NOWHERE = Endpoint("http://127.0.0.1/v1", "m")
+QUOTA = "You exceeded your current quota, please check your plan and billing details."
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.00001)
 
 
 def complete(server, prompt="问", key=KEY, **options):
@@ -64,7 +72,14 @@ def test_reasoning_is_kept_apart(step):
         (Fault(400, "API key not valid"), "key"),
         (Fault(403, f"{KEY} may not"), "forbidden"),
         (Fault(402), "credit"),
-        (Fault(429, code="insufficient_quota"), "credit"),
+        (Fault(429, f"{QUOTA} See https://platform.openai.com/docs", code="insufficient_quota"), "credit"),
+        (Fault(429, QUOTA, code="insufficient_quota"), "rate_limit"),
+        (Fault(429, "Free allocated quota exceeded.", code="insufficient_quota"), "credit"),
+        (Fault(429, "请充值", code="1113"), "credit"),
+        (Fault(400, "Prompt 超长", code="1261"), "context"),
+        (Say("", finish="model_context_window_exceeded"), "context"),
+        (Say(None, finish="malformed_function_call"), "ended_early"),
+        (Fault(400, "Could not finish: max_tokens or model output limit was reached."), "only_reasoning"),
         (Fault(404), "not_found"),
         (Fault(429, "Token limit per minute reached"), "rate_limit"),
         (Fault(500, "x" * 230 + KEY), "server"),
@@ -103,7 +118,7 @@ def test_each_failure_is_named_without_the_key(step, kind):
 
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_each_kind_has_both_languages(kind):
-    text = failure(kind, status=1, detail="", seconds=1).message
+    text = failure(kind, status=1, detail="", seconds=1, variable="").message
     assert say(text, "zh") != say(text, "en")
 
 
@@ -158,14 +173,100 @@ def test_parameters_adapt_once_and_are_recorded():
             return Fault(400, "parameter.enable_thinking must be set to false for non-streaming calls")
         return "B"
 
+    warnings = []
+
     async def twice(url):
-        async with Client(Endpoint(url, "m"), max_tokens=9) as client:
+        async with Client(Endpoint(url, "m"), max_tokens=9, warn=warnings.append) as client:
             return [await client.complete("问") for _ in range(2)]
 
     with endpoint(strict) as server:
         first, second = asyncio.run(twice(server.url))
     assert first.sent == second.sent == {"max_completion_tokens": 9, "enable_thinking": False}
     assert len(server.calls) == 5
+    named = ["temperature=0", "max_completion_tokens", "enable_thinking=false"]
+    assert all(name in say(warning) for name, warning in zip(named, warnings, strict=True))
+
+
+@pytest.mark.parametrize("status", [400, 401, 402, 403, 404, 413, 429, 500])
+def test_the_providers_own_words_are_shown(status):
+    with endpoint(Fault(status, "请联系客服 ****abcd")) as server, pytest.raises(ModelError) as raised:
+        complete(server)
+    assert all("请联系客服 [hidden]" in say(raised.value.message, language) for language in ("zh", "en"))
+
+
+def test_a_short_key_is_not_quoted_either():
+    with endpoint(Fault(401, "密钥pw12无效")) as server, pytest.raises(ModelError, match=r"密钥\[key\]无效"):
+        complete(server, key="pw12")
+
+
+def test_at_openai_a_spent_quota_is_an_empty_account():
+    body = json.dumps({"error": {"message": QUOTA, "code": "insufficient_quota"}})
+    assert from_response(Endpoint(OPENAI, "m"), 429, body, {}).kind == "credit"
+
+
+def test_a_watched_call_is_repeated_only_if_it_was_turned_away():
+    with endpoint(Fault(429), Fault(429, QUOTA, code="insufficient_quota"), "B", Fault(500), "B") as server:
+        assert watch(server.url)[-1].answer == "B"
+        with pytest.raises(ModelError, match="500"):
+            watch(server.url)
+
+
+@pytest.mark.parametrize(
+    ("reason", "finish"),
+    [
+        ("STOP", "stop"),
+        ("eos_token", "stop"),
+        ("content_filter: PROHIBITED_CONTENT", "refused"),
+        ("content_filter: OTHER", "refused"),
+        ("RECITATION", "refused"),
+        ("model_context_window_exceeded", "length"),
+        ("MAX_TOKENS", "length"),
+        ("tool_calls", "unknown"),
+        ("Never_Seen", "unknown"),
+    ],
+)
+def test_only_a_natural_end_is_a_stop(reason, finish):
+    pieces = [event({"content": "一"}, "null"), event({"content": "半"}, reason), event({}, "stop")]
+    with endpoint(Say("一半", finish=reason), Raw(pieces)) as server:
+        for reply in (complete(server), complete(server)):
+            assert (reply.answer, reply.finish) == ("一半", finish)
+            assert reply.reason == ("" if finish == "stop" else reason)
+            assert bool(reply.notices) == (finish != "stop")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "This model's maximum context length is 4096 tokens. However, you requested 4133 tokens (37 in the"
+        " messages, 4096 in the completion). Please reduce the length of the messages or completion.",
+        "'max_tokens' or 'max_completion_tokens' is too large: 4096. This model's maximum context length is"
+        " 4096 tokens and your request has 37 input tokens (4096 > 4096 - 37).",
+        "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096.",
+        "Range of max_tokens should be [1, 2000]",
+    ],
+)
+def test_a_token_limit_that_does_not_fit_is_left_out_of_that_call_alone(said):
+    async def ask(url):
+        async with Client(Endpoint(url, "m"), max_tokens=4096, warn=warnings.append) as client:
+            return [await client.complete(prompt) for prompt in ("长长", "短", "长长")]
+
+    def cramped(call):
+        return Fault(400, said) if len(call.prompt) > 1 and "max_tokens" in call.body else "B"
+
+    warnings = []
+    with endpoint(cramped) as server:
+        replies = asyncio.run(ask(server.url))
+    assert [reply.sent.get("max_tokens") for reply in replies] == [None, 4096, None]
+    assert ["max_tokens=4096" in say(warning) for warning in warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("said", "calls"), [("`max_tokens` must be greater than `budget_tokens`", 1), ("prompt is too long", 2)]
+)
+def test_other_objections_are_not_hidden_by_leaving_out_the_limit(said, calls):
+    with endpoint(Fault(400, said)) as server, pytest.raises(ModelError, match=said):
+        watch(server.url, max_tokens=4096, warn=pytest.fail)
+    assert len(server.calls) == calls
 
 
 @pytest.mark.parametrize("value", ["300", "date", "soon", "nan"])

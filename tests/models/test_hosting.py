@@ -3,10 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from lawbench_core import catalog
 from lawbench_core.errors import InputError, Withheld
-from lawbench_core.models import hosting, quota
+from lawbench_core.models import hosting, quota, retries
 from lawbench_core.models.client import ModelError
 from lawbench_core.models.hosting import Caller, calls_left, grant
+from lawbench_core.ui.playground import generating
+from lawbench_core.wording import say
 from tests.endpoint import KEY, Fault, endpoint
 
 
@@ -38,6 +41,18 @@ def test_the_hosts_model_is_not_the_visitors_to_choose(host):
     assert host.calls[0].body["max_tokens"] == hosting.HOST_MAX_TOKENS
 
 
+def test_generate_works_in_a_small_context_and_says_what_it_changed(host):
+    async def last_draft():
+        example = catalog.load("1-2", "starter")[0]
+        return [draft async for draft in generating.drafts(example, Caller("a"), 0, exposed=False)][-1]
+
+    refusal = Fault(400, "This model's maximum context length is 4096 tokens. However, you requested 4133")
+    host.script[:] = [lambda call: refusal if "max_tokens" in call.body else "B"]
+    draft = asyncio.run(last_draft())
+    assert (draft.answer, calls_left(Caller("a"))) == ("B", 1)
+    assert ["max_tokens=4096" in say(notice) for notice in draft.notices] == [True]
+
+
 def test_an_own_endpoint_never_gets_the_hosts_key_and_is_not_counted(host):
     assert generate(Caller("a", base_url=host.url, model="m")) == "B"
     assert generate(Caller("a", base_url=host.url, model="m", key="mine")) == "B"
@@ -55,7 +70,8 @@ def test_caps_hold_for_a_visitor_an_address_and_a_day(host, monkeypatch, home):
     assert granted(Caller("a", "here"))
 
 
-def test_a_call_that_never_reached_the_model_is_given_back(host):
+def test_a_call_that_never_reached_the_model_is_given_back(host, monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.00001)
     host.script[:] = [Fault(429)]
     with pytest.raises(ModelError):
         generate(Caller("a"))

@@ -59,6 +59,7 @@ def test_faults_and_invalid_replies_are_retried():
         ("Five!", 3),
         ('{"mark": 3}', 3),
         (Say(GOOD, finish="length"), 3),
+        (Say(GOOD, finish="never_seen"), 3),
         (Fault(500), 3),
         (Fault(401), 1),
         (Fault(400, "Content Exists Risk"), 1),
@@ -71,6 +72,18 @@ def test_a_failure_is_bounded_and_not_cached(step, calls, home):
     assert "未评分" in say(raised.value.message, "zh")
     assert len(server.calls) == calls
     assert not list(home.rglob("*.json"))
+
+
+def test_a_throttle_uses_up_no_attempt():
+    with endpoint(*[Fault(429, code="insufficient_quota")] * 4, "Five!", Fault(500), GOOD) as server:
+        assert ask(judge_at(server)).value == 3
+
+
+def test_a_dropped_temperature_is_logged_once(caplog):
+    refusal = Fault(400, "Unsupported value: 'temperature'")
+    with endpoint(lambda call: refusal if "temperature" in call.body else GOOD) as server:
+        assert [ask(judge_at(server, "warm"), answer).value for answer in "甲乙"] == [3, 3]
+    assert caplog.text.count("temperature=0") == 1
 
 
 def test_a_bad_key_is_not_tried_for_every_item():

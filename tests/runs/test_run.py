@@ -14,8 +14,8 @@ import pytest
 from lawbench_core import catalog, cli, scoring
 from lawbench_core.data.known_runs import known_runs
 from lawbench_core.errors import InputError
-from lawbench_core.runs import pacing
-from tests.endpoint import KEY, Fault, Say, endpoint
+from lawbench_core.models import retries
+from tests.endpoint import KEY, Fault, Raw, Say, endpoint
 from tests.support import ROOT, free_port, lawbench
 
 TASKS = ["1-2", "3-6"]
@@ -50,7 +50,7 @@ def arguments(server, out):
 @pytest.fixture
 def run(arguments, monkeypatch, capsys):
     """The command, in this process: its exit code, its JSON and its standard error."""
-    monkeypatch.setattr(pacing, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.001)
 
     def call(*more, without=()):
         given = [word for word in arguments if word not in without]
@@ -193,6 +193,50 @@ def test_a_rate_limit_that_does_not_lift_ends_the_run(run, server, headers):
     assert ("1,440 minutes" if headers else "rate limit") in report["stopped"]
 
 
+def test_dashscopes_throttle_is_sat_out_and_quoted(run, server):
+    throttle = Fault(
+        429, "Allocated quota exceeded, please increase your quota limit.", code="insufficient_quota"
+    )
+    server.script = [throttle] * 5 + server.script
+    code, report, errors = run("--concurrency", 1)
+    assert (code, report["complete"]) == (0, True)
+    assert throttle.message in errors and "credit" not in errors
+
+
+def test_replies_that_hold_no_answer_are_warned_of(run, server, items):
+    said = {"role": "assistant", "content": None, "reasoning_content": "[正确答案]B<eoa>"}
+    steps = [
+        Raw(json.dumps({"choices": [{"index": 0, "message": said, "finish_reason": "stop"}]}).encode()),
+        Say("<think>B</think>\n"),
+        Say("<think>B", finish="length"),
+        Say(""),
+    ]
+    server.special = {example.prompt: step for example, step in zip(items, steps, strict=False)}
+    for _ in ("asked", "resumed"):
+        _, report, errors = run()
+        assert f"3 of {len(items)} replies held only reasoning" in errors
+        assert f"1 of {len(items)} replies were empty" in errors
+        assert report["counts"]["1-2"]["only_reasoning"] == 3
+
+
+def test_the_endpoints_reason_for_an_end_is_kept_and_reported(run, server, items, out):
+    reasons = ["Out_Of_Ink", "content_filter: PROHIBITED_CONTENT"]
+    server.special = {item.prompt: Say("A", finish=why) for item, why in zip(items, reasons, strict=False)}
+    for _ in ("asked", "copied without its journal"):
+        errors = run()[2]
+        assert all(reason in errors for reason in reasons)
+        saved = [(item.get("finish"), item.get("finish_reason")) for item in answers(out)[:3]]
+        assert saved == [("unknown", reasons[0]), ("refused", reasons[1]), (None, None)]
+        shutil.rmtree(out / ".journal")
+
+
+def test_a_dropped_parameter_is_warned_of_once(run, server):
+    refusal = Fault(400, "Unsupported value: 'temperature' does not support 0 with this model.")
+    server.script = [lambda call: refusal if "temperature" in call.body else "A"]
+    code, _, errors = run()
+    assert (code, errors.count("temperature=0.0")) == (0, 1)
+
+
 def test_it_settles_near_what_the_endpoint_allows(run, server):
     room, turned_away = threading.Semaphore(3), []
 
@@ -308,8 +352,16 @@ def test_after_a_kill_only_the_calls_in_flight_are_repeated(run, arguments, serv
     assert [item["prediction"] for item in answers(out)] == [example.gold for example in items]
 
 
+@pytest.fixture
+def interruptible():
+    """A shell ignores SIGINT for a background job. Children inherit that, but not a handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-def test_an_interrupt_writes_what_there_is(arguments, server, out):
+def test_an_interrupt_writes_what_there_is(interruptible, arguments, server, out):
     with stalled_run(arguments, server) as process:
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130

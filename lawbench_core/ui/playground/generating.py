@@ -37,11 +37,12 @@ async def drafts(
     yield Draft(writing)
     prompt = await asyncio.to_thread(catalog.model_prompt, example)
     shown_at = 0.0
-    async with aclosing(hosting.generate(caller, prompt, exposed=exposed)) as replies:
+    changed: list[Message] = []
+    async with aclosing(hosting.generate(caller, prompt, exposed=exposed, warn=changed.append)) as replies:
         async for reply in replies:
             if reply.finish:
                 source = await asyncio.to_thread(_credit, caller, model)
-                yield Draft(source, reply.answer, reply.reasoning, reply.notices, finished=True)
+                yield Draft(source, reply.answer, reply.reasoning, (*reply.notices, *changed), finished=True)
             elif time.monotonic() - shown_at > UPDATE_SECONDS:
                 shown_at = time.monotonic()
                 yield Draft(writing, reply.answer, reply.reasoning)
