@@ -8,16 +8,18 @@ from typing import NamedTuple
 from eyecite.models import CitationToken, FullCaseCitation, TokenExtractor
 from eyecite.tokenizers import EDITIONS_LOOKUP, Tokenizer, default_tokenizer
 
+from lawbench_core.suites.citation.markup import without_markup
+
 _EMPHASIS = re.compile(r"[*`\u200b\u00ad\ufeff]+|(?<![^\W_])_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?![^\W_]|_)")
 _LONG_BLANK = re.compile(r"_{4,}")  # eyecite takes quadratic time over one
 _FULL_WIDTH = {code: code - 0xFEE0 for code in (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), 0xFF0E)}
 _FULL_WIDTH |= {code: code - 0xFEE0 for code in range(0xFF41, 0xFF5B)}
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_SERIES = r"\d{1,2}(?:d|nd|rd|st|th)\b"
+_SERIES = r"\d{1,2}(?:d|nd|rd|st|th)(?![A-Za-z_])"
 # The page is only looked at, since what seems a page may be the volume of the next citation.
 _SHAPE = re.compile(
-    r"(?<![A-Za-z0-9§/$])(?P<volume>[0-9]{1,4}) "
-    rf"(?P<reporter>(?:[A-Za-z][A-Za-z'\u2019&]{{0,14}}(?:\. ?| |(?=\d))){{1,6}}(?:{_SERIES}\.? )?)"
+    r"(?<![A-Za-z0-9§/$])(?P<volume>[0-9]{1,4})(?P<gap> ?)"
+    rf"(?P<reporter>(?:[A-Za-z][A-Za-z'\u2019&]{{0,14}}(?:\. ?| |(?=\d))){{1,6}}(?:{_SERIES}\.? ?)?)"
     r"(?=(?P<page>[0-9]{1,7})(?![A-Za-z0-9/]))",
     re.ASCII | re.IGNORECASE,
 )
@@ -27,6 +29,7 @@ _NO_REPORTER = re.compile(
     r"cir|dist|dept|div|nos?|id|ed|art|sec|ch|vol|pp?|para|[ap]m|usc[as]?|cfr|cjs|amjur.*|"
     r".*(?:lrev|lj|code|stat|ann|const|reg)"
 )
+_BEFORE_A_SECTION = re.compile(r"§|[A-Za-z]\.? $|\d[A-Z]\.\d+, $")
 _PINPOINTS = re.compile(r"(?:, ?(?:at )?\d{1,5}(?:[-\u2013]\d{1,5})?(?: ?n\. ?\d+)?){0,4},? ?")
 
 
@@ -45,10 +48,10 @@ class Citation(NamedTuple):
 
 
 def clean(text: str) -> str:
-    """Without Markdown emphasis and blank lines, and with single spaces."""
+    """Without tags, star pages, Markdown emphasis and blank lines, and with single spaces."""
     if not text.isascii():
         text = text.translate(_FULL_WIDTH)
-    text = _EMPHASIS.sub("", _LONG_BLANK.sub("___", text))
+    text = _EMPHASIS.sub("", _LONG_BLANK.sub("___", without_markup(text)))
     lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(filter(None, lines))
 
@@ -143,6 +146,8 @@ def _unparsed(rest: str, text: str) -> Iterator[Citation]:
         position = match.end()
         if _MONTHS.fullmatch(name) or written in ("p.", "n."):
             continue
+        if not match["gap"] and not (reporter and _unspaced_citation(match, name)):
+            continue
         if reporter and (abbreviated or name == "us" or reporter.casefold() == written.casefold()):
             known = True
         elif name not in _reporters() and abbreviated and _looks_invented(match, text):
@@ -152,6 +157,16 @@ def _unparsed(rest: str, text: str) -> Iterator[Citation]:
         position = end
         key = _key(match["volume"], reporter, match["page"])
         yield Citation(key, rest[match.start() : end], match.start(), end, known)
+
+
+def _unspaced_citation(match: re.Match[str], name: str) -> bool:
+    """As 372U.S.335 is. But "KRS 218A.500" is a section, and "2nd. 5" is no case from North Dakota."""
+    if name in ("nd", "rd", "st", "th") and match["reporter"].strip(". ") == name:
+        return False
+    if len(name) > 1:
+        return True
+    in_a_code = _BEFORE_A_SECTION.search(match.string, max(0, match.start() - 40), match.start())
+    return match["reporter"][0].isupper() and not in_a_code
 
 
 def _looks_invented(match: re.Match[str], text: str) -> bool:

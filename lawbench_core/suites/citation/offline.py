@@ -13,7 +13,7 @@ from lawbench_core.suites.citation.tasks import LISTS, VERDICTS
 from lawbench_core.wording import message
 
 # Raise the first number with any change that can move a score.
-SCORER = f"scorer:1|eyecite:{version('eyecite')}|reporters:{version('reporters-db')}"
+SCORER = f"scorer:2|eyecite:{version('eyecite')}|reporters:{version('reporters-db')}"
 _squashed = lru_cache(maxsize=1)(citations.squash)  # one answer is searched for many entries
 
 

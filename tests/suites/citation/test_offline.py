@@ -50,6 +50,26 @@ def remarks(score):
         ("215 Va. 425, 427, 211 S.E.2d 41", ["215 va 425", "211 se2d 41"]),
         ("12 Foo.3d 45 and 100 S.E.3d 5", ["12 foo3d 45", "100 se3d 5"]),
         ("in 1984 see 466 u.s. 668", ["466 us 668"]),
+        ("372U.S.335; 372U.S. 336, 372 U.S.337 372US338", [f"372 us {page}" for page in range(335, 339)]),
+        ("205A.3d445, 12 F.Supp.2d4, 9F.4th 1", ["205 a3d 445", "12 fsupp2d 4", "9 f4th 1"]),
+        ("见140Mass.88和83S.Ct.792、12F.345", ["140 mass 88", "83 sct 792", "12 f 345"]),
+        ("§ 2A.1, 10b.5, the 2nd. 5 came, 2d Cir. 1999, 42U.S.C.1983, 5p.m.10, 3Foo.4, 10am 5", []),
+        ("KRS 218A.500, 218A.510; Compensation Law §§ 77A.30-31 (1985), 77A.32", []),
+        ("<em>Gideon, 372 U. S. </em> 335", ["372 us 335"]),
+        ('<a href="/x?a=1">372</a> <I>U.S.</I><br/>335<sup>2</sup>', ["372 us 335"]),
+        ("<vol>372</vol><rep>U.S.</rep> <b>335</b><a>1</a>", ["372 us 335"]),
+        ("372&nbsp;U\\.S\\.&#160;335, 1 &lt;i&gt;U.S.&lt;/i&gt; 2", ["372 us 335", "1 us 2"]),
+        ("a<b, see <Gideon v. Wainwright, 372 U.S. 335>", ["372 us 335"]),
+        (
+            "140 *212 Mass. 88; 141 Mass. *212 89; *212 142 Mass. 90",
+            [f"14{n} mass {88 + n}" for n in range(3)],
+        ),
+        ("12 F. *7 Supp. 2d 4; 13 F. *7 2d 5; 14 [*7] F.3d **8 6", ["12 fsupp2d 4", "13 f2d 5", "14 f3d 6"]),
+        ('140 <span class="star-pagination">*212</span>Mass. 88', ["140 mass 88"]),
+        ("140 Mass. <page-number>*212</page-number>88", ["140 mass 88"]),
+        ("*Doe v. Roe, 140 *212 Mass. 88*; 1 *2 U.S. 3 (*see* also)", ["140 mass 88", "1 us 3"]),
+        ("In 1963 *372 U.S. 335*, 1 **2 U.S. 3**, **4** U.S. *5*", ["372 us 335", "2 us 3", "4 us 5"]),
+        ("*372 U.S. 335\n*384 U.S. *436", ["372 us 335", "384 us 436"]),
         ("576 U.S. ___; 466 U.S. at 687", []),
         ("42 U.S.C. § 1983, 42 U.S.C. 1983, 29 C.F.R. 1910, 100 Harv. L. Rev. 5", []),
         ("(La. App. 1 Cir. 2019) on 5 Mar. 2019, 3 or 4 times, vol. 12 p. 5, at 5 P.M. 10 came", []),
@@ -57,6 +77,30 @@ def remarks(score):
 )
 def test_finds_citations_as_people_write_them(text, found):
     assert keys(text) == found
+
+
+@pytest.mark.parametrize(
+    ("gold", "answer"),
+    [
+        ("372 U.S. 335", "Gideon v. Wainwright, 372U.S.335 (1963)"),
+        ("372 U.S. 335", "<em>Gideon v. Wainwright, 372 U. S. </em> 335"),
+        ("140 Mass. 88", "Doe v. Roe, 140 *212 Mass. 88"),
+    ],
+)
+def test_a_citation_that_eyecite_misses_raw_earns_its_mark(gold, answer):
+    assert lb.score("cat1", answer, gold).reward == 1
+
+
+@given(
+    st.sampled_from(["372 U. S. 335", "140 Mass. 88", "12 F. Supp. 2d 45", "250 So. 3d 17", "83 S. Ct. 792"]),
+    st.lists(
+        st.sampled_from([" ", "", "&nbsp;", " <em>", "</i> ", "<br>", " [*9] "]), min_size=4, max_size=4
+    ),
+)
+def test_what_stands_between_a_citations_parts_makes_no_difference(citation, gaps):
+    first, *rest = citation.split()
+    written = first + "".join(gap + part for gap, part in zip(gaps, rest, strict=False))
+    assert keys(f"Doe v. Roe, {written} (1963)") == keys(citation)
 
 
 def test_four_gold_three_given_two_right():
