@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -17,6 +18,8 @@ from lawbench_core.wording import message
 
 MAX_BODY_BYTES = 1_000_000
 MAX_CACHED_BYTES = 50_000_000
+_DISCARDED_BYTES = 128 * 2**20  # past the limit; twice what the manual's nginx lets through
+_SILENCE_SECONDS = 5.0
 
 
 @dataclass
@@ -56,20 +59,55 @@ class BodyLimit:
         start = max((start for start in self.raised if path.startswith(start)), key=len, default=None)
         limit = MAX_BODY_BYTES if start is None else self.raised[start]
         cause = message("ui.problem.too_large", limit=f"{limit / 1_000_000:g}")
-        declared = Headers(scope=scope).get("content-length", "")
-        if declared.isdecimal() and (len(declared) > 18 or int(declared) > limit):
-            return await problem(Request(scope), 413, cause)(scope, receive, send)
-        received = 0
+        exchange = _Exchange(Headers(scope=scope), receive, send, limit, _TooLarge(413, cause))
+        app = problem(Request(scope), 413, cause) if exchange.declared > limit else self.app
+        await app(scope, exchange.receive, exchange.send)
 
-        async def receive_counted() -> Message:
-            nonlocal received
-            event = await receive()
-            received += len(event.get("body", b""))
-            if received > limit:
-                raise _TooLarge(413)
-            return event
 
-        await self.app(scope, receive_counted, send)
+class _Exchange:
+    """Counts a request's body, and does not end the response while the body is still arriving.
+
+    A socket that is closed with unread data is reset, and a proxy that is still sending then answers 502
+    in place of our response. So the response goes out at once, and the rest of the body is thrown away,
+    within bounds, before the server may close.
+    """
+
+    def __init__(
+        self, headers: Headers, receive: Receive, send: Send, limit: int, refusal: Exception
+    ) -> None:
+        length = headers.get("content-length", "")
+        self.declared = int(length[:20]) if length.isdecimal() else 0
+        self._chunked = "transfer-encoding" in headers
+        self._unread = self._chunked or self.declared > 0
+        self._receive, self._send, self._limit, self._refusal = receive, send, limit, refusal
+        self._received = 0
+
+    async def receive(self) -> Message:
+        event = await self._next()
+        if self._received > self._limit:
+            raise self._refusal
+        return event
+
+    async def send(self, event: Message) -> None:
+        if self._unread and event["type"] == "http.response.start":
+            if self._chunked or self.declared > self._limit:
+                MutableHeaders(scope=event)["Connection"] = "close"  # or the server would read on for ever
+        elif self._unread and event["type"] == "http.response.body" and not event.get("more_body"):
+            await self._send({**event, "more_body": True})
+            await self._discard_rest()
+            event = {"type": "http.response.body"}
+        await self._send(event)
+
+    async def _next(self) -> Message:
+        event = await self._receive()
+        self._received += len(event.get("body", b""))
+        self._unread = self._unread and bool(event.get("more_body"))
+        return event
+
+    async def _discard_rest(self) -> None:
+        with suppress(TimeoutError):
+            while self._unread and self._received < self._limit + _DISCARDED_BYTES:
+                await asyncio.wait_for(self._next(), _SILENCE_SECONDS)
 
 
 class _TooLarge(HTTPException):

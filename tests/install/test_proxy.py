@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -107,7 +108,26 @@ def test_a_class_from_sign_in_to_an_answer(root, visitor):
     expect(teacher.get_by_role("link", name="张三")).to_be_visible()
 
 
+@pytest.fixture
+def client(root):
+    with httpx.Client(verify=False, trust_env=False, timeout=60) as client:
+        yield client
+
+
 def test_the_app_and_not_nginx_limits_a_body(root, new_page):
     page = new_page(ignore_https_errors=True)
     reply = page.request.post(f"{root}/gradio_api/run/score", data=b" " * 2_000_000)
     assert reply.status == 413 and "1 MB" in reply.json()["error"]
+
+
+@pytest.mark.parametrize(("size", "times"), [(1_000_001, 20), (8_000_000, 20), (64_000_000, 2)])
+def test_the_refusal_arrives_every_time(root, client, size, times):
+    for _ in range(times):
+        reply = client.post(f"{root}/gradio_api/run/score", content=b" " * size)
+        assert reply.status_code == 413 and "1 MB" in reply.json()["error"]
+
+
+def test_so_does_any_answer_that_is_given_before_the_body_is_read(root, client):
+    for _ in range(20):
+        assert client.post(f"{root}/organiser/nothing-here", content=bytes(900_000)).status_code < 500
+        assert client.post(f"{root}/organiser/packs", content=bytes(11_000_000)).status_code < 500

@@ -1,0 +1,56 @@
+"""What becomes of a body that is still arriving when its response has been sent."""
+
+import asyncio
+import json
+
+import pytest
+from starlette.responses import Response
+
+from lawbench_core.ui import middleware
+from lawbench_core.ui.listening import Listening
+
+PIECE = bytes(2**20)
+
+
+def exchange(headers, pieces):
+    """The events, in order. A client with no more pieces falls silent."""
+    events, pieces = [], iter(pieces)
+
+    async def receive():
+        more = next(pieces, None)
+        if more is None:
+            await asyncio.Event().wait()
+        events.append({"type": "read"})
+        return {"type": "http.request", "body": PIECE, "more_body": more}
+
+    async def send(event):
+        events.append(event)
+
+    encoded = [(name.encode(), str(value).encode()) for name, value in headers.items()]
+    scope = {"type": "http", "method": "POST", "path": "/", "query_string": b"", "headers": encoded}
+    app = middleware.Surroundings(middleware.BodyLimit(Response(status_code=404), {}), Listening(), [])
+    asyncio.run(app(scope, receive, send))
+    return events
+
+
+def test_the_refusal_goes_out_first_and_ends_after_the_body():
+    start, body, *reads, end = exchange({"content-length": 3 * len(PIECE)}, [True, True, False])
+    assert start["status"] == 413 and "1 MB" in json.loads(body["body"])["error"]
+    assert (body["more_body"], len(reads), end) == (True, 3, {"type": "http.response.body"})
+
+
+@pytest.mark.parametrize("headers", [{"content-length": "9" * 5000}, {"transfer-encoding": "chunked"}])
+def test_a_body_without_end_is_not_read_without_end(headers):
+    start, _, *reads, end = exchange(headers, [True] * 1000)
+    assert (b"connection", b"close") in start["headers"]
+    assert len(reads) < 130 and not end.get("more_body")
+
+
+def test_a_body_that_never_comes_is_not_awaited_for_ever(monkeypatch):
+    monkeypatch.setattr(middleware, "_SILENCE_SECONDS", 0.01)
+    assert exchange({"content-length": 2_000_000}, [])[-1] == {"type": "http.response.body"}
+
+
+def test_a_request_without_a_body_is_left_alone():
+    start, body = exchange({}, [])
+    assert b"connection" not in dict(start["headers"]) and not body.get("more_body")
