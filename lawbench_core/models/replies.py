@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from lawbench_core.data.reasoning import split_reasoning
 from lawbench_core.errors import excerpt
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.failures import failure, from_response
@@ -26,7 +27,6 @@ _FINISHES: Mapping[str, Finish] = {
     **dict.fromkeys(("safety", "recitation", "blocklist", "prohibited_content", "spii"), "refused"),  # Gemini
 }
 _ABORTED = {"error", "abort", "network_error", "insufficient_system_resource"}
-_OPEN, _CLOSE = "<think>", "</think>"
 
 
 @dataclass(frozen=True)
@@ -45,17 +45,6 @@ class Reply:
         """What a person should know before trusting the answer."""
         names = [self.finish] * (self.finish not in ("", "stop")) + ["prompt_cut"] * self.prompt_cut
         return tuple(message(f"models.notice.{name}", reason=self.reason) for name in names)
-
-
-def split_reasoning(text: str, *, finished: bool = True) -> tuple[str, str]:
-    """The answer and the inline reasoning. Some templates put the opening tag in the prompt."""
-    start = text.lstrip()
-    if not finished and _OPEN.startswith(start):
-        return "", ""
-    thought, closed, answer = start.partition(_CLOSE)
-    if not closed and not start.startswith(_OPEN):
-        return text, ""
-    return answer.lstrip(), thought.replace(_OPEN, "", 1).strip()
 
 
 def estimate_tokens(text: str) -> int:
