@@ -1,17 +1,24 @@
 """The stages between a path and a result: answer file -> answer set -> task result."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.schema import Aggregate, Example, Message
 from lawbench_core.suites.lawbench import prompts
 
+UNFINISHED = "tmp_"  # OpenCompass's prefix for a file, until its last answer is in
+
 
 class Part(NamedTuple):
     name: str  # for messages
     source: Path | bytes | PublicFile
+
+    @property
+    def unfinished(self) -> bool:
+        name = PurePath(self.name)
+        return name.name.startswith(UNFINISHED) and name.suffix in (".json", ".jsonl")
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,8 @@ class Answer:
     text: str | None  # None for a call that failed
     place: Message
     prompt: str = ""  # kept only where scoring reads the question from it
+    reasoned: bool = False  # whether reasoning was set aside from the text
+    fault: Message | None = None  # why there is no text, if the file tells
 
     def posed(self, reading: str) -> Example:
         """The example as this reading sees it."""
@@ -94,6 +103,7 @@ class TaskResult:
     gave_up: int = 0  # items of 2-1 with more alignments than the limit
     notes: tuple[Message, ...] = ()
     items: tuple[ItemScore, ...] = ()
+    reasoned: int = 0  # answers whose reasoning was set aside
 
     @property
     def task(self) -> str:

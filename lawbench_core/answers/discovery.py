@@ -10,8 +10,11 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from lawbench_core import catalog
-from lawbench_core.answers.answer_sets import AnswerFile, Part
-from lawbench_core.data import decoding, packs, spreadsheets
+from lawbench_core.answers import work_folders
+from lawbench_core.answers.answer_sets import UNFINISHED, AnswerFile, Part
+from lawbench_core.answers.names import SPLIT, split_in_name, task_in_name
+from lawbench_core.answers.records import SUFFIXES
+from lawbench_core.data import decoding, packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.wording import message
@@ -20,7 +23,7 @@ MAX_DEPTH = 4
 RUN_RECORD = "run.json"
 
 _PUBLISHED_SCORES = "results.csv"
-_SPLIT = re.compile(r"(?<![a-z0-9])(?:(zero|0)|one|1)[-_ ]?shot(?![a-z])", re.IGNORECASE)
+_LLAMA_FACTORY = "generated_predictions"  # for every model
 _SHARD = re.compile(r"(.+)_(\d{1,3})\.json")
 
 
@@ -48,7 +51,8 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
     for path in paths:
         if not path.exists():
             raise InputError("results.no_such_path", path=excerpt(path, 200))
-        for member in _walk(path, MAX_DEPTH, found.failures) if path.is_dir() else [path]:
+        members = list(_walk(path, MAX_DEPTH, found)) if path.is_dir() else [path]
+        for member in work_folders.without_reviewed(members):
             shown = member.relative_to(path.parent).as_posix() if path.is_dir() else str(member)
             by_folder[_absolute(member).parent].setdefault(member.name, Part(shown, _absolute(member)))
     named = {_absolute(path) for path in paths}
@@ -72,6 +76,7 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
         found.files += files
         if run and not run.get("complete") and files:
             found.notes.append(message("results.run_unfinished", folder=excerpt(folder.name)))
+    found.files = _prefer_finished(found.files, found.notes)
     found.notes += unwritten
     if not found.files and not found.failures:
         if unwritten:
@@ -85,8 +90,8 @@ def from_parts(parts: Iterable[Part], notes: list[Message]) -> Iterator[AnswerFi
     """The files of one folder, with OpenCompass's shards put together."""
     shards: dict[str, dict[int, Part]] = defaultdict(dict)
     whole = set()
-    for part in parts:
-        name = PurePath(part.name)
+    for part in _without_leftovers(list(parts), notes):
+        name = _finished_name(part)
         shard = _SHARD.fullmatch(name.name)
         if shard and task_in_name(shard[1]):
             shards[shard[1]][int(shard[2])] = part
@@ -102,27 +107,49 @@ def from_parts(parts: Iterable[Part], notes: list[Message]) -> Iterator[AnswerFi
         yield _named(stem, tuple(numbered[number] for number in sorted(numbered)))
 
 
-def task_in_name(stem: str) -> str | None:
-    """The one task id that stands alone in a name: `2-10`, `lawbench-3-3-charge_prediction-0-shot`."""
-    ids = "|".join(re.escape(task.id) for task in sorted(catalog.tasks(), key=lambda task: -len(task.id)))
-    found = set(re.findall(rf"(?<![a-z0-9])(?<!\d[-.])({ids})(?![a-z0-9]|-\d)", _SPLIT.sub("", stem).lower()))
-    return found.pop() if len(found) == 1 else None
-
-
 def some(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(excerpt(name, 40) for name in names[:most]) + (", …" if len(names) > most else "")
 
 
+def _finished_name(part: Part) -> PurePath:
+    name = PurePath(part.name)
+    return PurePath(f"{name.stem.removeprefix(UNFINISHED)}.json") if part.unfinished else name
+
+
+def _without_leftovers(parts: Sequence[Part], notes: list[Message]) -> Iterator[Part]:
+    """Without the temporary files whose work a later run finished, whole or in shards."""
+    finished = {}
+    for part in (part for part in parts if not part.unfinished):
+        name = PurePath(part.name).name
+        finished[name] = part
+        if shard := _SHARD.fullmatch(name):
+            finished.setdefault(f"{shard[1]}.json", part)
+    for part in parts:
+        if part.unfinished and (used := finished.get(_finished_name(part).name)):
+            notes.append(message("results.unfinished_unused", file=part.name, used=used.name))
+        else:
+            yield part
+
+
+def _prefer_finished(files: Sequence[AnswerFile], notes: list[Message]) -> list[AnswerFile]:
+    """OpenCompass starts a new folder for each attempt, and an interrupted one sorts first."""
+    finished = {(f.model, f.task, f.split): f for f in files if not any(part.unfinished for part in f.parts)}
+    kept = []
+    for file in files:
+        part = next((part for part in file.parts if part.unfinished), None)
+        if part and (used := finished.get((file.model, file.task, file.split))):
+            notes.append(message("results.unfinished_unused", file=part.name, used=used.name))
+            continue
+        if part:
+            notes.append(message("results.unfinished", file=part.name))
+        kept.append(file)
+    return kept
+
+
 def _named(stem: str, parts: tuple[Part, ...]) -> AnswerFile:
     task = task_in_name(stem)
-    return AnswerFile(
-        "" if task else stem, parts, task=task, split=_split_in_name(stem), guessed=task is None
-    )
-
-
-def _split_in_name(name: str) -> str | None:
-    match = _SPLIT.search(name)
-    return None if match is None else "zero_shot" if match[1] else "one_shot"
+    model = "" if task or stem == _LLAMA_FACTORY else stem
+    return AnswerFile(model, parts, task=task, split=split_in_name(stem), guessed=task is None)
 
 
 def _for_tasks(file: AnswerFile, tasks: Sequence[str], *, given: bool, alone: bool) -> AnswerFile:
@@ -131,9 +158,9 @@ def _for_tasks(file: AnswerFile, tasks: Sequence[str], *, given: bool, alone: bo
 
 
 def _in_folder(file: AnswerFile, folder: Path, run: dict[str, Any], split: str | None) -> AnswerFile:
-    in_path = next(filter(None, map(_split_in_name, reversed(folder.parts[-2:]))), None)
+    in_path = next(filter(None, map(split_in_name, reversed(folder.parts[-2:]))), None)
     # Both <split>/<model>/ and <model>/<split>/ are common.
-    model_folder = folder.parent if _SPLIT.fullmatch(folder.name) else folder
+    model_folder = folder.parent if SPLIT.fullmatch(folder.name) else folder
     if not file.guessed and file.task in run.get("tasks", {}):
         versions = run["data"] if isinstance(run.get("data"), dict) else {}
         file = replace(file, data_version=str(versions.get(file.task, "")))
@@ -155,20 +182,27 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))  # links keep the names that the user gave them
 
 
-def _walk(folder: Path, depth: int, failures: list[Message]) -> Iterator[Path]:
+def _walk(folder: Path, depth: int, found: Found) -> Iterator[Path]:
     try:
         members = [(path, path.is_dir()) for path in sorted(folder.iterdir())]
+        skipped = [
+            path.name for path, is_folder in members if is_folder and work_folders.holds_no_answers(path)
+        ]
     except OSError as error:
-        failures.append(message("data.unreadable", file=excerpt(folder, 200), cause=error.strerror))
+        found.failures.append(message("data.unreadable", file=excerpt(folder, 200), cause=error.strerror))
         return
+    if skipped:
+        found.notes.append(
+            message("results.tool_folders", folders=some(skipped), folder=excerpt(folder, 200))
+        )
     for path, is_folder in members:
-        if path.name.startswith((".", "~$", "__MACOSX")) or path.name == _PUBLISHED_SCORES:
+        if path.name.startswith((".", "~$", "__MACOSX")) or path.name in (_PUBLISHED_SCORES, *skipped):
             continue
         if is_folder and not depth:
-            failures.append(message("results.too_deep", folder=excerpt(path, 200), limit=MAX_DEPTH))
+            found.failures.append(message("results.too_deep", folder=excerpt(path, 200), limit=MAX_DEPTH))
         elif is_folder:
-            yield from _walk(path, depth - 1, failures)
-        elif path.suffix.lower() in spreadsheets.SUFFIXES or task_in_name(path.stem) == path.stem:
+            yield from _walk(path, depth - 1, found)
+        elif path.suffix.lower() in SUFFIXES or task_in_name(path.stem) == path.stem:
             yield path
 
 

@@ -1,6 +1,5 @@
 """Join one task's records to examples. Whatever is missing, repeated or unknown is reported."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,8 +9,10 @@ from typing import NamedTuple
 from lawbench_core import catalog, scoring
 from lawbench_core.answers.answer_sets import Answer, AnswerFile, AnswerSet, Coverage
 from lawbench_core.answers.discovery import some
+from lawbench_core.answers.golds import digits, gold_text
 from lawbench_core.answers.item_finder import ItemFinder
 from lawbench_core.answers.records import Record
+from lawbench_core.answers.responses import Response, shown
 from lawbench_core.data import download
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.schema import Example, Message
@@ -19,6 +20,7 @@ from lawbench_core.suites.lawbench import files, prompts
 from lawbench_core.wording import message
 
 LAWBENCH_ITEMS = 500  # in every task of both splits
+_NUMERIC = ("amount", "term", "articles", "short_text")  # shapes whose answer may be a bare number
 
 
 class Entry(NamedTuple):
@@ -29,8 +31,9 @@ class Entry(NamedTuple):
 
 class Join:
     def __init__(self, file: AnswerFile, model: str, task_id: str, split: str, entries: list[Entry]) -> None:
-        self.file, self.model, self.split, self.entries = file, model, split, entries
+        self.file, self.model, self.split = file, model, split
         self.task = catalog.get_task(task_id)
+        self.entries = entries = [entry._replace(record=self._for_task(entry.record)) for entry in entries]
         self.public = split in files.SPLITS and self.task.suite == "lawbench"
         self.reads_question = self.task.shape == "sentence"
         # OpenCompass leaves out an empty gold, which only a list of entities can be.
@@ -51,7 +54,7 @@ class Join:
                 self.remarks["unknown" if named and examples else "no_gold"].append(label)
             elif allowed and not allowed(example):
                 self.remarks["withheld"].append(label)
-            elif example.id in answers:
+            elif example.id in answers and not self._is_retry(answers[example.id], entry.record):
                 self.remarks["repeated"].append(label)
             else:
                 if known:
@@ -76,13 +79,25 @@ class Join:
             data_version=self.file.data_version,
         )
 
+    def _is_retry(self, earlier: Answer, record: Record) -> bool:
+        """An answer takes the place of a call that failed."""
+        return earlier.fault is not None and bool(record.response.texts)
+
     def _note(self, key: str, **values: object) -> None:
         self.notes.append(message(f"results.{key}", file=self.file.name, task=self.task.id, **values))
 
+    def _for_task(self, record: Record) -> Record:
+        """Reads the values whose meaning depends on the task."""
+        response, gold = record.response, record.row.values.get("gold")
+        if self.task.shape in _NUMERIC and (number := digits(record.row.values.get("prediction"))):
+            response = Response((number,))
+        try:
+            text = gold_text(self.task, gold, takes_json=self.task.suite != "lawbench")
+        except InputError as error:  # the item keeps its place, but nothing is scored against this
+            response, text = Response(fault=error.message), shown(gold)
+        return replace(record, response=response, gold=text or None)
+
     def _gold(self, record: Record) -> str | None:
-        listed = record.row.values.get("gold")
-        if self.task.suite == "lawbench" and isinstance(listed, list) and len(listed) == 1:
-            return listed[0] if isinstance(listed[0], str) else json.dumps(listed[0])
         return record.gold or ("" if self.blank_gold else None)
 
     def _stands_alone(self, record: Record) -> bool:
@@ -176,23 +191,31 @@ class Join:
 
     def _with_own_gold(self, entry: Entry, known: Example, label: str) -> Example:
         gold = self._gold(entry.record)
-        if gold is None or gold == known.gold:
+        if gold is None or gold == known.gold or entry.record.response.fault:
             return known
         if gold.split() != known.gold.split():
             self.remarks["other_gold"].append(label)
         return replace(known, gold=gold)
 
     def _answer(self, record: Record, example: Example, label: str) -> Answer:
-        texts = record.answers
+        response, texts = record.response, record.response.texts
         if self.task.suite != "lawbench" and len(texts) > 1:
             texts = ("\n".join(texts),)  # a list of citations
-        if len(texts) != 1:
+        if len(texts) != 1 and not response.fault:
             self.remarks["several" if texts else "unanswered"].append(label)
+        if response.reasoned:
+            self.remarks["reasoning"].append(label)
+            if not texts[0].strip():
+                self.remarks["only_reasoning"].append(label)
+        for remark in response.remarks if texts else ():
+            self.remarks[remark].append(label)
         own_sentence = (
             self.reads_question and not record.question and (self.public or not example.instruction)
         )
         prompt = record.prompt if own_sentence else ""
-        return Answer(example, texts[0] if texts else None, record.row.place, prompt)
+        return Answer(
+            example, texts[0] if texts else None, record.row.place, prompt, response.reasoned, response.fault
+        )
 
     def _coverage(self, examples: Sequence[Example], answers: dict[str, Answer]) -> Coverage:
         whole = len(examples) or (LAWBENCH_ITEMS if self.public else None)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lawbench_core import catalog
 from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet, Part
-from lawbench_core.answers.discovery import task_in_name
 from lawbench_core.answers.item_matching import Entry, Join
+from lawbench_core.answers.names import is_task, task_in_name
 from lawbench_core.answers.records import Record, read_records
 from lawbench_core.data import decoding, download, pack_format, packs
 from lawbench_core.errors import InputError, excerpt
@@ -39,15 +39,14 @@ def read_answers(
     Items that are not `allowed` are left out before anything about them is looked at.
     """
     groups: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
-    for count, (record, key) in enumerate(_keyed(file), 1):
+    for count, (record, own_id) in enumerate(_keyed(file), 1):
         if most_answers is not None and (count > most_answers or len(groups) > MAX_SETS_IN_UPLOAD):
             raise InputError("board.upload.too_many_answers", file=file.name)
-        own_id = _plain_id(record.row.text("id")) or key
         full = _FULL_ID.fullmatch(own_id)
-        split, task, own_id = full.groups() if full and _is_task(full[2]) else ("", "", own_id)
+        split, task, own_id = full.groups() if full and is_task(full[2]) else ("", "", own_id)
         task = task or _task_of(record, file)
         if not file.only_tasks or task in file.only_tasks:
-            groups[record.row.text("model") or file.model, task, split].append(
+            groups[record.label("model") or file.model, task, split].append(
                 Entry(record, own_id, bool(split))
             )
     if not groups:
@@ -59,13 +58,16 @@ def read_answers(
 
 
 def _keyed(file: AnswerFile) -> Iterator[tuple[Record, str]]:
-    """The keys of each shard start again at 0."""
+    """Each record with its id. The keys of each shard start again at 0, as do an unfinished one's ids."""
     offset = 0
     for part in file.parts:
         records = read_records(content_of(part), part.name)
         for record in records:
-            numbered = record.key.isdecimal() and len(record.key) < 10
-            yield record, str(offset + int(record.key)) if numbered and offset else record.key
+            stated = _plain_id(record.label("id"))
+            own_id = stated or record.key
+            if offset and own_id.isdecimal() and len(own_id) < 10 and (part.unfinished or not stated):
+                own_id = str(offset + int(own_id))
+            yield record, own_id
         offset += len(records)
 
 
@@ -73,13 +75,9 @@ def _plain_id(text: str) -> str:
     return text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text
 
 
-def _is_task(name: str) -> bool:
-    return any(task.id == name for task in catalog.tasks())
-
-
 def _task_of(record: Record, file: AnswerFile) -> str:
-    stated = record.row.text("task")
-    if _is_task(stated):
+    stated = record.label("task")
+    if is_task(stated):
         return stated
     named = task_in_name(unicodedata.normalize("NFKC", stated[:200])) if stated else None
     if task := named or task_in_name(record.row.sheet) or file.task:

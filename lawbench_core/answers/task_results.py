@@ -19,7 +19,7 @@ JUDGE_THREADS = 8
 
 def score_answer(answer: Answer, reading: str, explain: bool = False) -> Score:
     """An answer that cannot be scored is ungraded, with the cause as its summary. It is never a zero."""
-    cause = message("results.no_answer")
+    cause = answer.fault or message("results.no_answer")
     if answer.text is not None:
         try:
             return scoring.score_example(answer.posed(reading), answer.text, reading, explain=explain)
@@ -64,6 +64,7 @@ def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_it
         aggregate=aggregate,
         coverage=answers.coverage,
         gave_up=gave_up,
+        reasoned=sum(answer.reasoned for answer in answers.answers),
         notes=(*answers.notes, *_failures(answers, scores), *_cautions(answers, scores, reading, gave_up)),
         items=_items(answers, scores) if keep_items else (),
     )
@@ -84,7 +85,7 @@ def _failures(answers: AnswerSet, scores: Sequence[Score]) -> list[Message]:
     failed = [
         (answer.place, score.summary or message("results.no_answer"))
         for answer, score in zip(answers.answers, scores, strict=True)
-        if score.status == "ungraded" and answer.text is not None
+        if score.status == "ungraded" and (answer.text is not None or answer.fault)
     ]
     if not failed:
         return []

@@ -48,7 +48,7 @@ def score(
     split: SplitOption = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Score answer files: JSON, JSON Lines, CSV, TSV or xlsx."""
+    """Score answer files: JSON, JSON Lines, CSV, TSV, xlsx, or another evaluation tool's logs."""
     from lawbench_core.answers.batch import score_files
     from lawbench_core.answers.discovery import discover
 
@@ -142,6 +142,7 @@ def _as_json(result: "TaskResult") -> dict[str, object]:
         "excluded": aggregate.excluded,
         "ungraded": aggregate.ungraded,
         "gave_up": result.gave_up,
+        "reasoning_set_aside": result.reasoned,
         "partial": result.partial,
         "sampled": result.coverage.sampled,
     }
@@ -171,7 +172,11 @@ def _print_tables(results: Sequence["TaskResult"]) -> None:
 
 
 def _remarks(result: "TaskResult") -> str:
-    counts = {"left out": result.aggregate.excluded, "ungraded": result.aggregate.ungraded}
+    counts = {
+        "left out": result.aggregate.excluded,
+        "ungraded": result.aggregate.ungraded,
+        "with reasoning set aside": result.reasoned,
+    }
     flags = {"partial": result.partial, "sampled": result.coverage.sampled}
     return ", ".join(
         [*(flag for flag in flags if flags[flag]), *(f"{n} {what}" for what, n in counts.items() if n)]

@@ -10,7 +10,7 @@ from lawbench_core.errors import InputError, excerpt
 
 # Where a record stands ("line", "record", "key" or "sample"), its number or key, and the record.
 Located = tuple[str, int | str, Any]
-# Takes a file's JSON documents and its name. Gives the records, or None if the shape is not one that it knows.
+# Takes a file's JSON documents and its name. Gives the records, or None for a shape that it does not know.
 Reshape = Callable[[list[Located], str], list[Located] | None]
 
 _BLANK = re.compile(r"[\s\ufeff]*")

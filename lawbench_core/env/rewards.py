@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lawbench_core import catalog, scoring
+from lawbench_core.answers.responses import read_response, shown
 from lawbench_core.env.score_json import reward_of
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.schema import Example, Score
-from lawbench_core.wording import say
+from lawbench_core.wording import message, say
 
 ROW_VERSION = 1
 _COLUMNS = ("task", "gold", "question", "id", "reading", "lawbench_version")
@@ -38,7 +39,8 @@ def trl_reward(
     rewards = []
     for position, completion in enumerate(completions):
         row = {name: columns[name][position] for name in names}
-        score = _score(_example(row["task"], row["gold"], row), _final_text(completion), row["reading"])
+        answer = _answer(completion, "env.reward.completion", position=position)
+        score = _score(_example(row["task"], row["gold"], row), answer, row["reading"])
         rewards.append(0.0 if score is None else reward_of(score))
     return rewards
 
@@ -54,7 +56,7 @@ def compute_score(
 ) -> float:
     """`data_source` is `<suite>/<task>` or the task alone; `extra_info` may hold `question` and `id`."""
     example = _example(str(data_source).rpartition("/")[2], ground_truth, extra_info or {})
-    score = _score(example, solution_str, reading)
+    score = _score(example, _answer(solution_str, "env.reward.solution"), reading)
     if score is not None and score.status == "ungraded":  # verl has no way to leave an answer out
         raise LawBenchError("env.reward.ungraded", task=example.task, cause=score.summary or "")
     return 0.0 if score is None else score.reward
@@ -91,10 +93,10 @@ def _warn(key: str, **values: object) -> None:
     warnings.warn(say(key, **values), RuntimeWarning, stacklevel=1)  # shown once in each process
 
 
-def _final_text(completion: Completion) -> str:
-    """Of a conversation, what the assistant said last."""
-    if isinstance(completion, str):
-        return completion
-    turns = [turn for turn in completion if turn.get("role", "assistant") == "assistant"]
-    content = (turns[-1].get("content") if turns else None) or ""
-    return content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+def _answer(completion: object, refusal: str, **place: object) -> str:
+    """Without its reasoning. Of a conversation, what the assistant said last."""
+    response = read_response(completion)
+    if response.fault or len(response.texts) > 1:
+        cause = response.fault or message("results.not_text", value=shown(completion))
+        raise InputError(refusal, cause=cause, **place)
+    return "".join(response.texts)

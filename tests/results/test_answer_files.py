@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from lawbench_core import catalog
 from lawbench_core.answers import batch
 from lawbench_core.answers.answer_sets import AnswerFile, Part
-from lawbench_core.answers.discovery import discover, task_in_name
+from lawbench_core.answers.discovery import discover
+from lawbench_core.answers.names import task_in_name
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError
 from lawbench_core.wording import say
