@@ -96,6 +96,6 @@ def _answers_by_id(file: PublicFile, stored_at: Path, task_id: str, split: str) 
     answers: dict[str, str] = {}
     for position, record in enumerate(read_records(download.read(file), file.path)):
         example = finder.find("", record.prompt, examples[position] if position < len(examples) else None)
-        if example and record.answers:
-            answers.setdefault(example.id, record.answers[0])
+        if example and record.response.texts:
+            answers.setdefault(example.id, record.response.texts[0])
     return answers

@@ -33,7 +33,7 @@ def tool_records(documents: Sequence[Located], name: str) -> list[Located] | Non
     ]
 
 
-def _columns(record: object) -> dict[str, object]:
+def _columns(record: Any) -> dict[str, object]:
     match record:
         case {"prediction": _}:
             return {}
