@@ -110,7 +110,8 @@ def test_a_body_is_limited_whether_or_not_it_declares_its_length(connect, size, 
     client, path = connect(), f"/trial/body/{size}"
     assert client.post(path, content=b"x" * limit).json() == limit
     assert client.post(path, content=b"x" * (limit + 1)).status_code == 413
-    assert client.post(path, content=iter([b"x" * limit, b"x"])).status_code == 413
+    undeclared = client.post(path, content=iter([b"x" * limit, b"x"]))
+    assert undeclared.status_code == 413 and f"{limit // 1_000_000} MB" in undeclared.json()["error"]
 
 
 @pytest.mark.parametrize("sent_prefix", ["", "/law"])
