@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -13,13 +14,17 @@ from lawbench_core.data import download, importing
 from lawbench_core.data.sources import PublicFile, public_files, source_names
 from lawbench_core.errors import DataUnavailable, InputError, excerpt
 from lawbench_core.suites.lawbench import files
+from lawbench_core.wording import say
 
 _SUITE_SOURCES = {"citation": ("legalcitebench",), "rubric": ("biglaw", "plawbench")}
+_STATUTES = "statutes"
+_AT_ONCE = 8  # the statute book is 1,481 small files
+_MAX_COMPLAINTS = 20
 _HOPELESS = ("data.offline", "data.unreachable", "data.unwritable")  # every further file would fail alike
 
 
 def register(app: typer.Typer) -> None:
-    data = typer.Typer(help="Download, import and check the public benchmark files.")
+    data = typer.Typer(help="Download, import and check the public benchmark files and the statute book.")
     data.command()(fetch)
     data.command("import")(import_folder)
     data.command()(status)
@@ -33,12 +38,17 @@ def fetch(
     ] = None,
     split: Annotated[str | None, typer.Option(help="Only zero_shot or one_shot.")] = None,
     suite: Annotated[str, typer.Option(help="lawbench, citation or rubric.")] = "lawbench",
+    statutes: Annotated[
+        bool, typer.Option("--statutes", help="The statute book, in place of these.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Download both splits, the tables of 2-1, the published results and three models' answers."""
     if split not in (None, *files.SPLITS):
         raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(files.SPLITS))
-    if suite == "lawbench":
+    if statutes:
+        wanted = list(public_files(_STATUTES).values())
+    elif suite == "lawbench":
         wanted = files.usual_files([split] if split else [], model or [])
     elif suite in _SUITE_SOURCES:
         wanted = [file for source in _SUITE_SOURCES[suite] for file in public_files(source).values()]
@@ -84,17 +94,25 @@ def status(as_json: JsonFlag = False) -> None:
 def _bring(wanted: Sequence[PublicFile], obtain: Callable[[PublicFile], object], as_json: bool) -> None:
     done, total, ready, failures = 0, sum(file.size or 1 for file in wanted), 0, []
     with progress_bar() as progress:
-        for file in wanted:
-            progress(file.path, done, total)
-            try:
-                obtain(file)
-                ready += 1
-            except DataUnavailable as error:
-                failures.append(str(error))
-                if error.message.key in _HOPELESS:
-                    break
-            done += file.size or 1
-    for failure in failures:
+        pool = ThreadPoolExecutor(_AT_ONCE)
+        try:
+            for file, attempt in [(file, pool.submit(_attempt, obtain, file)) for file in wanted]:
+                progress(file.path, done, total)
+                if error := attempt.result():
+                    failures.append(str(error))
+                    if error.message.key in _HOPELESS:
+                        break
+                else:
+                    ready += 1
+                done += file.size or 1
+        finally:
+            pool.shutdown(cancel_futures=True)
+        if not failures and set(public_files(_STATUTES).values()) <= set(wanted):
+            from lawbench_core.law import index
+
+            progress(say("law.indexing"), 0, 0)
+            index.prepare()
+    for failure in failures[:_MAX_COMPLAINTS]:
         complain(failure)
     if as_json:
         print_json({"ready": ready, "wanted": len(wanted), "errors": failures})
@@ -102,3 +120,11 @@ def _bring(wanted: Sequence[PublicFile], obtain: Callable[[PublicFile], object],
         print(f"{ready} of {len(wanted)} files are checked and ready in {settings.home() / 'downloads'}")
     if failures:
         raise typer.Exit(1 if ready else 2)
+
+
+def _attempt(obtain: Callable[[PublicFile], object], file: PublicFile) -> DataUnavailable | None:
+    try:
+        obtain(file)
+    except DataUnavailable as error:
+        return error
+    return None

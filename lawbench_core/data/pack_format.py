@@ -55,6 +55,7 @@ def _dump_item(example: Example) -> dict[str, Any]:
     optional = {
         "instruction": example.instruction,
         "case": example.case,
+        "articles": list(example.articles),
         "documents": [{"name": document.name, "text": document.text} for document in example.documents],
         "explanation": example.explanation and asdict(example.explanation),
         "samples": dict(example.samples),
@@ -75,6 +76,9 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
     for field, value, kind in (("samples", samples, dict), ("documents", documents, list)):
         if not isinstance(value, kind):
             raise InputError("data.pack.bad_field", place=place, field=field)
+    articles = item.get("articles", [])
+    if not isinstance(articles, list) or not all(isinstance(citation, str) for citation in articles):
+        raise InputError("data.pack.bad_field", place=place, field="articles")
     if explanation is not None:
         explanation = Bilingual(*(_text(explanation, form, f"{place}.explanation") for form in ("zh", "en")))
     return Example(
@@ -88,6 +92,7 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
         # Only text is taken: a pack may come from a stranger, and must not name files of this machine.
         documents=tuple(Document(_text(d, "name", place), _text(d, "text", place)) for d in documents),
         case=_text(item, "case", place, ""),
+        articles=tuple(articles),
     )
 
 

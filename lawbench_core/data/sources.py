@@ -19,15 +19,23 @@ class PublicFile:
     size: int | None = None
     sha256: str | None = None
     git_blob: str | None = None  # for files of which only the id in git is known
+    short_name: bool = False  # for names too long for a file system, or for Windows' paths
 
     @property
     def address(self) -> str:
-        """The file's place under the public host, a mirror, or the downloads folder."""
+        """The file's place under the public host or a mirror."""
         return f"{self.repository}/{self.commit}/{self.path}"
 
     @property
+    def stored_as(self) -> str:
+        """The file's place in the downloads folder."""
+        if not self.short_name:
+            return self.address
+        return f"{self.repository}/{self.commit}/{hashlib.sha256(self.path.encode()).hexdigest()[:16]}"
+
+    @property
     def local_path(self) -> Path:
-        return settings.home() / "downloads" / self.address
+        return settings.home() / "downloads" / self.stored_as
 
     def matches(self, content: bytes) -> bool:
         if self.sha256:
@@ -49,6 +57,7 @@ def public_files(source: str) -> Mapping[str, PublicFile]:
             entry.get("bytes"),
             entry.get("sha256"),
             entry.get("git_blob"),
+            manifest.get("short_names", False),
         )
         for path, entry in manifest["files"].items()
     }

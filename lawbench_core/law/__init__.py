@@ -1,1 +1,36 @@
-"""The statute book: Chinese laws, regulations and judicial interpretations."""
+"""The statute book: Chinese laws, administrative regulations and judicial interpretations.
+
+The names in `__all__` are public. Each function fetches what it lacks of the book, and raises
+`LawBenchError` if it cannot.
+"""
+
+import datetime
+
+from lawbench_core.law import checking, grounding, lookup
+from lawbench_core.law.book import Article
+from lawbench_core.law.checking import Citation
+from lawbench_core.schema import Example
+
+__all__ = ["Article", "Citation", "behind", "check", "search", "show"]
+
+
+def show(citation: str, on: str | datetime.date | None = None) -> list[Article]:
+    """The articles that a citation or a charge names, in the book's latest version or that of a date."""
+    return lookup.show(citation, on)
+
+
+def search(words: str, top: int = 5) -> list[Article]:
+    """The articles that best fit some words or a question, the best first."""
+    from lawbench_core.law import retrieval  # brings numpy
+
+    return retrieval.search(words, top)
+
+
+def check(text: str) -> list[Citation]:
+    """The citations of a text, in order, each with a verdict on it and on what it quotes."""
+    return list(checking.each(text))
+
+
+def behind(example: Example) -> list[Article]:
+    """The articles that an item's gold rests on, in the version that the gold follows."""
+    return grounding.behind(example)

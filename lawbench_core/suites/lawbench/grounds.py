@@ -3,6 +3,7 @@
 import re
 
 from lawbench_core.schema import Example, Grounds, Score
+from lawbench_core.suites.lawbench import content
 
 # 3-1, 3-4 and 3-5 end the facts with the charges; the last two add the articles.
 _CHARGES = re.compile(r"罪名[:：]([^。\n]*)")
@@ -19,7 +20,7 @@ def of(example: Example, score: Score | None) -> Grounds | None:
         case "1-1":
             return Grounds(cited=question, wording=gold, recited=True)
         case "3-2":
-            return Grounds(cited=gold, wording=gold, topic=question)
+            return Grounds(cited=gold, wording=gold)
         case "3-1":
             answered = tuple(f"刑法第{number}条" for number in listed)
             return Grounds(_in_criminal_law(gold), _split(_last(_CHARGES, question)), answered=answered)
@@ -31,7 +32,9 @@ def of(example: Example, score: Score | None) -> Grounds | None:
             cited = _in_criminal_law(_last(_ARTICLES, question))
             return Grounds(cited, _split(_last(_CHARGES, question)), months=months)
         case "1-2" | "3-6":
-            return Grounds(cited=question, topic=question)
+            stem, options = content.split_options(example)
+            right = [text for letter, text in options.items() if letter in gold.upper()]
+            return Grounds(cited=question, topic=" ".join([stem, *right]))
         case "3-8":
             return Grounds(cited=gold, wording=gold, topic=f"{question}\n{gold}")
     return None

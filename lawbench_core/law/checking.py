@@ -1,0 +1,166 @@
+"""Check the citations and quotations of a text against the book."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from lawbench_core.errors import InputError
+from lawbench_core.law import book, citations, quotations, spelling, titles
+from lawbench_core.law.book import Article
+from lawbench_core.law.citations import Mention
+from lawbench_core.schema import Message
+from lawbench_core.wording import message
+
+MAX_TEXT_LENGTH = 1_000_000
+_CANDIDATES = 8  # articles of other laws that a quotation is compared with
+
+Status = Literal["found", "no_such_article", "repealed", "not_in_book"]
+Quotation = Literal["matches", "older_version", "other_article", "differs"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    text: str  # as it was written
+    law: str
+    article: str
+    status: Status
+    quotation: Quotation | None = None
+    source: Article | None = None  # the article whose words were quoted or, failing that, the one cited
+
+    @property
+    def citation(self) -> str:
+        return self.law + spelling.article_label(self.article)
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.status == "no_such_article" or self.quotation in ("other_article", "differs")
+
+    @property
+    def verdicts(self) -> list[Message]:
+        """A sentence on the citation, and one on its quotation."""
+        if self.status == "repealed" and (successor := titles.successor(self.law)):
+            said = [message("law.status.replaced_by", law=self.law, successor=successor)]
+        else:
+            said = [message(f"law.status.{self.status}")]
+        if self.quotation:
+            values = {"citation": self.source.citation, "version": self.source.version} if self.source else {}
+            said.append(message(f"law.quotation.{self.quotation}", **values))
+        return said
+
+    def as_json(self) -> dict[str, object]:
+        source = self.source and {name: getattr(self.source, name) for name in ("law", "article", "version")}
+        return {**vars(self), "source": source}
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Over many answers. A rate is None where nothing could be checked."""
+
+    answers: int
+    citing: int  # answers with a citation
+    statuses: dict[Status, int]
+    quotations: dict[Quotation, int]
+    invented_rate: float | None  # no_such_article, of the citations of laws in the book
+    repealed_rate: float | None  # of all citations
+    not_in_book_rate: float | None  # of all citations
+    misquoted_rate: float | None  # other_article or differs, of the quotations that were checked
+
+
+def each(text: str, *, search: bool = True) -> Iterator[Citation]:
+    """Without `search`, which needs the whole book, a quotation is sought only in the law that is cited."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError("law.too_long", length=len(text), limit=MAX_TEXT_LENGTH)
+    plain = spelling.simplified(text)
+    mentions = list(citations.find(plain))
+    shared = Counter(mention.end for mention in mentions)
+    verdicts: dict[tuple[str, str, str, bool], Citation] = {}  # a model may repeat itself for pages
+    quoted_until = 0
+    for place, mention in enumerate(mentions):
+        if mention.start < quoted_until:
+            continue  # the statute's own cross-reference
+        citation = _cited(text[mention.start : mention.end].strip(), mention)
+        if not mention.named and citation.status == "no_such_article":
+            continue  # its law is only a guess, which is no ground to call it invented
+        quoted = quotations.after(plain, mention.end)
+        in_a_list = shared[mention.end] > 1 or (place and mention.start - mentions[place - 1].end < 3)
+        if quoted and (citation.source or citation.status == "no_such_article"):
+            claimed = quoted.claimed and not in_a_list
+            key = (citation.law, citation.article, quoted.text, claimed)
+            if key not in verdicts:
+                verdicts[key] = _with_quotation(citation, quoted.text, claimed, search)
+            citation = replace(verdicts[key], text=citation.text)
+        if quoted and shared[mention.end] == 1:
+            quoted_until = quoted.end
+            if citation.source and citation.quotation not in (None, "differs"):
+                quoted_until = quotations.end_of_run(plain, quoted.end, citation.source.text)
+        yield citation
+
+
+def rates(answers: Iterable[str]) -> Rates:
+    """An answer that repeats a citation with the same verdict counts it once."""
+    verdicts = [
+        {(found.law, found.article, found.status, found.quotation) for found in each(answer)}
+        for answer in answers
+    ]
+    statuses = Counter(status for found in verdicts for *_, status in {verdict[:3] for verdict in found})
+    quoted = Counter(quotation for found in verdicts for *_, quotation in found if quotation)
+    return Rates(
+        answers=len(verdicts),
+        citing=sum(map(bool, verdicts)),
+        statuses=dict(statuses),
+        quotations=dict(quoted),
+        invented_rate=_share(statuses["no_such_article"], statuses["no_such_article"] + statuses["found"]),
+        repealed_rate=_share(statuses["repealed"], statuses.total()),
+        not_in_book_rate=_share(statuses["not_in_book"], statuses.total()),
+        misquoted_rate=_share(quoted["other_article"] + quoted["differs"], quoted.total()),
+    )
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _cited(text: str, mention: Mention) -> Citation:
+    versions = book.find(mention.law, mention.article)
+    status: Status
+    if titles.is_repealed(mention.law):
+        status = "repealed"
+    elif versions:
+        status = "found" if versions[0].standing == "latest" else "repealed"
+    elif mention.law in titles.files() and _would_show(mention):
+        status = "no_such_article"
+    else:
+        status = "not_in_book"
+    return Citation(text, mention.law, mention.article, status, None, next(iter(versions), None))
+
+
+def _would_show(mention: Mention) -> bool:
+    """Whether the book would have the article if it existed: its copy may have gaps, or no numbers."""
+    latest = book.versions(mention.law)[0]
+    base = int(mention.article.partition("-")[0])
+    numbers = [int(article.partition("-")[0]) for article in latest.articles]
+    is_gap = bool(numbers) and min(numbers) < base < max(numbers) and base not in numbers
+    return bool(numbers) and (latest.numbered or titles.is_amendment(mention.law)) and not is_gap
+
+
+def _with_quotation(citation: Citation, quoted: str, claimed: bool, search: bool) -> Citation:
+    for place, article in enumerate(book.find(citation.law, citation.article)):
+        if quotations.is_in(quoted, article.text):
+            older = place or article.standing == "replaced"
+            return replace(citation, quotation="older_version" if older else "matches", source=article)
+    if not claimed:
+        return citation
+    for article in _others(citation.law, quoted, search):
+        if quotations.is_in(quoted, article.text):
+            return replace(citation, quotation="other_article", source=article)
+    return replace(citation, quotation="differs")
+
+
+def _others(law: str, quoted: str, search: bool) -> Iterator[Article]:
+    for version in book.versions(law):
+        yield from version.articles.values()
+    if search:
+        from lawbench_core.law import retrieval
+
+        yield from (hit.article for hit in retrieval.hits(quoted, _CANDIDATES))

@@ -1,0 +1,96 @@
+"""The articles that an item's gold rests on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import Indel
+
+from lawbench_core import catalog
+from lawbench_core.errors import InputError
+from lawbench_core.law import (
+    book,
+    charges,
+    citations,
+    lookup,
+    quotations,
+    spelling,
+    titles,
+)
+from lawbench_core.law.book import Article
+from lawbench_core.law.citations import Mention
+from lawbench_core.schema import Example, Grounds, Message, Score
+from lawbench_core.wording import message
+
+MAX_ARTICLES = 12
+
+
+def behind(example: Example) -> list[Article]:
+    return of_gold(example, grounds_of(example, None))[0]
+
+
+def grounds_of(example: Example, score: Score | None) -> Grounds:
+    return catalog.get_suite(catalog.get_task(example.task).suite).grounds(example, score) or Grounds()
+
+
+def of_gold(example: Example, grounds: Grounds) -> tuple[list[Article], list[Message]]:
+    """What the pack names, else what the suite finds, else what the item's explanation cites."""
+    if example.articles:
+        return resolve(example.articles)
+    of_charges = [article for charge in grounds.charges for article in charges.articles_of(charge)]
+    mentions = [
+        replace(mention, article=article)
+        for mention in citations.find(grounds.cited)
+        for article in _with_inserted(mention, of_charges)
+    ]
+    if not mentions or grounds.months:  # the punishment may stand in an article that is not cited
+        mentions += [Mention(0, 0, titles.CRIMINAL_LAW, article) for article in of_charges]
+    if not mentions and example.explanation:
+        mentions = list(citations.find(example.explanation.zh))
+    articles, notes = [], []
+    for mention in list({(m.law, m.article): m for m in mentions}.values())[:MAX_ARTICLES]:
+        if versions := book.find(mention.law, mention.article):
+            articles.append(replace(_version_meant(versions, grounds), paragraph=mention.paragraph))
+        else:
+            notes.append(_why_absent(mention.law, mention.article))
+    return articles, notes
+
+
+def _with_inserted(mention: Mention, of_charges: Sequence[str]) -> list[str]:
+    """Where a bare 133 is cited for dangerous driving, 133-1 is meant."""
+    fitting = [article for article in of_charges if article.partition("-")[0] == mention.article]
+    return fitting if fitting and mention.law == titles.CRIMINAL_LAW else [mention.article]
+
+
+def _version_meant(versions: Sequence[Article], grounds: Grounds) -> Article:
+    """The one closest to the gold's wording; the latest of equals."""
+    words = spelling.wording(grounds.wording[: quotations.MAX_LENGTH])
+    if len(versions) == 1 or not words:
+        return versions[0]
+    pairs = {words[place : place + 2] for place in range(len(words) - 1)}
+
+    def likeness(article: Article) -> float:
+        text = spelling.wording(article.text)
+        if grounds.recited:
+            return Indel.normalized_similarity(words, text)
+        # A paraphrase must be clearly closer to a replaced text before it is said to rest on it.
+        own = {text[place : place + 2] for place in range(len(text) - 1)}
+        return len(pairs & own) / (len(pairs) + len(own)) + 0.05 * (article is versions[0])
+
+    return max(versions, key=likeness)
+
+
+def _why_absent(law: str, article: str) -> Message:
+    cited = law + spelling.article_label(article)
+    if successor := titles.successor(law):
+        return message("law.note.replaced", citation=cited, successor=successor)
+    return message("law.note.absent", citation=cited)
+
+
+def resolve(cited: Sequence[str]) -> tuple[list[Article], list[Message]]:
+    articles, notes = [], []
+    for citation in cited[:MAX_ARTICLES]:
+        try:
+            articles += lookup.show(citation)
+        except InputError as error:
+            notes.append(error.message)
+    return list(dict.fromkeys(articles))[:MAX_ARTICLES], notes

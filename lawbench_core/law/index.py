@@ -1,0 +1,151 @@
+"""The search index: BM25 over characters and pairs of them, in one SQLite file that is built once.
+
+SQLite's own FTS5 takes too long over the hundred terms of a question, and an index in memory is too large.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import astuple
+from math import log1p
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lawbench_core import settings
+from lawbench_core.errors import DataUnavailable
+from lawbench_core.law import book, spelling, titles
+from lawbench_core.law.book import Article
+
+# Part of the file's name: raise it when the parser, the tables or the weights change.
+FORMAT = 1
+K1, B = 0.6, 0.9
+SUBORDINATE = 0.7  # the weight of regulations and interpretations, which mostly repeat a law's words
+COMMON = 0.15
+_FEW_TERMS = 12
+_SCALE = 255 / (K1 + 1)  # a weight is stored in one byte
+_PASSES = 64  # terms are sorted a share at a time, to keep memory low
+_building = threading.Lock()
+
+
+def path() -> Path:
+    return settings.home() / "cache" / f"statutes-{titles.BOOK_DATE}-{FORMAT}.sqlite3"
+
+
+def prepare() -> None:
+    """Fetch the book and build its index, unless that is done."""
+    with _building:
+        if not path().is_file():
+            book.fetch_all()
+            _build(path())
+
+
+class Index:
+    """Articles are numbered from 0, those of replaced versions after the first `latest`."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self.latest, self.size = connection.execute("SELECT latest, size FROM counts").fetchone()
+
+    def scores(self, terms: Mapping[str, float]) -> tuple[NDArray[np.float64], float]:
+        """Each article's score, and the score of one of mean length that has every term once."""
+        query = f"SELECT term, places, weights FROM terms WHERE term IN ({','.join('?' * len(terms))})"
+        found = {term: rest for term, *rest in self._connection.execute(query, list(terms))}
+        places, ideal = [np.zeros(0, "<u2")], 0.0
+        weights: list[NDArray[np.floating]] = [np.zeros(0)]
+        for term, weight in terms.items():
+            having, how_much = found.get(term, (b"", b""))
+            count = len(how_much)
+            worth = weight * log1p((self.size - count + 0.5) / (count + 0.5))
+            # A term of most articles tells little, and takes most of the time.
+            if count < COMMON * self.size or len(terms) < _FEW_TERMS:
+                places.append(np.frombuffer(having, "<u2"))
+                weights.append(np.frombuffer(how_much, np.uint8) * (worth / _SCALE))
+                ideal += worth
+        return np.bincount(np.concatenate(places), np.concatenate(weights), self.size).astype(float), ideal
+
+    def article(self, place: int) -> Article:
+        return Article(
+            *self._connection.execute("SELECT * FROM articles WHERE rowid = ?", (place + 1,)).fetchone()
+        )
+
+
+@contextmanager
+def opened() -> Iterator[Index]:
+    if not (file := path()).is_file():
+        prepare()
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
+            yield Index(connection)
+    except sqlite3.Error as error:
+        file.unlink(missing_ok=True)
+        raise DataUnavailable("law.index_damaged") from error
+
+
+def _build(file: Path) -> None:
+    from tempfile import TemporaryDirectory
+
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=file.parent) as folder:
+            partial = Path(folder) / file.name
+            with closing(sqlite3.connect(partial)) as connection, connection:
+                _fill(connection)
+            partial.replace(file)
+    except (OSError, sqlite3.Error) as error:
+        raise DataUnavailable("data.unwritable", file=file.name, cause=str(error)) from error
+
+
+def _fill(connection: sqlite3.Connection) -> None:
+    connection.executescript(
+        "CREATE TABLE articles (law, article, version, text, heading, standing, paragraph);"
+        "CREATE TABLE terms (term TEXT PRIMARY KEY, places, weights);"
+        "CREATE TABLE counts (latest, size);"
+    )
+    text, ends, priors, latest = bytearray(), [], [], 0
+    for article in _articles():
+        connection.execute("INSERT INTO articles VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(article))
+        runs = spelling.han_runs(" ".join([article.law, *article.charges, article.text]))
+        text += f"{' '.join(runs)} ".encode("utf-16-le")
+        ends.append(len(text) // 2)
+        priors.append(SUBORDINATE if titles.is_subordinate(article.law) else 1.0)
+        latest += article.standing == "latest"
+    assert len(ends) < 2**16
+    connection.execute("INSERT INTO counts VALUES (?, ?)", (latest, len(ends)))
+    connection.executemany("INSERT INTO terms VALUES (?, ?, ?)", _postings(text, ends, priors))
+
+
+def _articles() -> Iterator[Article]:
+    """Repealed law is left out, and so are amendments, whose text is in the law that they changed."""
+    laws = [law for law in titles.files() if not titles.is_amendment(law)]
+    for standing, chosen in (
+        ("latest", laws),
+        ("replaced", [law for law in laws if len(titles.files()[law]) > 1]),
+    ):
+        for law in chosen:
+            for version in book.read(law):
+                yield from (article for article in version.articles.values() if article.standing == standing)
+
+
+def _postings(
+    text: bytearray, ends: Sequence[int], priors: Sequence[float]
+) -> Iterator[tuple[str, bytes, bytes]]:
+    characters, limits, prior = np.frombuffer(text, "<u2"), np.array(ends), np.array(priors)
+    lengths = np.diff(limits, prepend=0)
+    damping = K1 * (1 - B + B * lengths / lengths.mean())
+    shares = characters.astype(np.uint8) % _PASSES
+    shares[characters == ord(" ")] = _PASSES
+    for share in range(_PASSES):
+        at = np.flatnonzero(shares == share)
+        single = characters[at].astype(np.int64) << 32 | np.searchsorted(limits, at, "right")
+        following = characters[at + 1].astype(np.int64)
+        pairs = (single | following << 16)[following != ord(" ")]
+        keys, counts = np.unique(np.concatenate([single, pairs]), return_counts=True)
+        places = (keys & 0xFFFF).astype("<u2")
+        weights = np.rint(255 * prior[places] * counts / (counts + damping[places])).astype(np.uint8)
+        terms, starts = np.unique(keys >> 16, return_index=True)
+        for term, start, end in zip(terms.tolist(), starts, [*starts[1:], len(keys)], strict=True):
+            name = (chr(term >> 16) + chr(term & 0xFFFF)).rstrip("\0")
+            yield name, places[start:end].tobytes(), weights[start:end].tobytes()

@@ -1,0 +1,86 @@
+"""The statute book's page: one field takes a citation, a charge, a law's name or words."""
+
+import datetime
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from fastapi import APIRouter, Request
+from starlette.responses import HTMLResponse
+
+from lawbench_core.errors import DataUnavailable, LawBenchError
+from lawbench_core.schema import Message
+from lawbench_core.ui.shell import NavEntry, render
+
+# The book is imported by the first visit, and not when the app starts.
+if TYPE_CHECKING:
+    from lawbench_core.law import Article
+
+NAV = NavEntry("/law", "law.title", 15)
+RESULTS = 10
+PATIENCE_SECONDS = 3.0
+
+router = APIRouter()
+_indexing = ThreadPoolExecutor(1, thread_name_prefix="statutes")
+
+
+@dataclass(frozen=True)
+class _Found:
+    kind: str = ""  # cited, law, searched or waiting
+    articles: tuple["Article", ...] = ()
+    problem: Message | None = None
+
+
+@router.get("/law")
+def page(request: Request, q: str = "", on: str = "") -> HTMLResponse:
+    from lawbench_core.law import book, titles
+
+    try:
+        found, status = _find(q, on or None) if q.strip() else _Found(), 200
+    except LawBenchError as error:
+        found, status = _Found(problem=error.message), 503 if isinstance(error, DataUnavailable) else 400
+    age = datetime.date.today() - datetime.date.fromisoformat(titles.BOOK_DATE)
+    return render(
+        request,
+        "law/page.html",
+        status_code=status,
+        query=q,
+        on=on,
+        found=found,
+        versions_of=book.versions,
+        book_date=titles.BOOK_DATE,
+        months_old=int(age.days / 30.44),
+    )
+
+
+def _find(query: str, on: str | None) -> _Found:
+    from lawbench_core.law import lookup, titles
+
+    if law := titles.named(query):
+        return _Found("law", tuple(lookup.version_of(law, on and lookup.parse_date(on)).articles.values()))
+    try:
+        return _Found("cited", tuple(lookup.show(query, on)))
+    except lookup.NotACitation:
+        from lawbench_core.law import index, retrieval
+
+        if not index.path().is_file() and not _indexed_in_time():
+            return _Found("waiting")
+        return _Found("searched", tuple(retrieval.search(query, RESULTS)))
+
+
+def _indexed_in_time() -> bool:
+    """The first search fetches the whole book, which goes on while the visitor is told so."""
+    job = _job()
+    if not wait([job], PATIENCE_SECONDS).done:
+        return False
+    _job.cache_clear()
+    job.result()
+    return True
+
+
+@cache
+def _job() -> Future[None]:
+    from lawbench_core.law import index
+
+    return _indexing.submit(index.prepare)

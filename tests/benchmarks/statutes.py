@@ -1,0 +1,200 @@
+"""The statute book against LawBench: coverage, search, the citation check, speed and memory.
+
+python -m tests.benchmarks.statutes [--verdicts 100 [--seed N]]
+
+With --verdicts, prints a sample of verdicts on the published models' answers instead, to be read.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+
+import numpy as np
+
+import lawbench_core as lb
+from lawbench_core import law
+from lawbench_core.law import book, charges, checking, citations, index, lesson, punishments, spelling
+from tests.support import LAWBENCH, MIRROR, ROOT
+
+MODELS = ("GPT4", "qwen-7b-chat-hf", "chatlaw-13b-hf", "llama-2-7b-chat")
+PROSE = ("1-1", "3-2", "3-8")
+
+
+def han(text):
+    return "".join(spelling.han_runs(text))
+
+
+def report(name, part, whole):
+    print(f"{name}: {part} of {whole} ({part / whole:.1%})")
+
+
+def numbers(example):
+    return set(map(str, lb.score("3-1", example.gold, example.gold, reading="corrected").read))
+
+
+def bases(articles):
+    return {article.article.partition("-")[0] for article in articles}
+
+
+def coverage():
+    recited = [(example, law.behind(example)) for example in lb.load("1-1")]
+    report("1-1 leads to an article", sum(len(found) == 1 for _, found in recited), 500)
+    same = [found[0] for example, found in recited if found and han(found[0].text) == han(example.gold[3:])]
+    report("1-1 gold has that article's characters", len(same), 500)
+    print("  in a replaced version:", dict(Counter(one.law for one in same if one.standing == "replaced")))
+    report(
+        "3-1 leads to all its articles", sum(bases(law.behind(e)) == numbers(e) for e in lb.load("3-1")), 500
+    )
+
+    golds = [charge for example in lb.load("3-3") for charge in example.gold[3:].split(";")]
+    report(
+        "3-3 gold charges lead to an article", sum(bool(charges.articles_of(c)) for c in golds), len(golds)
+    )
+    print("  without one:", dict(Counter(c for c in golds if not charges.articles_of(c))))
+    cases = {example.question.partition("罪名:")[0].strip(): example for example in lb.load("3-1")}
+    pairs = [(e, cases[e.question.strip()]) for e in lb.load("3-3") if e.question.strip() in cases]
+    apart = [(a, b) for a, b in pairs if not numbers(b) <= bases(law.behind(a))]
+    report("3-3's articles hold all of 3-1's gold", len(pairs) - len(apart), len(pairs))
+    for charged, cited in apart:
+        print(f"  {charged.gold} -> {sorted(bases(law.behind(charged)))}; {cited.gold}")
+    report(
+        "3-3's articles hold one of 3-1's gold",
+        sum(bool(numbers(b) & bases(law.behind(a))) for a, b in pairs),
+        len(pairs),
+    )
+
+    terms = [(example, lesson.lesson(example, "", None)) for example in lb.load("3-4")]
+    report("3-4 has ranges of punishment", sum(bool(found.ranges) for _, found in terms), 500)
+    inside = sum(any(row.mark for table in found.ranges for row in table.rows) for _, found in terms)
+    report("3-4 gold is in one of them", inside, 500)
+    named = [a for a in book.versions("刑法")[0].articles.values() if a.charges]
+    print("  offences without a range of their own:", [a.article for a in named if not punishments.ranges(a)])
+
+
+def cited_by_scenes():
+    """Items of 3-2 whose gold's first citation is in the book."""
+    for number, example in enumerate(lb.load("3-2")):
+        first = next(citations.find(example.gold), None)
+        if first and book.find(first.law, first.article):
+            yield number, example.question, (first.law, first.article)
+
+
+def search():
+    for name, parity in (("even items, tuned on", 0), ("odd items", 1)):
+        found = [
+            ([(one.law, one.article) for one in law.search(question)], wanted)
+            for number, question, wanted in cited_by_scenes()
+            if number % 2 == parity
+        ]
+        report(f"Search, among five, {name}", sum(wanted in hits for hits, wanted in found), len(found))
+        report("  first", sum(hits[:1] == [wanted] for hits, wanted in found), len(found))
+
+
+def true_citations():
+    texts = {
+        "1-1, each gold quoted after its question's citation": [
+            f"{example.question.partition('的内容')[0]}规定：“{example.gold[3:]}”"
+            for example in lb.load("1-1")
+        ],
+        "3-2 golds": [example.gold for example in lb.load("3-2")],
+    }
+    for name, golds in texts.items():
+        found = [citation for gold in golds for citation in law.check(gold)]
+        report(f"Called invented or misquoted, {name}", sum(one.is_wrong for one in found), len(found))
+        print("  ", dict(Counter((one.status, one.quotation) for one in found)))
+        print("  ", [one.citation for one in found if one.is_wrong])
+
+
+def answers(model):
+    for task in PROSE:
+        file = LAWBENCH / "predictions" / "zero_shot" / model / f"{task}.json"
+        yield from (record["prediction"] for record in json.loads(file.read_bytes()).values())
+
+
+def models():
+    for model in MODELS:
+        print(model, checking.rates(answers(model)))
+
+
+def verdicts(count, seed):
+    found = []
+    for answer in (answer for model in MODELS for answer in answers(model)):
+        start = -1
+        for one in law.check(answer):
+            start = max(start, answer.find(one.text, start + 1))
+            found.append((answer, start, one))
+    for number, (answer, start, one) in enumerate(random.Random(seed).sample(found, count), 1):
+        print(f"{number}. {one.citation}: {one.status}, {one.quotation}")
+        print("   answer:", answer[max(0, start - 12) : start + len(one.text) + 90].replace("\n", "⏎"))
+        if one.source and one.quotation:
+            print(f"   {one.source.citation}:", one.source.text[:60].replace("\n", "⏎"))
+
+
+def speed():
+    def percentiles(name, function, inputs):
+        list(map(function, inputs))
+        times = []
+        for value in inputs:
+            start = time.perf_counter(), time.process_time()
+            function(value)
+            times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+        for clock, (median, high) in zip(
+            ("wall", "CPU"), 1000 * np.percentile(times, [50, 99], axis=0).T, strict=True
+        ):
+            print(f"{name}, {clock} time: median {median:.2f} ms, 99th percentile {high:.2f} ms")
+
+    percentiles("Warm look-up", law.show, [one.citation for e in lb.load("1-1") for one in law.behind(e)])
+    percentiles("Search", law.search, [example.question for example in lb.load("3-2")])
+
+
+def in_a_new_process(code):
+    """Seconds, and peak memory in MB."""
+    script = f"import time; t = time.perf_counter(); {code}; print(time.perf_counter() - t); "
+    script += "print(*[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line])"
+    ran = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True)
+    seconds, kilobytes = ran.stdout.split()
+    return float(seconds), int(kilobytes) / 1024
+
+
+def memory():
+    base = "import lawbench_core as lb; questions = [e.question for e in lb.load('3-2')]"
+    use = f"{base}; from lawbench_core import law; [law.search(q) for q in questions]"
+    every_law = f"{use}; from lawbench_core.law import book, titles; list(map(book.versions, titles.files()))"
+    _, floor = in_a_new_process(base)
+    index.path().unlink()
+    for name, code in (
+        ("Indexing, then 500 searches", use),
+        ("500 searches", use),
+        ("And every law read", every_law),
+    ):
+        seconds, peak = in_a_new_process(code)
+        print(f"{name}: {seconds:.1f} s, {peak - floor:.0f} MB more at the peak")
+    start = "from lawbench_core.ui import server; server.create_app(playground=False)"
+    loaded = f"{start}; import sys; assert 'lawbench_core.law' not in sys.modules"
+    print(f"The app starts without importing the book, in {in_a_new_process(loaded)[0]:.1f} s")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--verdicts", type=int)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.setdefault("LAWBENCH_MIRROR", str(MIRROR))
+        os.environ["LAWBENCH_HOME"] = home
+        index.prepare()
+        if arguments.verdicts:
+            verdicts(arguments.verdicts, arguments.seed)
+        else:
+            for measure in (coverage, search, true_citations, models, speed, memory):
+                measure()
+
+
+if __name__ == "__main__":
+    main()
