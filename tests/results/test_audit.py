@@ -46,7 +46,7 @@ def test_the_audit_finds_the_known_floors_ceilings_and_faults(mirror):
 
 
 def test_the_gap_is_split_by_cause(tmp_path):
-    answers = ["一年六个月", "<think>3个月？</think>18个月", "18个月", "十八个月"]
+    answers = ["一年六个月", "<thinking>3个月？</thinking>18个月", "18个月", "十八个月"]
     records = {str(n): {"prediction": answer, "refr": "刑期:18个月"} for n, answer in enumerate(answers)}
     (tmp_path / "3-4.json").write_text(json.dumps(records), encoding="utf-8")
     (gap,) = find_gaps(discover([tmp_path]).files, lambda *_: None).gaps
