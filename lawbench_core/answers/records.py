@@ -37,7 +37,7 @@ COLUMNS: Columns = {
 }
 _TOTAL = re.compile(
     r"(?:(?:grand |sub ?)?totals?|sum|mean|average|avg|overall"
-    r"|[合总小] ?计|总和|汇总|平均[值分数]?)[:：]?",
+    r"|[合总小] ?计|总和|汇总|平均[值分数]?) ?(?:[(（][^()（）]*[)）])?[:：.。]?",
     re.IGNORECASE,
 )
 _FIGURE = re.compile(r"[\d\s.,%+-]*|=.*|#[A-Z/0]+[!?]?")  # what a formula leaves in a cell
@@ -125,7 +125,12 @@ def _without_totals(records: list[Record]) -> list[Record]:
             for name in _sums(record)
         )
 
-    return [record for record in records if not (_sums(record) and is_total(record))]
+    kept = [record for record in records if not (_sums(record) and is_total(record))]
+    # Whatever it is headed, a last row with no answer and no model is not one more model.
+    match kept:
+        case [*others, last] if others and last.row.unit == "row" and all(r.label("model") for r in others):
+            return kept if last.label("model") or last.label("prediction") else others
+    return kept
 
 
 def _sums(record: Record) -> set[str]:

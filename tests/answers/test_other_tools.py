@@ -336,6 +336,8 @@ def test_the_benchmarks_own_golds_are_left_as_they_are(mirror):
     [
         (["id", "prediction", "gold"], ["Total", "", 100]),
         (["model", "prediction", "gold"], ["合计", 100, 100]),
+        (["id", "prediction", "gold"], ["合计（元）", "", 100]),
+        (["model", "prediction", "gold"], ["", "", 100]),
         (["备注", "prediction", "gold"], ["总计：", "", 100]),
         (["note", "prediction", "gold"], ["", "Grand Total", 100]),
     ],
