@@ -52,7 +52,7 @@ def _batch_line(line: Mapping[str, Any]) -> dict[str, object]:
     response = line.get("response") or {}
     body, status = response.get("body", response or None), response.get("status_code", 200)
     answer = read_response(body)
-    if line.get("error") or (status != 200 and not (isinstance(body, dict) and body.get("error"))):
+    if line.get("error") or (str(status) != "200" and not (isinstance(body, dict) and body.get("error"))):
         answer = failed(line.get("error") or f"HTTP {status}")
     model = body.get("model") if isinstance(body, dict) else None
     columns = {"id": line["custom_id"], "prediction": answer, "model": model}
