@@ -7,7 +7,7 @@ from importlinter.cli import lint_imports
 from tests.support import ROOT
 
 HEAVY = {"gradio", "pandas", "openai", "scipy", "sqlalchemy", "eyecite", "pypdfium2", "fastapi"}
-DICTIONARIES = {"numpy", "jieba", "rjieba", "cn2an", "opencc", "pydantic", "httpx"}
+DICTIONARIES = {"numpy", "jieba", "rjieba", "cn2an", "opencc", "pydantic", "httpx", "httpx2"}
 
 
 def test_imports_point_one_way():

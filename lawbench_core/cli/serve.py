@@ -28,6 +28,9 @@ def serve(
     ] = "",
 ) -> None:
     """Start the web app."""
+    from lawbench_core.data.proxies import prepare_proxies
+
+    prepare_proxies()  # Gradio makes a client as it is imported
     from lawbench_core.ui.listening import Listening
     from lawbench_core.ui.server import run
 

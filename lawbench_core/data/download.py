@@ -126,20 +126,24 @@ def _copy(file: PublicFile, folder: str) -> bytes:
 
 
 def _stream(file: PublicFile, origin: str) -> Iterator[bytes]:
-    import httpx
+    import httpx2
+    from socksio import SOCKSError
 
+    from lawbench_core.data.proxies import prepare_proxies
+
+    prepare_proxies(DataUnavailable)
     url = f"{origin.rstrip('/')}/{quote(file.address)}"
     host = origin.split("/")[2].rpartition("@")[2]  # a mirror's address may hold a password
     try:
-        with httpx.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
+        with httpx2.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
             if response.status_code != 200:
                 raise DataUnavailable("data.refused", file=file.path, host=host, status=response.status_code)
             yield from response.iter_bytes()
-    except (httpx.RemoteProtocolError, httpx.ReadError) as error:
+    except (httpx2.RemoteProtocolError, httpx2.ReadError) as error:
         raise DataUnavailable("data.broken_off", file=file.path, host=host) from error
-    except httpx.ReadTimeout as error:
+    except httpx2.ReadTimeout as error:
         raise DataUnavailable("data.slow", file=file.path) from error
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
         raise DataUnavailable("data.unreachable", file=file.path, host=host) from error
 
 

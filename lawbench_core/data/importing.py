@@ -1,5 +1,6 @@
 """Take public files from a folder instead of the network."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def find_files(folder: Path) -> dict[PublicFile, Path]:
         for source in source_names()
         for file in public_files(source).values()
         for path in _places(folder, file)
-        if path.is_file()
+        if os.path.isfile(path)  # noqa: PTH113, as Path raises for a name that is too long
     }
     if not found:
         raise InputError("data.nothing_to_import", folder=str(folder))
@@ -38,4 +39,5 @@ def import_file(file: PublicFile, path: Path) -> None:
 def _places(folder: Path, file: PublicFile) -> Iterator[Path]:
     yield folder / file.path
     yield folder / file.address
-    yield folder / "downloads" / file.address
+    yield folder / file.stored_as
+    yield folder / "downloads" / file.stored_as

@@ -6,6 +6,7 @@ import heapq
 import socket
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import ors
@@ -15,12 +16,11 @@ from fastapi.routing import APIRoute
 from ors import _reconnect
 from ors.server import extract_sid
 from ors.types import CreateSession, GetTask, GetTaskRange
-from starlette.datastructures import Headers
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import scoring
+from lawbench_core.env.body_limit import LimitedBody
 from lawbench_core.env.ors_environment import LawBench, as_http
 from lawbench_core.env.splits import Splits, task_spec
 from lawbench_core.env.workers import Workers
@@ -40,15 +40,19 @@ _EACH_EPISODE = (
 )
 
 
-class _BodyLimit(RequestBodyLimitMiddleware):
+@dataclass
+class _BodyLimit:
     """Refuses a declared length before the SDK sees it, which would log the refusal as two crashes."""
 
+    app: ASGIApp
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        declared = Headers(raw=scope.get("headers", [])).get("content-length", "")
-        if declared.isdecimal() and (len(declared) > 18 or int(declared) > MAX_BODY_BYTES):
-            cause = say("ui.problem.too_large", limit=f"{MAX_BODY_BYTES / 1e6:g}")
-            return await JSONResponse({"detail": cause}, 413)(scope, receive, send)
-        await super().__call__(scope, receive, send)
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        cause = say("ui.problem.too_large", limit=f"{MAX_BODY_BYTES / 1e6:g}")
+        body = LimitedBody(scope, receive, send, MAX_BODY_BYTES, cause)
+        app = JSONResponse({"detail": cause}, 413) if body.declared > MAX_BODY_BYTES else self.app
+        await app(scope, body.receive, body.send)
 
 
 class Server(ors.Server):
@@ -70,7 +74,7 @@ class Server(ors.Server):
         for path, handler in ours.items():
             self.app.post(path, response_model=None)(handler)
         routes.sort(key=lambda route: getattr(route, "path", "") not in _EACH_EPISODE)  # matched in order
-        self.app.add_middleware(_BodyLimit, max_body_size=MAX_BODY_BYTES)
+        self.app.add_middleware(_BodyLimit)
 
     async def _create(
         self, asked: CreateSession, sid: Annotated[str, Depends(extract_sid)]

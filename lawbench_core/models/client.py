@@ -11,10 +11,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from lawbench_core import settings
+from lawbench_core.data.proxies import prepare_proxies
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.failures import Kind, ModelError, failure, from_response
 from lawbench_core.models.parameters import adapt, changes, limit_may_not_fit, without_limit
-from lawbench_core.models.proxies import prepare_proxies
 from lawbench_core.models.replies import Reply, ReplyReader, estimate_tokens
 from lawbench_core.models.retries import Retries, is_throttle
 from lawbench_core.schema import Message
@@ -59,7 +59,7 @@ class Client:
         self._warned: list[Message] = []
 
     async def __aenter__(self) -> Self:
-        prepare_proxies()
+        prepare_proxies(ModelError)
         certificates = await asyncio.to_thread(
             _prepare
         )  # the first time, a second in which others are served

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler
 import pytest
 
 import lawbench_core as lb
-from lawbench_core.data import download
-from lawbench_core.data.sources import PublicFile
+from lawbench_core.data import download, importing
+from lawbench_core.data.sources import PublicFile, public_files, source_names
 from lawbench_core.errors import DataUnavailable
 from tests.support import LAWBENCH, free_port, lawbench, serving
 
@@ -117,3 +117,11 @@ def test_import_from_a_clone_checks_each_file(mirror, tmp_path):
     assert imported.returncode == 1 and "2-1.json fails its checksum" in imported.stderr
     groups = json.loads(lawbench("data", "status", "--json").stdout)["groups"]
     assert {"name": "lawbench/data/zero_shot", "present": 2, "damaged": 0, "total": 20} in groups
+
+
+def test_import_finds_a_file_under_its_short_name(tmp_path):
+    file = next(own for name in source_names() for own in public_files(name).values() if own.short_name)
+    path = tmp_path / "downloads" / file.stored_as
+    path.parent.mkdir(parents=True)
+    path.touch()
+    assert importing.find_files(tmp_path) == importing.find_files(tmp_path / "downloads") == {file: path}

@@ -2,6 +2,9 @@ import asyncio
 import random
 import socket
 import time
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import httpx
 import psutil
@@ -117,6 +120,17 @@ def test_a_client_sees_why_its_task_was_refused(environment):
 
 def test_a_huge_request_is_refused(url):
     assert create(url, "huge", task_spec={"id": "x" * 2_100_000}).status_code == 413
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_client_that_sends_all_before_it_reads_gets_the_refusal(url, declared):
+    """As nginx does, which answers 502 if the connection is reset first."""
+    headers = {"Connection": "close", "Content-Type": "application/json", "X-Session-ID": "huge"}
+    pieces = [bytes(2**20)] * 30
+    with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
+        connection.request("POST", "/create", b"".join(pieces) if declared else iter(pieces), headers)
+        reply = connection.getresponse()
+        assert reply.status == 413 and b"2 MB" in reply.read()
 
 
 def test_a_sample_of_gpt4s_answers_earns_the_original_rewards(url):

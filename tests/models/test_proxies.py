@@ -10,9 +10,12 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import pytest
 
+from lawbench_core.data import download
+from lawbench_core.errors import DataUnavailable
 from lawbench_core.models.client import Client, Endpoint, ModelError
+from tests.data.test_download import CONTENT, FILE, replying
 from tests.endpoint import endpoint
-from tests.support import free_port
+from tests.support import free_port, lawbench
 
 
 class Socks(BaseRequestHandler):
@@ -76,3 +79,21 @@ def test_an_unusable_proxy_is_named_without_its_password(ask):
     with pytest.raises(ModelError, match="all_proxy") as raised:
         ask(f"socks4://me:secret@127.0.0.1:{free_port()}")
     assert "secret" not in str(raised.value)
+
+
+def test_a_download_goes_through_a_socks_proxy_or_names_its_fault(ask, monkeypatch):
+    monkeypatch.delenv("LAWBENCH_OFFLINE")
+    with proxy() as good, proxy(b"HTTP/1.1 400 Bad Request\r\n\r\n") as bad, replying(CONTENT) as url:
+        monkeypatch.setenv("LAWBENCH_MIRROR", url)
+        for scheme, cause in (("socks", "cannot be reached"), ("socks4", "all_proxy")):
+            monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{bad.server_address[1]}")
+            with pytest.raises(DataUnavailable, match=cause):
+                download.read(FILE)
+        monkeypatch.setenv("all_proxy", f"socks://127.0.0.1:{good.server_address[1]}/")
+        assert (download.read(FILE), len(good.ports)) == (CONTENT, 1)
+
+
+def test_serve_names_an_unusable_proxy(ask, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks4://127.0.0.1:{free_port()}")
+    ran = lawbench("serve", "--port", str(free_port()))
+    assert ran.returncode == 2 and "all_proxy" in ran.stderr

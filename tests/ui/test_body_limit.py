@@ -6,6 +6,7 @@ import json
 import pytest
 from starlette.responses import Response
 
+from lawbench_core.env import body_limit
 from lawbench_core.ui import middleware
 from lawbench_core.ui.listening import Listening
 
@@ -47,7 +48,7 @@ def test_a_body_without_end_is_not_read_without_end(headers):
 
 
 def test_a_body_that_never_comes_is_not_awaited_for_ever(monkeypatch):
-    monkeypatch.setattr(middleware, "_SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr(body_limit, "_SILENCE_SECONDS", 0.01)
     assert exchange({"content-length": 2_000_000}, [])[-1] == {"type": "http.response.body"}
 
 
