@@ -1,29 +1,13 @@
 """A user's file as bytes within a limit, and as text in whichever encoding it was saved."""
 
-import codecs
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from lawbench_core.errors import InputError
 
 MAX_FILE_BYTES = 100_000_000
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    ("\ufeff".encode("gb18030"), "gb18030"),
-)
-# Each legacy Chinese encoding, with the byte ranges of its punctuation and everyday characters.
-_CHINESE = {
-    "gb18030": re.compile(rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]"),
-    "cp950": re.compile(rb"[\xa1-\xc5][\x40-\xfe]"),
-}
-_SAMPLE = 200_000
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, name: str | None = None) -> bytes:
@@ -45,50 +29,31 @@ def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
 
 def decode(content: bytes, name: str) -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a mark; else GB18030, Big5 or Windows-1252."""
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return _strictly(content[len(mark) :], encoding, name).lstrip("\ufeff")
-    if wide := _unmarked_utf16(content):
-        return _strictly(content, wide, name)
-    with suppress(UnicodeDecodeError):
-        return content.decode("utf-8")
-    return _strictly(content, _legacy_encoding(content), name)
-
-
-def _strictly(content: bytes, encoding: str, name: str) -> str:
+    encoding = _encoding_of(content)
     try:
-        return content.decode(encoding)
+        return content.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
         line = content[: error.start].decode(encoding, "replace").count("\n") + 1
         raise InputError("tables.undecodable", file=name, line=line) from error
 
 
-def _unmarked_utf16(content: bytes) -> str | None:
-    """Separators and line ends are ASCII, so their zero bytes fall on one side of each pair."""
-    head = content[:4000]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if len(content) % 2 or max(even, odd) <= len(head) // 100:
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+def _encoding_of(content: bytes) -> str:
+    """chardet chooses, among the encodings that could be meant.
 
+    Offered all, it reads a damaged file as some other encoding, and rarer names (李喆) as Big5.
+    """
+    head, text = content[:4000], content.decode("utf-8", "replace")
+    wide = head.count(0) > len(head) // 100
+    if not wide and len(text) - len(text.encode("ascii", "ignore")) >= 5 * text.count("\ufffd"):
+        return "utf-8"
+    import chardet
 
-def _legacy_encoding(content: bytes) -> str:
-    """Almost any bytes are valid in these encodings, so go by which gives everyday text."""
-    lenient = content.decode("utf-8", "replace")
-    broken = lenient.count("\ufffd")
-    if len(lenient) - len(lenient.encode("ascii", "ignore")) > 5 * broken:
-        return "utf-8"  # with a damaged spot, which is an error and no reason to guess
-    first = re.search(rb"[\x80-\xff]", content)
-    sample = content[first.start() if first else 0 :][:_SAMPLE]
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    shares = {encoding: _everyday_share(sample, encoding) for encoding in _CHINESE}
-    if shares["cp950"] > max(0.9, shares["gb18030"] + 0.3) and any(len(run) > 2 for run in runs):
-        return "cp950"
-    accents_only = sum(len(run) == 1 for run in runs) > 0.7 * len(runs) and max(map(len, runs)) < 3
-    return "cp1252" if accents_only and shares["gb18030"] < 0.3 else "gb18030"
-
-
-def _everyday_share(sample: bytes, encoding: str) -> float:
-    wide = [character for character in sample.decode(encoding, "replace") if not character.isascii()]
-    everyday = _CHINESE[encoding]
-    return sum(bool(everyday.fullmatch(c.encode(encoding, "replace"))) for c in wide) / max(1, len(wide))
+    first = re.search(rb"[\x80-\xff]", content)  # chardet reads only the start of what it is given
+    sample = content[max(0, first.start() - 200) :] if first and not wide else content
+    offered, leads = [*_ENCODINGS], re.findall(rb"([\x80-\xff]).", sample[:4000])
+    if sum(b"\xa1" <= lead <= b"\xc6" for lead in leads) > 0.9 * len(leads):  # Big5's everyday characters
+        offered.append("cp950")
+    if not re.search(rb"[\x80-\xff]{4}", sample):
+        offered.append("cp1252")
+    found = chardet.detect(sample, include_encodings=offered, no_match_encoding="gb18030", compat_names=False)
+    return found["encoding"] or "utf-8"

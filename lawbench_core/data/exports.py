@@ -26,19 +26,8 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _FIGURE = re.compile(r"[+\-−<]?\d+(\.\d+)?%?")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f]")
 _NOT_UNICODE = re.compile("[\ud800-\udfff\ufffe\uffff]")
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after \\ these would be read as its options
-    "]": "{]}",
-    "*": "{*}",
-    "–": "--",
-    "−": "$-$",
-}
+# What tabulate does not escape. After \\, a bracket or a star would be read as its option.
+_LATEX = str.maketrans({"|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--", "−": "$-$"})
 
 
 @dataclass(frozen=True)
@@ -123,23 +112,25 @@ def to_markdown(sheet: Sheet) -> str:
     def escaped(cell: object) -> str:
         return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", _one_line(cell))
 
-    rule = ["---:" if figures else "---" for figures in _figure_columns(sheet)]
-    rows = [map(escaped, sheet.columns), rule, *(map(escaped, row) for row in sheet.rows)]
-    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return "\n\n".join([table, *map(escaped, sheet.notes)]) + "\n"
+    return "\n\n".join([_tabulated(sheet, "pipe", escaped), *map(escaped, sheet.notes)]) + "\n"
 
 
 def to_latex(sheet: Sheet) -> str:
     """A tabular for the booktabs package."""
+    from tabulate import LATEX_ESCAPE_RULES
 
-    def escaped(cell: object) -> str:
-        return "".join(_LATEX.get(character, character) for character in _one_line(cell))
+    notes = [_one_line(note).translate(str.maketrans(LATEX_ESCAPE_RULES)) for note in sheet.notes]
+    lines = [_tabulated(sheet, "latex_booktabs", _one_line), *(rf"\par{{\footnotesize {n}}}" for n in notes)]
+    return "\n".join(lines).translate(_LATEX) + "\n"
 
-    head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in (sheet.columns, *sheet.rows))
-    alignment = "".join("r" if figures else "l" for figures in _figure_columns(sheet))
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-    lines += [r"\end{tabular}", *(rf"\par{{\footnotesize {escaped(note)}}}" for note in sheet.notes)]
-    return "\n".join(lines) + "\n"
+
+def _tabulated(sheet: Sheet, style: str, as_text: Callable[[object], str]) -> str:
+    from tabulate import tabulate
+
+    head, *body = ([as_text(cell) for cell in row] for row in (sheet.columns, *sheet.rows))
+    sides = ["right" if figures else "left" for figures in _figure_columns(sheet)]
+    body = body or [[""] * len(head)]  # or LaTeX would be told of no column
+    return tabulate(body, head, style, disable_numparse=True, colalign=sides)
 
 
 def _frame(sheet: Sheet) -> "pandas.DataFrame":

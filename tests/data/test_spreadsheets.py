@@ -57,6 +57,10 @@ def test_encodings(encoding):
         ("姓名\n陳大文，法律系的學生\n", "cp950"),
         ("姓名\n陳大文，法律系的學生\n", "gb18030"),
         ("name\n王\n", "gb18030"),
+        ("id,name\n1,姚晨俊\n", "gb18030"),
+        ("id,name\n1,李喆\n2,王玥\n", "gb18030"),
+        ("name\nConceição\n", "cp1252"),
+        pytest.param("a" * 300_000 + "张三李堃", "gb18030", id="late"),
     ],
 )
 def test_legacy_encodings_are_told_apart(text, encoding):
@@ -118,6 +122,7 @@ def test_a_repeated_json_key_is_not_lost():
         ('[{"name": "a"}, 3]', "a.json", "record 2: expected an object"),
         pytest.param("[" * 100_000, "a.json", "not valid JSON", id="nested"),
         ("name\n张三李四王五赵六\n".encode() + b"\xe5\xbc\n", "a.csv", "line 3: the text is damaged"),
+        ("name\n张三李四王五赵六\n".encode("gb18030") + b"\xd5\n", "a.csv", "line 3: the text is damaged"),
         (b"PK\x03\x04 cut", "a.xlsx", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "Save it as xlsx"),
     ],
@@ -171,10 +176,22 @@ def test_exports_hold_no_formula():
 
 def test_markdown_and_latex_are_escaped():
     sheet = Sheet(["model", "score"], [["a_b|<i>\n100% \\x", "52.35"]])
-    assert exports.to_markdown(sheet).splitlines()[1:] == [
-        "| --- | ---: |",
-        r"| a\_b\|\<i\> 100% \\x | 52.35 |",
+    _, rule, row = exports.to_markdown(sheet).splitlines()
+    assert rule.endswith("-:|") and row.split() == [
+        r"|",
+        r"a\_b\|\<i\>",
+        r"100%",
+        r"\\x",
+        r"|",
+        r"52.35",
+        r"|",
     ]
-    assert r"a\_b\textbar{}\textless{}i\textgreater{} 100\% \textbackslash{}x & 52.35 \\" in exports.to_latex(
-        sheet
-    )
+    escaped = r"a\_b\textbar{}\ensuremath{<}i\ensuremath{>} 100\% \textbackslash{}x & 52.35 \\"
+    assert escaped in " ".join(exports.to_latex(sheet).split())
+
+
+def test_markdown_and_latex_keep_figures_as_written():
+    sheet = Sheet(["id", "score"], [["007", "1.50"], ["[1e5]", None]], notes=["5% | *"])
+    assert all(cell in exports.to_markdown(sheet) for cell in ("007", "1.50", "1e5"))
+    assert all(own in exports.to_latex(sheet) for own in ("007", "1.50", "{[}1e5{]}", r"5\% \textbar{} {*}"))
+    assert r"\begin{tabular}{rr}" in exports.to_latex(Sheet(["id", "score"], []))
