@@ -1,9 +1,43 @@
-"""Krippendorff's alpha, from sums over each unit, so that its time is linear in the values."""
+"""How far people or scorers agree.
+
+Krippendorff's alpha comes from sums over each unit. The krippendorff package, which the tests compare it
+with, holds units × values × values numbers: gigabytes for a study's ROUGE scores.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from math import isclose
+from statistics import correlation, fmean
 
-import numpy as np
+
+@dataclass(frozen=True)
+class Paired:
+    """Two scorers' values for the same answers. A figure is None where it is undefined."""
+
+    same: int
+    mean_difference: float | None  # the first less the second
+    mean_gap: float | None  # the same without its sign
+    correlation: float | None
+
+
+def paired(pairs: Sequence[tuple[float, float]]) -> Paired:
+    if not pairs:
+        return Paired(0, None, None, None)
+    first, second = zip(*pairs, strict=True)
+    return Paired(
+        same=sum(isclose(a, b) for a, b in pairs),
+        mean_difference=fmean(a - b for a, b in pairs),
+        mean_gap=fmean(abs(a - b) for a, b in pairs),
+        correlation=correlation(first, second) if len(set(first)) > 1 and len(set(second)) > 1 else None,
+    )
+
+
+def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
+    """Cohen's. None if both gave one and the same verdict throughout."""
+    first, second = (Counter(side) for side in zip(*pairs, strict=True))
+    chance = sum(first[name] * second[name] for name in first) / len(pairs) ** 2
+    return None if chance == 1 else (fmean(a == b for a, b in pairs) - chance) / (1 - chance)
 
 
 def nominal_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
@@ -30,4 +64,5 @@ def _unequal_pairs(values: Sequence[Hashable]) -> float:
 
 
 def _squared_distances(values: Sequence[float]) -> float:
-    return 2 * len(values) * float(np.var(values, ddof=1)) if values else 0.0
+    mean = fmean(values or [0.0])
+    return 2 * len(values) * sum((value - mean) ** 2 for value in values) / max(1, len(values) - 1)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lawbench_core import catalog
+from lawbench_core.statistics import agreement
 from lawbench_core.statistics.resampling import Floats, holm
-from lawbench_core.studies.analysis import agreement, items, models
+from lawbench_core.studies.analysis import items, models
 from lawbench_core.studies.analysis.estimates import Cells, Estimate, Gap
 from lawbench_core.studies.analysis.items import ItemFigures
 from lawbench_core.studies.analysis.models import Model

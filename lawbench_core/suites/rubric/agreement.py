@@ -1,12 +1,11 @@
 """How far the judge and a person agree, over the answers that both have graded."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import fmean
 from typing import NamedTuple
 
 from lawbench_core.schema import Message
+from lawbench_core.statistics.agreement import kappa, paired
 from lawbench_core.suites.rubric.arithmetic import is_empty, tally
 from lawbench_core.suites.rubric.grading import verdict
 from lawbench_core.suites.rubric.marks import Marks
@@ -37,7 +36,7 @@ def agreement(answers: Iterable[GradedTwice]) -> Agreement | None:
     """None if there is nothing to compare. What the judge left ungraded is left out."""
     verdicts: list[tuple[str, str]] = []
     sources: list[bool] = []
-    differences: list[float] = []
+    scores: list[tuple[float, float]] = []
     count = same = 0
     for rubric, answer, judge, person in answers:
         graded = [criterion for criterion in rubric.criteria if criterion.id not in judge.ungraded]
@@ -50,20 +49,15 @@ def agreement(answers: Iterable[GradedTwice]) -> Agreement | None:
         sources += [(name in judge.sourced) == (name in person.sourced) for name in needing]
         first, second = (tally(rubric, marks, answer).answer_score for marks in (judge, person))
         if first is not None and second is not None:
-            differences.append(first - second)
+            scores.append((first, second))
     if not count:
         return None
+    both = paired(scores)
     return Agreement(
-        *(count, len(verdicts), same, _kappa(verdicts), len(sources), sum(sources)),
-        mean_difference=fmean(differences) if differences else None,
-        mean_gap=fmean(map(abs, differences)) if differences else None,
+        *(count, len(verdicts), same, kappa(verdicts), len(sources), sum(sources)),
+        mean_difference=both.mean_difference,
+        mean_gap=both.mean_gap,
     )
-
-
-def _kappa(pairs: Sequence[tuple[str, str]]) -> float | None:
-    first, second = (Counter(side) for side in zip(*pairs, strict=True))
-    chance = sum(first[name] * second[name] for name in first) / len(pairs) ** 2
-    return None if chance == 1 else (fmean(a == b for a, b in pairs) - chance) / (1 - chance)
 
 
 def sentences(found: Agreement) -> list[Message]:

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from lawbench_core.statistics.agreement import interval_alpha, nominal_alpha
 from lawbench_core.studies.analysis import planning
-from lawbench_core.studies.analysis.agreement import interval_alpha, nominal_alpha
 from lawbench_core.studies.analysis.estimates import Cells
 from tests.benchmarks import study_coverage
 
