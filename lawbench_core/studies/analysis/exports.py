@@ -9,19 +9,21 @@ from lawbench_core.data.exports import Sheet
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Language
 from lawbench_core.studies.analysis import grade_book, items
-from lawbench_core.studies.analysis.outcomes import Graded, Grader, grade_study
+from lawbench_core.studies.analysis.outcomes import Graded, Grader, basis, grade_study
 from lawbench_core.studies.definition import BackgroundQuestion, in_language
-from lawbench_core.studies.records import Study
+from lawbench_core.studies.records import Item, Study
 from lawbench_core.studies.selection import reading_for
 from lawbench_core.wording import say
 
 FORMATS = ("csv", "xlsx")
+_SPLIT_NAME_BYTES = 120  # a file's whole name may have 255
+_BASIS = ("split", "reading")
 _COLUMNS = {
     "answers": "participant item task attempt last_attempt counted kind answer read status score earned "
-    "possible marked reading seconds simulated",
+    "possible marked reading seconds simulated split",
     "participants": "participant finished dealt responses median_seconds outside_help excluded_for simulated",
     "items": "item id task role dropped case data_version question gold graded mean_score discrimination "
-    "simulated",
+    "simulated split reading",
 }
 
 
@@ -44,21 +46,19 @@ def export(
     names = [table] if table != "data" else [*_COLUMNS, "codebook"] if kind == "xlsx" else ["answers"]
     sheets = [_SHEETS[name](graded, language) for name in names]
     content = exports.to_xlsx(*sheets) if kind == "xlsx" else exports.to_csv(*sheets)
-    return File(
-        file_name(graded.study, f"{table}-{graded.reading}.{kind}"), content, exports.MEDIA_TYPES[kind]
-    )
+    return File(file_name(graded.study, table, graded.reading, kind), content, exports.MEDIA_TYPES[kind])
 
 
-def file_name(study: Study, ending: str) -> str:
-    return f"{'simulated-' if study.definition.simulated else ''}{study.id}-{ending}"
+def file_name(study: Study, what: str, reading: str, kind: str) -> str:
+    splits, readings = basis(study, reading)
+    splits = splits.encode()[:_SPLIT_NAME_BYTES].decode(errors="ignore")
+    return f"{'simulated-' if study.definition.simulated else ''}{study.id}-{what}-{splits}-{readings}.{kind}"
 
 
 def _answers(graded: Graded, language: Language) -> Sheet:
     study, grader = graded.study, Grader(graded.study, graded.reading)
     counted = {item.number for item in study.counted_items}
-    readings = [
-        i.reading if i.role == "check" else reading_for(i.example.task, graded.reading) for i in study.items
-    ]
+    readings = [_reading(item, graded) for item in study.items]
     attempts = [(r, o, True) for r, o in graded.outcomes]
     attempts += [(r, grader.outcome(r), False) for r in graded.collected.earlier_attempts]
     rows = [
@@ -73,6 +73,7 @@ def _answers(graded: Graded, language: Language) -> Sheet:
                 round(r.seconds, 1),
                 int(study.definition.simulated),
             ),
+            study.items[r.item].example.split,
         ]
         for r, o, last in sorted(attempts, key=lambda own: (own[0].participant, own[0].item, own[0].attempt))
     ]
@@ -85,6 +86,7 @@ def _participants(graded: Graded, language: Language) -> Sheet:
     for response in graded.collected.responses:
         if response.item in counted:
             by_person[response.participant].append(response)
+    named = basis(study, graded.reading)
     rows = [
         [
             *(p.number, int(p.finished_at is not None), len(counted.intersection(p.hand))),
@@ -92,10 +94,11 @@ def _participants(graded: Graded, language: Language) -> Sheet:
             None if p.outside_help is None else int(p.outside_help),
             *(" ".join(graded.excluded.get(p.number, ())), int(study.definition.simulated)),
             *((p.background or {}).get(question.id) for question in questions),
+            *named,
         ]
         for p in graded.collected.participants
     ]
-    return Sheet([*_COLUMNS["participants"].split(), *map(_column, questions)], rows, "participants")
+    return Sheet([*_COLUMNS["participants"].split(), *map(_column, questions), *_BASIS], rows, "participants")
 
 
 def _items(graded: Graded, language: Language) -> Sheet:
@@ -105,7 +108,7 @@ def _items(graded: Graded, language: Language) -> Sheet:
         [
             *(i.number + 1, i.example.id, i.example.task, i.role, int(i.number in study.dropped), i.case),
             *(i.data_version, i.example.question, i.example.gold, *figures.get(i.number, (None,) * 3)),
-            int(study.definition.simulated),
+            *(int(study.definition.simulated), i.example.split, _reading(i, graded)),
         ]
         for i in study.items
     ]
@@ -113,7 +116,9 @@ def _items(graded: Graded, language: Language) -> Sheet:
 
 
 def _codebook(graded: Graded, language: Language) -> Sheet:
-    return Sheet(["table", "column", "meaning"], list(_meanings(graded.study, language)), "codebook")
+    named = basis(graded.study, graded.reading)
+    rows = [[*row, *named] for row in _meanings(graded.study, language)]
+    return Sheet(["table", "column", "meaning", *_BASIS], rows, "codebook")
 
 
 def _meanings(study: Study, language: Language) -> Iterator[Sequence[str]]:
@@ -127,6 +132,12 @@ def _meanings(study: Study, language: Language) -> Iterator[Sequence[str]]:
             f"{option.id} = {in_language(option.label, language)}" for option in question.options
         )
         yield "participants", _column(question), f"{in_language(question.label, language)} ({options})"
+    for column in _BASIS:
+        yield "participants", column, say(f"reports.codebook.{column}", language)
+
+
+def _reading(item: Item, graded: Graded) -> str:
+    return item.reading if item.role == "check" else reading_for(item.example.task, graded.reading)
 
 
 def _closed_questions(study: Study) -> list[BackgroundQuestion]:

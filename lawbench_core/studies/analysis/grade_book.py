@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from lawbench_core.data.exports import Sheet
 from lawbench_core.schema import Language
 from lawbench_core.studies import codes, organising
-from lawbench_core.studies.analysis.outcomes import Graded, Outcome
+from lawbench_core.studies.analysis.outcomes import Graded, Outcome, basis
 from lawbench_core.studies.records import Participant
 from lawbench_core.wording import say
 
@@ -32,7 +32,7 @@ def sheet(graded: Graded, language: Language) -> Sheet:
     for response, outcome in graded.outcomes:
         if response.item in counted:
             by_person[response.participant][response.item] = outcome
-    rows = []
+    rows, named = [], basis(study, graded.reading)
     for own_id, name, person in _students(graded):
         outcomes = by_person[person.number] if person else {}
         status = "absent" if not person else "finished" if person.finished_at else "unfinished"
@@ -44,13 +44,13 @@ def sheet(graded: Graded, language: Language) -> Sheet:
                 *(_totals(outcomes, counted.intersection(person.hand)) if person else (None,) * 7),
                 *(_cell(outcomes.get(number), language) for number in shown),
                 "; ".join(say(f"reports.grades.notes.{note}", language) for note in notes),
+                *named,
             ]
         )
     columns = [say(f"reports.grades.column.{name}", language) for name in _COLUMNS]
     columns += [say("reports.grades.column.item", language, number=number + 1) for number in shown]
-    return Sheet(
-        [*columns, say("reports.grades.column.notes", language)], rows, say("reports.grades.title", language)
-    )
+    columns += [say(f"reports.grades.column.{name}", language) for name in ("notes", "split", "reading")]
+    return Sheet(columns, rows, say("reports.grades.title", language))
 
 
 def _students(graded: Graded) -> Iterator[tuple[str, str, Participant | None]]:

@@ -12,6 +12,7 @@ from lawbench_core.schema import Example, Score
 from lawbench_core.studies import collection, grading
 from lawbench_core.studies.collection import Collected
 from lawbench_core.studies.records import Item, Response, Study
+from lawbench_core.studies.selection import reading_for
 from lawbench_core.suites.lawbench.tasks import POOLED_EDITS
 
 READINGS = ("official", "corrected")
@@ -121,3 +122,10 @@ def _choice(example: Example, score: Score) -> str:
     values = read if isinstance(read, list | tuple) else [read]
     texts = {str(value).removesuffix(".0") if isinstance(value, float) else str(value) for value in values}
     return "、".join(_WITH_UNIT.get(shape, "{}").format(text) for text in sorted(texts))
+
+
+def basis(study: Study, reading: str) -> tuple[str, str]:
+    """The splits or packs that a study's scores rest on, and their readings. Every export names both."""
+    main = [item for item in study.items if item.role == "main"]
+    readings = {"marks" if grading.by_hand(i) else reading_for(i.example.task, reading) for i in main}
+    return "+".join(sorted({item.example.split for item in main})), "+".join(sorted(readings))

@@ -5,6 +5,7 @@ from typing import Any
 
 from lawbench_core.schema import Language
 from lawbench_core.studies.analysis import methods
+from lawbench_core.studies.analysis.outcomes import basis
 from lawbench_core.studies.analysis.report import Report, Standing
 from lawbench_core.studies.definition import in_language
 
@@ -20,6 +21,7 @@ def document(report: Report, language: Language = "en") -> dict[str, Any]:
         "title": in_language(study.definition.title, language),
         "simulated": study.definition.simulated,
         "reading": report.reading,
+        "split": basis(study, report.reading)[0],
         "participants": {
             "joined": report.joined,
             "finished": report.finished,

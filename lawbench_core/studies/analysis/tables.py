@@ -1,5 +1,6 @@
 """A report's tables in one language. The page, the file, the terminal and LaTeX all show these."""
 
+from dataclasses import replace
 from functools import partial
 
 from lawbench_core import catalog
@@ -8,6 +9,7 @@ from lawbench_core.errors import excerpt
 from lawbench_core.schema import Language, Message
 from lawbench_core.statistics.resampling import Interval
 from lawbench_core.studies.analysis.items import ItemFigures
+from lawbench_core.studies.analysis.outcomes import basis
 from lawbench_core.studies.analysis.report import Report, Standing
 from lawbench_core.studies.definition import in_language
 from lawbench_core.studies.records import Study
@@ -18,6 +20,11 @@ NONE = "–"
 
 def who(study: Study) -> Message:
     return message("reports.who.simulated" if study.definition.simulated else "reports.who.people")
+
+
+def basis_note(report: Report) -> Message:
+    splits, readings = basis(report.study, report.reading)
+    return message("reports.basis", splits=splits, readings=readings)
 
 
 def task_name(task: str, language: Language) -> str:
@@ -68,9 +75,9 @@ class Tables:
     def overall(self) -> Sheet:
         tasks = [own.task for own in self._report.tasks if own.standing]
         mean = self._say("reports.mean_of_tasks", count=len(tasks))
-        return self.standing(
-            self._report.overall, task_name(tasks[0], self._language) if len(tasks) == 1 else mean
-        )
+        title = task_name(tasks[0], self._language) if len(tasks) == 1 else mean
+        sheet = self.standing(self._report.overall, title)
+        return replace(sheet, notes=[*sheet.notes, self._say(basis_note(self._report))])
 
     def tasks(self) -> Sheet:
         rows = []

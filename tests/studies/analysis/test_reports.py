@@ -182,6 +182,21 @@ def test_exports_hold_no_names_and_the_grade_book_holds_everyone(store):
     assert (first["answer"], first["counted"]) == ("'=1+1", "0")
 
 
+@pytest.mark.parametrize("reading", ["official", "corrected"])
+def test_every_export_names_its_split_and_reading(reading):
+    study = make_study()
+    answer_all(study, sit_down(study, "李四"))
+    built = report.build(study.id, reading)
+    files = [exports.export(study.id, name, "csv", reading) for name in exports.TABLES]
+    for file in [*files, *(documents.file(built, kind, "en") for kind in documents.MEDIA_TYPES)]:
+        assert f"-starter-{reading}." in file.name
+        assert b"starter" in file.content and reading.encode() in file.content, file.name
+    for name in exports.TABLES:
+        row = table(study, name, reading=reading)[0]
+        columns = ("Split or pack", "Reading") if name == "grades" else ("split", "reading")
+        assert [row[column] for column in columns] == ["starter", reading]
+
+
 def test_a_recruiters_id_and_free_text_stay_out_of_the_data():
     person = Participant(1, "", "PROLIFIC9", {"firm": "Wang & Li"})
     study = answered(["GF"], [person], background=[{"id": "firm", "label": "Firm"}])

@@ -52,4 +52,4 @@ def file(report: Report, kind: str, language: Language) -> File:
         content = fragment("reports/figure.html", language, **context(report, language), alone=True).encode()
     else:
         content = exports.render(tables.Tables(report, language).overall(), kind)
-    return File(file_name(report.study, f"report-{report.reading}.{kind}"), content, MEDIA_TYPES[kind])
+    return File(file_name(report.study, "report", report.reading, kind), content, MEDIA_TYPES[kind])
