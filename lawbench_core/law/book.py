@@ -25,6 +25,8 @@ _ARTICLE = re.compile(rf"[第笫]({spelling.NUMBER}) ?条(?:之([一二三四五
 _SECTION = re.compile(r"([一二三四五六七八九十]{1,3})、()\s*")  # amendments and decisions number theirs so
 _ITEM = re.compile(r"[（(][一二三四五六七八九十]+[）)]|\d+[.．、]")
 _ANNEX = re.compile(r"附[件表录]?[一二三四五\d]?\s*(?:[：:]|$)")
+# The transcription breaks some long lines in mid-sentence.
+_BROKEN_LINE = re.compile(r"\n(?<=[^\n]{24}[\u4e00-\u9fff，、]\n)(?=[\u4e00-\u9fff](?!、))")
 _NEW_SECTION = re.compile("增加一[节章].*内容如下")
 _DATE = r"(\d{4})年(\d{1,2})月(\d{1,2})日"
 _IN_FORCE = re.compile(rf"{_DATE}\s*起?(?:施行|实施)")
@@ -152,7 +154,7 @@ def _version(law: str, adopted: str, front: str, body: str, latest: bool) -> Ver
     standing: Standing = "repealed" if titles.is_repealed(law) else "latest" if latest else "replaced"
     articles = {}
     for article, heading, paragraphs in _articles(lines, _ARTICLE if numbered else _SECTION):
-        text = "\n".join(filter(None, paragraphs))
+        text = _BROKEN_LINE.sub("", "\n".join(filter(None, paragraphs)))
         deleted = text.strip("（）()") in ("删去", "删除")
         articles[article] = Article(law, article, adopted, text, heading, "repealed" if deleted else standing)
     articles = dict(sorted(articles.items(), key=lambda entry: [*map(int, entry[0].split("-"))]))

@@ -40,6 +40,8 @@ def of(old: Article) -> Change:
     latest = book.versions(old.law)[0].articles.values()
 
     def likeness(article: Article) -> float:
+        if old.text in article.text:
+            return 1 + len(old.text) / len(article.text)
         kept = (len(old.text) + len(article.text) - Indel.distance(old.text, article.text)) / 2
         return kept / (
             min(len(old.text), len(article.text)) * 0.75 + max(len(old.text), len(article.text)) * 0.25
@@ -71,7 +73,7 @@ def _passage(key: str, article: Article, spans: tuple[Span, ...]) -> Passage:
 
 
 def on_recitation(change: Change, answer: str) -> list[Message]:
-    old, today = change.old, change.today
+    old = change.old
     notes = [
         message("law.note.recites_replaced", version=old.version, latest=book.versions(old.law)[0].adopted)
     ]
@@ -83,6 +85,8 @@ def on_recitation(change: Change, answer: str) -> list[Message]:
         measure = fuzz.partial_ratio if len(words) > len(text) else fuzz.ratio
         return measure(text, words) / 100, fuzz.ratio(text, words)
 
+    # The answer may follow the number or the provision.
+    today = max(filter(None, (change.today, change.new)), key=likeness, default=None)
     if today and likeness(today)[0] >= RECITED and likeness(today) > likeness(old):
         notes.insert(0, message("law.note.right_in_law", citation=today.citation, version=today.version))
     return notes

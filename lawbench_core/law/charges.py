@@ -46,8 +46,8 @@ def _bare(charge: str) -> str:
 @cache
 def _by_name() -> dict[str, tuple[str, ...]]:
     table = _table()
-    former = {name: table["articles"][present] for name, present in table["former"].items()}
-    named = table["sections"] | former | table["articles"]
+    others = {name: table["articles"][own] for name, own in (table["former"] | table["spoken"]).items()}
+    named = table["sections"] | others | table["articles"]
     # Some names end in 犯罪, so each is known with and without its last 罪.
     return {_bare(name + end): tuple(articles) for name, articles in named.items() for end in ("", "罪")}
 

@@ -8,6 +8,7 @@ from lawbench_core.law import spelling, titles
 from lawbench_core.law.spelling import NUMBER
 
 _REACH = 120  # the longest title has 80 characters
+_MAX_BETWEEN = 8
 
 _INSERTED = "[一二三四五六七八九十1-9]"
 _PART = rf"(?:(?:[、和及]第|\s?第?)\s?[（(]?{NUMBER}[）)]?(?:[、和及]第?{NUMBER})?\s?[款项])"
@@ -19,7 +20,7 @@ _ARTICLE = re.compile(
 _PARAGRAPH = re.compile(rf"({NUMBER})[）)]?\s?款")
 # What may stand between a law's name and its article.
 _BETWEEN = re.compile(
-    rf"(?:[\s*_,，:：\]】”\"第]|</?\w{{1,8}}>|[中里]?的|[中里之]|规定|总则|分则|附则|第{NUMBER}分?[编章节][^第《》。]{{0,16}}"
+    rf"(?:[\s*_,，:：\]】”\"第]|</?\w{{1,8}}>|[中里]?的|[中里之]|规定|总则编?|分则|附则|第{NUMBER}分?[编章节][^第《》。]{{0,16}}"
     r"|[（(][^（）()]{0,12}(?:\d{4}|修正|修订|简称)[^（）()]{0,20}[）)])$"
 )
 _TITLE = re.compile(r"《((?:[^《》]|《[^《》]{1,60}》){1,110})》")
@@ -69,7 +70,9 @@ def find(text: str, law: str | None = None) -> Iterator[Mention]:
             law, start = stated[0], start - stated[1]
         else:
             law = next(filter(None, map(_law_in_brackets, reversed(_TITLE.findall(gap)))), law)
-            same, named = _SAME_LAW.search(_trimmed(gap[-_REACH:])), False
+            same = _SAME_LAW.search(_trimmed(gap[-_REACH:]))
+            # 该法 is certain only if no other law may have been named in between.
+            named = bool(same) and len(re.findall("法|条例", _TITLE.sub("", gap))) == 1
             if not (law and found["ordinal"] and (same or _OPENS_A_CLAUSE.search(gap[-8:]))):
                 end, listing = found.end(), False
                 continue
@@ -90,16 +93,24 @@ def _articles(found: re.Match[str]) -> list[str]:
 
 
 def _trimmed(before: str) -> str:
-    while between := _BETWEEN.search(before[-48:]):
+    return [*_shortened(before)][-1]
+
+
+def _shortened(before: str) -> Iterator[str]:
+    """The text, and then the text without more and more of what may stand before an article."""
+    yield before
+    for _ in range(_MAX_BETWEEN):
+        if not (between := _BETWEEN.search(before[-48:])):
+            return
         before = before[: -len(between[0])]
-    return before
+        yield before
 
 
 def _law_before(before: str) -> tuple[str, int] | None:
     """The law that is named at the end of a text, and how far from the end its name starts."""
     # A title may itself end in 规定 or 总则, so the longest reading is tried first.
-    rest, unknown = before, None
-    while True:
+    unknown = None
+    for rest in _shortened(before):
         if bracketed := _TITLE_AT_END.search(rest):
             title = bracketed[1] + (bracketed[2] or "")
             known = _law_in_brackets(title) or _law_in_brackets(bracketed[1])
@@ -112,10 +123,7 @@ def _law_before(before: str) -> tuple[str, int] | None:
         written = _UNKNOWN.search(clause)
         if written and not unknown and re.fullmatch(f".+{_KIND}.{{0,4}}", name := _LEAD.sub("", written[0])):
             unknown = name.removeprefix("中华人民共和国"), len(before) - len(rest) + len(name)
-        between = _BETWEEN.search(rest[-48:])
-        if not between:
-            return unknown
-        rest = rest[: -len(between[0])]
+    return unknown
 
 
 def _law_in_brackets(title: str) -> str | None:

@@ -12,11 +12,13 @@ from lawbench_core.law.citations import Mention
 from lawbench_core.wording import message
 
 MAX_CITATION_LENGTH = 1000
+MAX_RANGE = 50
 
 # The forms that only a look-up accepts: 民诉法 122, 刑法133-1, 刑法 §133之一.
 _SHORTHAND = re.compile(
     rf"[\s§第]*(?<![\d之零一二三四五六七八九十百千-])({spelling.NUMBER})(?:(?:-|之)([1-9一二三四五六七八九]))?(?=\s*(?:$|[、,;]|第?{spelling.NUMBER}款))"
 )
+_RANGE = re.compile(rf"第?({spelling.NUMBER})条?[至到-]第?({spelling.NUMBER})条")
 _YEAR = re.compile(r"(?:19|20)\d\d(?=年|修|版|[）)])")
 
 
@@ -36,12 +38,20 @@ def mentions(citation: str) -> list[Mention]:
         raise InputError("law.too_long", length=len(citation), limit=MAX_CITATION_LENGTH)
     text = spelling.simplified(unicodedata.normalize("NFKC", citation)).strip(" \n\t。.")
     text = _SHORTHAND.sub(lambda found: f"第{found[1]}条" + (f"之{found[2]}" if found[2] else ""), text)
+    text = _RANGE.sub(_spelt_out, text)
     # No other law has inserted articles.
     found = list(citations.find(text, titles.CRIMINAL_LAW if re.match("第[^条]+条之", text) else None))
     found = found or [Mention(0, 0, titles.CRIMINAL_LAW, article) for article in charges.articles_of(text)]
     if not found:
         raise NotACitation("law.not_a_citation", citation=excerpt(citation))
     return found
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    first, last = map(spelling.number, found.groups())
+    if last - first >= MAX_RANGE:
+        raise InputError("law.long_range", limit=MAX_RANGE)
+    return "、".join(f"第{number}条" for number in range(first, last + 1)) or found[0]
 
 
 def parse_date(on: str | datetime.date) -> str:

@@ -10,10 +10,11 @@ MIN_LENGTH = 8  # anything shorter is a term or a label
 MAX_LENGTH = 5000
 
 _LEAD = re.compile(
-    r"(?:[\s*的中也则还又]|</?\w{1,8}>|[（(【〔\[][^（）()【】〔〕\[\]\n]{4,30}[）)】〕\]]|明确|具体|规定|指出|内容|原文|条文|如下|[是为](?=[：:])|，(?:那么)?其(?=内容))"
+    r"(?:[\s*的中也则还又]|</?\w{1,8}>|[（(【〔\[](?![一二三四五六七八九十\d]+[）)])[^（）()【】〔〕\[\]\n]{2,30}[）)】〕\]]|明确|具体|规定|指出|内容|原文|条文|如下|[是为](?=[：:])|，(?:那么)?其(?=内容))"
     r"{0,8}(?P<mark>[：:，,]?)[\s*>]*(?:【[^【】\n]{1,40}】\s*)?"
     rf"(?:(?<=[：:\s])第{spelling.NUMBER}条(?:之.)?\s+)?"  # the article's own heading
 )
+_COMMENT = re.compile("[这该此即是]|本条|关于|规定了|主要|根据")  # words about the article, not of it
 _CLOSING = {"“": "”", "「": "」", "『": "』", '"': '"', "‘": "’"}
 _SENTENCE = re.compile(r"[^。]+。?")
 _PIECES = re.compile(r"[。；;：:\n]|…+|\.{3,}")
@@ -35,7 +36,8 @@ def after(text: str, position: int) -> Quoted | None:
     if rest[:1] in _CLOSING and (size := _inside_marks(rest)):
         quoted = Quoted(rest[1:size], True, start + size)
     elif sentence := _SENTENCE.match(rest):
-        quoted = Quoted(sentence[0].partition("\n\n")[0], lead["mark"] in ("：", ":"), start)
+        claimed = lead["mark"] in ("：", ":") and not _COMMENT.match(rest)
+        quoted = Quoted(sentence[0].partition("\n\n")[0], claimed, start)
     else:
         return None
     han = "".join(spelling.han_runs(quoted.text))

@@ -32,7 +32,7 @@ def files() -> Mapping[str, tuple[PublicFile, ...]]:
 
 def name_and_date(file: PublicFile) -> tuple[str, str | None]:
     name, date = _DATED.findall(file.path.partition("/")[2])[0]
-    return name, date or None
+    return re.sub(r"(?<=法院)\s+(?=最高)", "、", name), date or None
 
 
 def branch_of(file: PublicFile) -> str:

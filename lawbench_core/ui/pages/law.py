@@ -17,7 +17,7 @@ from lawbench_core.ui.shell import NavEntry, render
 if TYPE_CHECKING:
     from lawbench_core.law import Article
 
-NAV = NavEntry("/law", "law.title", 15)
+NAV = NavEntry("/law", "law.nav", 15)
 RESULTS = 10
 PATIENCE_SECONDS = 3.0
 
