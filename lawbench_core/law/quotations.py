@@ -1,6 +1,7 @@
 """The words that follow a citation as the article's own, and whether an article has them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -46,9 +47,13 @@ def after(text: str, position: int) -> Quoted | None:
 
 
 def is_in(quotation: str, article: str) -> bool:
-    """Sentences and items may be left out, and so may what an ellipsis stands for. No word may change."""
-    whole = "".join(_pieces(article))
-    return all(piece in whole for piece in _pieces(quotation))
+    """Sentences, items and clauses may be left out, or what an ellipsis stands for. No word may change."""
+    sentences = _sentences(article)
+    whole = "".join(map("".join, sentences))
+    return all(
+        "".join(clauses) in whole or any(_abridges(clauses, sentence) for sentence in sentences)
+        for clauses in _sentences(quotation)
+    )
 
 
 def end_of_run(text: str, start: int, article: str) -> int:
@@ -70,6 +75,12 @@ def _inside_marks(rest: str) -> int:
     return 0
 
 
+def _abridges(clauses: Sequence[str], sentence: Sequence[str]) -> bool:
+    """Whole clauses of one sentence, in order, so that no condition gets the punishment of another."""
+    rest = iter(sentence)
+    return all(clause in rest for clause in clauses[:-1]) and any(one.startswith(clauses[-1]) for one in rest)
+
+
 @lru_cache(maxsize=4096)
-def _pieces(text: str) -> tuple[str, ...]:
-    return tuple(map(spelling.wording, _PIECES.split(text)))
+def _sentences(text: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(map(spelling.wording, re.split("[，,]", piece))) for piece in _PIECES.split(text))
