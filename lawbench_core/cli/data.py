@@ -10,7 +10,7 @@ import typer
 
 from lawbench_core import settings
 from lawbench_core.cli.terminal import JsonFlag, complain, print_json, print_table, progress_bar
-from lawbench_core.data import download, importing
+from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile, public_files, source_names
 from lawbench_core.errors import DataUnavailable, InputError, excerpt
 from lawbench_core.suites.lawbench import files
@@ -64,8 +64,8 @@ def import_folder(
     as_json: JsonFlag = False,
 ) -> None:
     """Take the files from a folder, checking each."""
-    found = importing.find_files(folder)
-    _bring(list(found), lambda file: importing.import_file(file, found[file]), as_json)
+    found = download.find_files(folder)
+    _bring(list(found), lambda file: download.import_file(file, found[file]), as_json)
 
 
 def status(as_json: JsonFlag = False) -> None:

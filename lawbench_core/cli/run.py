@@ -47,14 +47,14 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Put tasks to an OpenAI-compatible endpoint and score the answers. Run it again to resume."""
+    from lawbench_core.models.endpoint import run_endpoint
     from lawbench_core.runs import running
     from lawbench_core.runs.plan import Plan, select
-    from lawbench_core.runs.target import target
 
     named = (tasks or "").replace(",", " ").replace("，", " ").split()
     if tasks is not None and not named:
         raise InputError("runs.no_tasks")
-    endpoint = target(model, base_url, key_env, warn, calling=not dry_run)
+    endpoint = run_endpoint(model, base_url, key_env, warn, calling=not dry_run)
     with progress_bar() as progress:
         selection = select(named, suite, split, limit, seed, progress)
         plan = Plan(endpoint.model, endpoint.base_url, selection, temperature, max_tokens)

@@ -1,10 +1,15 @@
-"""A user's file as bytes within a limit, and as text in whichever encoding it was saved."""
+"""A user's file as bytes within its limits, and as text in whichever encoding it was saved."""
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lawbench_core.errors import InputError
 
+if TYPE_CHECKING:
+    import yaml
+
+MAX_EXPANDED = 10_000_000  # characters of a YAML file with its aliases written out
 MAX_FILE_BYTES = 100_000_000
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
@@ -57,3 +62,24 @@ def _encoding_of(content: bytes) -> str:
         offered.append("cp1252")
     found = chardet.detect(sample, include_encodings=offered, no_match_encoding="gb18030", compat_names=False)
     return found["encoding"] or "utf-8"
+
+
+def check_expansion(root: "yaml.Node", name: str) -> None:
+    """An alias repeats a part of a YAML file, so a small file can stand for a huge one."""
+    import yaml
+
+    sizes: dict[int, int] = {}
+
+    def size(node: "yaml.Node") -> int:
+        if id(node) not in sizes:
+            sizes[id(node)] = MAX_EXPANDED + 1  # for a part that holds itself
+            if isinstance(node, yaml.ScalarNode):
+                sizes[id(node)] = len(node.value) + 1
+            else:
+                pairs = isinstance(node, yaml.MappingNode)
+                members = (member for pair in node.value for member in pair) if pairs else node.value
+                sizes[id(node)] = min(1 + sum(map(size, members)), MAX_EXPANDED + 1)
+        return sizes[id(node)]
+
+    if size(root) > MAX_EXPANDED:
+        raise InputError("tables.expands_too_large", file=name, limit=MAX_EXPANDED)

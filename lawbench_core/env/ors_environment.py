@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from lawbench_core.env import remote
 from lawbench_core.env.episodes import Episode, without_reasoning
+from lawbench_core.env.remote import Workers
 from lawbench_core.env.score_json import plain, reward_of
 from lawbench_core.env.splits import Splits, task_spec
-from lawbench_core.env.workers import Workers
 from lawbench_core.errors import DataUnavailable, LawBenchError, Withheld
 from lawbench_core.schema import Example
 from lawbench_core.wording import say

@@ -22,8 +22,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from lawbench_core import scoring
 from lawbench_core.env.body_limit import LimitedBody
 from lawbench_core.env.ors_environment import LawBench, as_http
+from lawbench_core.env.remote import Workers
 from lawbench_core.env.splits import Splits, task_spec
-from lawbench_core.env.workers import Workers
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.wording import say
 

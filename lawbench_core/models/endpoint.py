@@ -1,11 +1,15 @@
 """Where a call goes, and with which key."""
 
+import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from lawbench_core import settings
 from lawbench_core.errors import InputError
+from lawbench_core.schema import Message
+from lawbench_core.wording import message
 
 OPENAI = "https://api.openai.com/v1"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -58,3 +62,24 @@ def host_endpoint(model: str | None = None) -> Endpoint | None:
     if not (settings.base_url() or settings.api_key()):
         return None
     return Endpoint(settings.base_url() or OPENAI, model or settings.model(), settings.api_key() or "")
+
+
+def run_endpoint(
+    model: str, base_url: str | None, key_env: str | None, warn: Callable[[Message], None], *, calling: bool
+) -> Endpoint:
+    """What a run's options and the settings name. No option holds the key: others see a command line."""
+    paired = settings.base_url()
+    key = os.environ.get(key_env, "") if key_env else settings.api_key() or ""
+    if calling and key_env and not key:
+        raise InputError("runs.no_key")  # not quoted: it may be the key itself
+    if calling and not (base_url or paired or key):
+        raise InputError("runs.no_endpoint")
+    endpoint = Endpoint(base_url or paired or OPENAI, model, key)
+    if key and paired and not key_env and _host(Endpoint(paired, model)) != _host(endpoint):
+        warn(message("runs.key_kept"))
+        return Endpoint(endpoint.base_url, model)
+    return endpoint
+
+
+def _host(endpoint: Endpoint) -> str:
+    return urlsplit(endpoint.base_url).netloc

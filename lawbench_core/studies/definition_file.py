@@ -11,8 +11,7 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from lawbench_core.data.decoding import decode
-from lawbench_core.data.yaml_aliases import check_expansion
+from lawbench_core.data.decoding import check_expansion, decode
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.studies import presets

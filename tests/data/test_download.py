@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler
 import pytest
 
 import lawbench_core as lb
-from lawbench_core.data import download, importing
+from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile, public_files, source_names
 from lawbench_core.errors import DataUnavailable
 from tests.support import LAWBENCH, free_port, lawbench, serving
@@ -124,4 +124,4 @@ def test_import_finds_a_file_under_its_short_name(tmp_path):
     path = tmp_path / "downloads" / file.stored_as
     path.parent.mkdir(parents=True)
     path.touch()
-    assert importing.find_files(tmp_path) == importing.find_files(tmp_path / "downloads") == {file: path}
+    assert download.find_files(tmp_path) == download.find_files(tmp_path / "downloads") == {file: path}

@@ -130,7 +130,7 @@ def _(limit):
     records.read_records(zipped({name: [part] for name, part in parts.items()}), "answers.xlsx")
 
 
-@past("data.yaml_aliases.MAX_EXPANDED", "limit of 10,000,000 characters")
+@past("data.decoding.MAX_EXPANDED", "limit of 10,000,000 characters")
 def _(limit):
     task = f"- &task {{prompt: Q, criteria: [&text {'x' * (limit // 10_000)}{', *text' * 99}]}}\n"
     task_files.read_tasks((task + "- *task\n" * 99).encode(), "tasks.yaml")

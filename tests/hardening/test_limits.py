@@ -20,7 +20,7 @@ GROUPS = [f"tests.hardening.past_{name}" for name in ("files", "studies", "servi
 NOT_MET = {
     "data.download.MAX_DOWNLOAD_BYTES": "only pinned files are downloaded",
     "deployment.space.MAX_FILE_BYTES": "a check on the files of this project",
-    "env.workers.MAX_PROCESSES": "the size of a pool",
+    "env.remote.MAX_PROCESSES": "the size of a pool",
     "metrics.rouge.MAX_TRACED_PAIRS": "only highlighting is left out",
     "answers.loading.MAX_SETS_IN_UPLOAD": "part of the limit on an upload's answers",
     "studies.analysis.grade_book.MAX_ITEM_COLUMNS": "layout",

@@ -71,7 +71,7 @@ def read_tasks(content: bytes, name: str) -> tuple[list[Definition], tuple[Messa
 def _from_yaml(content: bytes, name: str) -> list[Any]:
     import yaml
 
-    from lawbench_core.data.yaml_aliases import check_expansion
+    from lawbench_core.data.decoding import check_expansion
 
     def at(line: int) -> Message:
         return message("tables.place.line", file=name, number=line + 1)
