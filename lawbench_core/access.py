@@ -12,7 +12,7 @@ from lawbench_core.studies import withholding
 
 
 def is_open(example: Example) -> bool:
-    return not (packs.is_withheld(example.id.partition("/")[0]) or withholding.withholds(example))
+    return not (packs.is_withheld(example.split) or withholding.withholds(example))
 
 
 def require_open(example: Example) -> None:

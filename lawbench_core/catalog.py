@@ -1,24 +1,71 @@
 """Look up suites, tasks and examples, whichever suite or pack they come from."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 
+from lawbench_core import plugins
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Progress, Suite, Task
-from lawbench_core.suites import citation, lawbench, rubric
+from lawbench_core.schema import Example, ItemId, Message, Progress, Task
+from lawbench_core.suite import Suite
+from lawbench_core.wording import message
+
+UNKNOWN = "unknown"  # the version of a pack that is not here
+
+# Named here, since a Space runs the app without installing it and so has no entry points.
+_BUILT_IN = ("lawbench", "citation", "rubric")
 
 
+@cache
+def _built_in() -> tuple[Suite, ...]:
+    return tuple(import_module(f"lawbench_core.suites.{name}").SUITE for name in _BUILT_IN)
+
+
+@cache
 def suites() -> tuple[Suite, ...]:
-    return lawbench.SUITE, citation.SUITE, rubric.SUITE
+    return *_built_in(), *plugins.load(_built_in())
 
 
-def get_suite(suite_id: str) -> Suite:
-    for suite in suites():
-        if suite.id == suite_id:
+def _searched() -> Iterator[Suite]:
+    """Looking for plug-ins takes time, which the built-in tasks need not wait for."""
+    yield from _built_in()
+    yield from suites()[len(_BUILT_IN) :]
+
+
+def get_suite(suite_id: str | None = None) -> Suite:
+    """Without an id, the first."""
+    for suite in _searched():
+        if suite_id in (suite.id, None):
             return suite
     raise InputError("core.unknown_suite", suite=excerpt(suite_id), known=", ".join(s.id for s in suites()))
+
+
+def suite_of(task_id: str) -> Suite:
+    return get_suite(get_task(task_id).suite)
+
+
+def suite_with(split: str | None) -> Suite:
+    """The suite that has this split of its own, or else the first."""
+    return next((suite for suite in _searched() if split in suite.splits), get_suite())
+
+
+@cache
+def extension(suite_id: str, name: str) -> ModuleType | None:
+    """A module of the suite's package, such as `pages`, if it has one."""
+    package = import_module(type(get_suite(suite_id)).__module__).__package__
+    if package and find_spec(f"{package}.{name}"):
+        with nullcontext() if suite_id in _BUILT_IN else plugins.warning_of_failure(f"{package}.{name}"):
+            return import_module(f"{package}.{name}")
+    return None
+
+
+def extensions(name: str) -> list[ModuleType]:
+    return [module for suite in suites() if (module := extension(suite.id, name))]
 
 
 @cache
@@ -27,20 +74,41 @@ def tasks() -> tuple[Task, ...]:
 
 
 def get_task(task_id: str) -> Task:
-    for task in tasks():
-        if task.id == task_id:
-            return task
+    for suite in _searched():
+        for task in suite.tasks:
+            if task.id == task_id:
+                return task
     raise InputError("core.unknown_task", task=excerpt(task_id), known=", ".join(t.id for t in tasks()))
 
 
+def levels(suite_id: str) -> dict[str, list[Task]]:
+    grouped: dict[str, list[Task]] = {}
+    for task in get_suite(suite_id).tasks:
+        grouped.setdefault(task.level, []).append(task)
+    return grouped
+
+
 def default_split(task_id: str) -> str:
-    suite = get_suite(get_task(task_id).suite)
-    return suite.default_split or next(iter(suite.splits))
+    return suite_of(task_id).default_split
 
 
 def splits(task_id: str) -> list[str]:
     """The suite's splits, then the packs that have items of this task."""
-    return [*get_suite(get_task(task_id).suite).splits, *packs.names(task_id)]
+    return [*suite_of(task_id).splits, *packs.names(task_id)]
+
+
+def split_name(split: str) -> str:
+    """A pack file goes by its name, not by where it lies."""
+    if not packs.is_name(split):
+        with suppress(InputError):
+            return packs.read(split).name
+    return split
+
+
+def split_label(suite_id: str, split: str) -> Message:
+    if split in get_suite(suite_id).splits:
+        return message(f"{suite_id}.split.{split}")
+    return message("core.starter") if split == packs.STARTER else message("core.named", name=split)
 
 
 def load(task: str, split: str | None = None, *, progress: Progress | None = None) -> Sequence[Example]:
@@ -48,9 +116,8 @@ def load(task: str, split: str | None = None, *, progress: Progress | None = Non
 
     `split` is one of the suite's splits, "starter", the name of an installed pack or the path of a pack file.
     """
-    row = get_task(task)
-    suite = get_suite(row.suite)
-    split = default_split(task) if split is None else str(split)
+    row, suite = get_task(task), suite_of(task)
+    split = suite.default_split if split is None else str(split)
     if split in suite.splits:
         return suite.load(row, split, progress)
     if not packs.exists(split):
@@ -60,9 +127,8 @@ def load(task: str, split: str | None = None, *, progress: Progress | None = Non
 
 def find_example(example_id: str) -> Example:
     """The example with a stored id. The id never names a file, so it may come from a stranger."""
-    split, _, rest = example_id.partition("/")
-    task, _, own_id = rest.partition("/")
-    if own_id and split in splits(task):
+    split, task, own = ItemId.parse(example_id)
+    if own and split in splits(task):
         for example in load(task, split):
             if example.id == example_id:
                 return example
@@ -71,24 +137,20 @@ def find_example(example_id: str) -> Example:
 
 def data_version(task_id: str, split: str) -> str:
     """A short name for the exact content of a split or pack."""
-    suite = get_suite(get_task(task_id).suite)
+    suite = suite_of(task_id)
     if split in suite.splits:
         return suite.splits[split]
-    return packs.version(split, task_id) if packs.exists(split) else "unknown"
+    return packs.version(split, task_id) if packs.exists(split) else UNKNOWN
 
 
 def case_of(example: Example) -> str:
     """A key that is equal for items that rest on the same case, in whichever task or split."""
     if example.case:
         return example.case
-    text = "".join(_suite_of(example).case_text(example).split())
+    text = "".join(suite_of(example.task).case_text(example).split())
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
 def model_prompt(example: Example) -> str:
     """All that a model is sent, documents included. Raises InputError if the item cannot be put to one."""
-    return _suite_of(example).model_prompt(example)
-
-
-def _suite_of(example: Example) -> Suite:
-    return get_suite(get_task(example.task).suite)
+    return suite_of(example.task).model_prompt(example)

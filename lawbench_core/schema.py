@@ -4,8 +4,8 @@ Example + answer text -> reader -> metric -> Score (with evidence) -> Aggregate
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 Language = Literal["zh", "en"]
 Status = Literal["scored", "abstained", "excluded", "ungraded"]
@@ -63,9 +63,25 @@ class Document:
     path: str = ""
 
 
+class ItemId(NamedTuple):
+    """An item's stable name. Runs and studies store it as text: <split or pack>/<task>/<own>."""
+
+    split: str
+    task: str
+    own: str  # its index, or the id that its author gave it
+
+    @classmethod
+    def parse(cls, text: str) -> "ItemId":
+        """Parts that the text lacks are empty."""
+        return cls(*[*text.split("/", 2), "", ""][:3])
+
+    def __str__(self) -> str:
+        return "/".join(self)
+
+
 @dataclass(frozen=True)
 class Example:
-    id: str  # <split or pack>/<task>/<index or own id>
+    id: str  # an ItemId, as text
     task: str
     instruction: str
     question: str
@@ -81,8 +97,12 @@ class Example:
         return f"{self.instruction}\n{self.question}"
 
     @property
+    def item(self) -> ItemId:
+        return ItemId.parse(self.id)
+
+    @property
     def split(self) -> str:
-        return self.id.partition("/")[0]
+        return self.item.split
 
 
 @dataclass(frozen=True)
@@ -153,6 +173,38 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Difference:
+    """Why a suite's lenient reading scores an answer otherwise than its default one."""
+
+    cause: str  # named at `<lenient reading>.cause.<cause>`; where several apply, the first
+    message: Message
+    spelling: str | None = None  # the answer, respelt so that the default reading takes it as it was meant
+
+
+@dataclass(frozen=True)
+class Signature:
+    """Everything that a number depends on."""
+
+    suite: str
+    split: str
+    data: str | None
+    reading: str
+    depends_on: tuple[str, ...]
+    n: int | None
+    version: str
+
+    def of_several(self, depends_on: tuple[str, ...]) -> "Signature":
+        """For a figure of several tasks, whose data and sizes differ."""
+        return replace(self, data=None, n=None, depends_on=depends_on)
+
+    def __str__(self) -> str:
+        data = [] if self.data is None else [f"data:{self.data}"]
+        size = [] if self.n is None else [f"n:{self.n}"]
+        named = [*data, f"reading:{self.reading}", *self.depends_on, *size, f"v:{self.version}"]
+        return "|".join([self.suite, self.split, *named])
+
+
+@dataclass(frozen=True)
 class Aggregate:
     """One task's score over many items."""
 
@@ -160,7 +212,7 @@ class Aggregate:
     n: int  # every item, whatever its status
     score: float | None  # None if no item has a value
     abstention_rate: float
-    signature: str
+    signature: Signature
     excluded: int = 0
     ungraded: int = 0
 
@@ -214,27 +266,3 @@ class Grounds:
     answered: tuple[str, ...] = ()  # the citations or charges that were answered
     months: tuple[float | None, float | None] | None = None  # the gold's prison term, and the answer's
     topic: str = ""  # words to search related articles by
-
-
-# Scores an answer. With the last argument false it may leave out evidence and the parts that only explain.
-Scorer = Callable[[Task, Example, str, bool], Score]
-
-
-@dataclass(frozen=True)
-class Suite:
-    """Tasks, data and scorers. The first split and the first reading are the defaults."""
-
-    id: str
-    tasks: tuple[Task, ...]
-    splits: Mapping[str, str]  # the version of each split's data; packs are not listed
-    load: Callable[[Task, str, Progress | None], Sequence[Example]]
-    readings: Mapping[str, Scorer]
-    default_split: str | None = None  # if not the first
-    excludes: Callable[[Example], bool] = lambda example: False  # whether scoring leaves an item out
-    case_text: Callable[[Example], str] = lambda example: example.question  # equal for items of one case
-    model_prompt: Callable[[Example], str] = lambda example: example.prompt
-    grounds: Callable[[Example, Score | None], Grounds | None] = lambda example, score: None
-
-    @property
-    def name(self) -> Message:
-        return Message(f"{self.id}.name")

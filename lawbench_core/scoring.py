@@ -6,7 +6,7 @@ from math import fsum
 
 from lawbench_core import catalog
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import JUDGE, Aggregate, Example, Score
+from lawbench_core.schema import JUDGE, Aggregate, Example, Score, Signature
 from lawbench_core.version import __version__
 from lawbench_core.wording import message
 
@@ -32,18 +32,18 @@ def score_example(
     task = catalog.get_task(example.task)
     reading = resolve_reading(task.id, reading)
     _check_text("answer", answer)
-    result = catalog.get_suite(task.suite).readings[reading](task, example, answer, explain)
+    result = catalog.suite_of(task.id).readings[reading](task, example, answer, explain)
     return replace(result, reading=reading)
 
 
 def is_excluded(example: Example) -> bool:
     """Whether scoring leaves this item out, whatever the answer."""
-    return catalog.get_suite(catalog.get_task(example.task).suite).excludes(example)
+    return catalog.suite_of(example.task).excludes(example)
 
 
 def readings(task_id: str) -> list[str]:
     """The default first."""
-    return list(catalog.get_suite(catalog.get_task(task_id).suite).readings)
+    return list(catalog.suite_of(task_id).readings)
 
 
 def free_readings(task_id: str) -> list[str]:
@@ -82,12 +82,18 @@ def aggregate(task_id: str, scores: Sequence[Score], split: str, reading: str | 
     )
 
 
-def signature(task_id: str, split: str, reading: str | None, n: int, depends_on: Sequence[str] = ()) -> str:
-    """Names everything that a number depends on."""
-    data = f"data:{catalog.data_version(task_id, split)}"
-    read = f"reading:{resolve_reading(task_id, reading)}"
-    suite = catalog.get_task(task_id).suite
-    return "|".join([suite, split, data, read, *depends_on, f"n:{n}", f"v:{__version__}"])
+def signature(
+    task_id: str, split: str, reading: str | None, n: int, depends_on: Sequence[str] = ()
+) -> Signature:
+    return Signature(
+        suite=catalog.get_task(task_id).suite,
+        split=catalog.split_name(split),
+        data=catalog.data_version(task_id, split),
+        reading=resolve_reading(task_id, reading),
+        depends_on=tuple(depends_on),
+        n=n,
+        version=__version__,
+    )
 
 
 def _check_text(role: str, text: object) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from lawbench_core.resources import ASSETS
+from lawbench_core import resources
 from lawbench_core.schema import Bilingual, Language, Message
 
 LANGUAGES: tuple[Language, ...] = ("zh", "en")
@@ -34,7 +34,7 @@ def message(key: str, /, **values: object) -> Message:
 
 @cache
 def entries(area: str) -> Mapping[str, Mapping[str, str]]:
-    table = tomllib.loads((ASSETS / "text" / f"{area}.toml").read_text(encoding="utf-8"))
+    table = tomllib.loads(resources.find("text", f"{area}.toml").read_text(encoding="utf-8"))
     return dict(_flatten(area, table))
 
 

@@ -6,6 +6,9 @@ import re
 
 from PIL import Image, ImageDraw
 
+from lawbench_core.answers.answer_sets import Answer, AnswerSet, Coverage
+from lawbench_core.wording import message
+
 
 def pdf(*pages, locked=False):
     """One line of ASCII text a page. `locked` asks for a password that nobody has."""
@@ -66,3 +69,12 @@ def judge(met=None, sourced=None, penalised=None, points=None):
         )
 
     return reply
+
+
+def graded(model, split, expected, items):
+    """A model's answers to rubric tasks, from (example, answer, graders)."""
+    answers = tuple(
+        Answer(example, text, message("core.named", name=""), marks=by.to_json())
+        for example, text, by in items
+    )
+    return AnswerSet(model, "", "grades", "rubric", split, answers, Coverage(expected, joined=True))

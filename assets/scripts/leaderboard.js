@@ -3,7 +3,6 @@
 const POLL_MILLISECONDS = 700;
 
 async function follow(notice, address) {
-  if (notice.hidden) return;
   const bar = notice.querySelector("progress");
   try {
     const response = await fetch(address);
@@ -21,11 +20,12 @@ for (const notice of document.querySelectorAll("[data-poll]")) follow(notice, no
 
 for (const form of document.querySelectorAll("form[data-slow]")) {
   const working = form.querySelector("[data-working]");
-  form.addEventListener("submit", () => {
-    if (working.hidden && working.dataset.working) setTimeout(follow, POLL_MILLISECONDS, working, working.dataset.working);
-    working.hidden = false;
-  });
+  form.addEventListener("submit", () => (working.hidden = false));
   window.addEventListener("pageshow", () => (working.hidden = true));
+}
+
+for (const form of document.querySelectorAll("form[data-confirm]")) {
+  form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 }
 
 for (const input of document.querySelectorAll("input[data-limit]")) {

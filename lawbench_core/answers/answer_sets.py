@@ -1,12 +1,13 @@
 """The stages between a path and a result: answer file -> answer set -> task result."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from lawbench_core import catalog
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.schema import Aggregate, Example, Message
-from lawbench_core.suites.lawbench import prompts
 
 UNFINISHED = "tmp_"  # OpenCompass's prefix for a file, until its last answer is in
 
@@ -50,10 +51,12 @@ class Answer:
     prompt: str = ""  # kept only where scoring reads the question from it
     reasoned: bool = False  # whether reasoning was set aside from the text
     fault: Message | None = None  # why there is no text, if the file tells
+    marks: object = None  # what graders gave it, as JSON data
 
     def posed(self, reading: str) -> Example:
         """The example as this reading sees it."""
-        question = prompts.question_in_prompt(self.example.task, self.prompt, reading)
+        task = self.example.task
+        question = self.prompt and catalog.suite_of(task).question_in_prompt(task, self.prompt, reading)
         return replace(self.example, question=question) if question else self.example
 
 
@@ -100,10 +103,12 @@ class TaskResult:
     reading: str
     aggregate: Aggregate
     coverage: Coverage
-    gave_up: int = 0  # items of 2-1 with more alignments than the limit
+    gave_up: int = 0  # items past a limit of their metric
     notes: tuple[Message, ...] = ()
     items: tuple[ItemScore, ...] = ()
     reasoned: int = 0  # answers whose reasoning was set aside
+    cautions: tuple[Message, ...] = ()  # those of the notes that bear on the score itself
+    measures: Mapping[str, Sequence[float]] = field(default_factory=dict)  # the sums of `Suite.measures`
 
     @property
     def task(self) -> str:
@@ -112,3 +117,19 @@ class TaskResult:
     @property
     def partial(self) -> bool:
         return self.aggregate.ungraded > 0 or self.aggregate.n < (self.coverage.expected or 0)
+
+
+def summed(fractions: Iterable[Mapping[str, Sequence[float]]]) -> dict[str, Sequence[float]]:
+    sums: dict[str, Sequence[float]] = {}
+    for each in fractions:
+        for name, (part, whole) in each.items():
+            before = sums.get(name, (0, 0))
+            sums[name] = before[0] + part, before[1] + whole
+    return sums
+
+
+def pooled_measures(results: Iterable[TaskResult]) -> dict[str, float]:
+    """Over all items of these tasks."""
+    return {
+        name: part / whole for name, (part, whole) in summed(r.measures for r in results).items() if whole
+    }

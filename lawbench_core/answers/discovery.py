@@ -12,7 +12,7 @@ from typing import Any
 from lawbench_core import catalog
 from lawbench_core.answers import work_folders
 from lawbench_core.answers.answer_sets import UNFINISHED, AnswerFile, Part
-from lawbench_core.answers.names import SPLIT, split_in_name, task_in_name
+from lawbench_core.answers.names import split_in_name, task_in_name, without_split
 from lawbench_core.answers.records import SUFFIXES
 from lawbench_core.data import decoding, packs
 from lawbench_core.errors import InputError, excerpt
@@ -160,7 +160,7 @@ def _for_tasks(file: AnswerFile, tasks: Sequence[str], *, given: bool, alone: bo
 def _in_folder(file: AnswerFile, folder: Path, run: dict[str, Any], split: str | None) -> AnswerFile:
     in_path = next(filter(None, map(split_in_name, reversed(folder.parts[-2:]))), None)
     # Both <split>/<model>/ and <model>/<split>/ are common.
-    model_folder = folder.parent if SPLIT.fullmatch(folder.name) else folder
+    model_folder = folder.parent if not without_split(folder.name) else folder
     if not file.guessed and file.task in run.get("tasks", {}):
         versions = run["data"] if isinstance(run.get("data"), dict) else {}
         file = replace(file, data_version=str(versions.get(file.task, "")))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 from typing import NamedTuple
 
 from lawbench_core import catalog, scoring
@@ -15,11 +14,9 @@ from lawbench_core.answers.records import Record
 from lawbench_core.answers.responses import Response, shown
 from lawbench_core.data import download
 from lawbench_core.errors import DataUnavailable, InputError
-from lawbench_core.schema import Example, Message
-from lawbench_core.suites.lawbench import files, prompts
+from lawbench_core.schema import Example, ItemId, Message
 from lawbench_core.wording import message
 
-LAWBENCH_ITEMS = 500  # in every task of both splits
 _NUMERIC = ("amount", "term", "articles", "short_text")  # shapes whose answer may be a bare number
 
 
@@ -32,9 +29,10 @@ class Entry(NamedTuple):
 class Join:
     def __init__(self, file: AnswerFile, model: str, task_id: str, split: str, entries: list[Entry]) -> None:
         self.file, self.model, self.split = file, model, split
-        self.task = catalog.get_task(task_id)
+        self.task, self.suite = catalog.get_task(task_id), catalog.suite_of(task_id)
         self.entries = entries = [entry._replace(record=self._for_task(entry.record)) for entry in entries]
-        self.public = split in files.SPLITS and self.task.suite == "lawbench"
+        self.size = self.suite.size(task_id, split)  # where it is known, items are numbered from 0
+        self.split_name = catalog.split_name(split)
         self.reads_question = self.task.shape == "sentence"
         # OpenCompass leaves out an empty gold, which only a list of entities can be.
         self.blank_gold = self.task.shape == "entities" and any(entry.record.gold for entry in entries)
@@ -92,7 +90,7 @@ class Join:
         if self.task.shape in _NUMERIC and (number := digits(record.row.values.get("prediction"))):
             response = Response((number,))
         try:
-            text = gold_text(self.task, gold, takes_json=self.task.suite != "lawbench")
+            text = gold_text(self.task, gold, takes_json=self.suite.structured)
         except InputError as error:  # the item keeps its place, but nothing is scored against this
             response, text = Response(fault=error.message), shown(gold)
         return replace(record, response=response, gold=text or None)
@@ -103,15 +101,16 @@ class Join:
     def _stands_alone(self, record: Record) -> bool:
         if self._gold(record) is None:
             return False
-        source = record.question or prompts.question_in_prompt(self.task.id, record.prompt)
+        source = record.question or self.suite.question_in_prompt(self.task.id, record.prompt)
         return bool(source) or not self.reads_question
 
     def _load(self, identify: bool) -> Sequence[Example]:
         alone = [self._stands_alone(entry.record) for entry in self.entries]
-        names_items = not self.public and any(entry.id for entry in self.entries)
+        names_items = not self.size and any(entry.id for entry in self.entries)
         if all(alone) and not identify and not names_items:
             return ()
-        if all(alone) and self.public and not download.obtainable(files.data_file(self.task.id, self.split)):
+        files = self.suite.data_files(self.task.id, self.split) if self.size else ()
+        if all(alone) and not all(map(download.obtainable, files)):
             return ()
         try:
             return catalog.load(self.task.id, self.split)
@@ -130,14 +129,14 @@ class Join:
             found = twins.get("".join((self._gold(entry.record) or "").split()))
             if not found or entry.exact or entry.record.question or entry.record.prompt:
                 return self.entries
-            item = next((e for e in found if e.id.endswith(f"/{entry.id or position}")), found[0])
+            item = next((e for e in found if e.item.own == (entry.id or str(position))), found[0])
             entries.append(entry._replace(record=replace(entry.record, question=item.question)))
         return entries
 
     def _match(self, examples: Sequence[Example]) -> list[Example | None]:
         if not examples:
             return [None] * len(self.entries)
-        by_id = {example.id.split("/", 2)[-1]: example for example in examples}
+        by_id = {example.item.own: example for example in examples}
         finder = ItemFinder(examples)
         by_order = self._check_bare_records(examples, by_id)
         matched: list[Example | None] = []
@@ -184,8 +183,7 @@ class Join:
         record, gold = entry.record, self._gold(entry.record)
         if gold is None or not self._stands_alone(record):
             return None
-        split = PurePath(self.split).stem  # of a pack file, its name
-        own_id = f"{split}/{self.task.id}/{'file-' * apart}{entry.id or position}"
+        own_id = str(ItemId(self.split_name, self.task.id, f"{'file-' * apart}{entry.id or position}"))
         question = record.question or record.prompt
         return Example(own_id, self.task.id, "", question, gold, case="" if question else own_id)
 
@@ -199,7 +197,7 @@ class Join:
 
     def _answer(self, record: Record, example: Example, label: str) -> Answer:
         response, texts = record.response, record.response.texts
-        if self.task.suite != "lawbench" and len(texts) > 1:
+        if self.suite.structured and len(texts) > 1:
             texts = ("\n".join(texts),)  # a list of citations
         if len(texts) != 1 and not response.fault:
             self.remarks["several" if texts else "unanswered"].append(label)
@@ -209,16 +207,14 @@ class Join:
                 self.remarks["only_reasoning"].append(label)
         for remark in response.remarks if texts else ():
             self.remarks[remark].append(label)
-        own_sentence = (
-            self.reads_question and not record.question and (self.public or not example.instruction)
-        )
+        own_sentence = self.reads_question and not record.question and (self.size or not example.instruction)
         prompt = record.prompt if own_sentence else ""
         return Answer(
             example, texts[0] if texts else None, record.row.place, prompt, response.reasoned, response.fault
         )
 
     def _coverage(self, examples: Sequence[Example], answers: dict[str, Answer]) -> Coverage:
-        whole = len(examples) or (LAWBENCH_ITEMS if self.public else None)
+        whole = len(examples) or self.size
         expected = self.file.planned or whole
         sampled = self.file.sampled and (whole is None or (expected or 0) < whole)
         if sampled:
@@ -226,8 +222,10 @@ class Join:
         if expected and len(answers) > expected:
             self._note("surplus", count=len(answers), expected=expected)
         if expected and len(answers) < expected:
-            ids = [e.id for e in examples] or [f"{self.split}/{self.task.id}/{n}" for n in range(expected)]
-            absent = [item.split("/", 2)[-1] for item in ids if item not in answers]
+            given = {answer.example.item.own for answer in answers.values()}
+            absent = [
+                own for own in [e.item.own for e in examples] or map(str, range(expected)) if own not in given
+            ]
             by_key = self.entries[0].id and len(absent) == expected - len(answers)
             named = not sampled and (examples or by_key)
             self._note(

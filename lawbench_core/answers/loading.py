@@ -11,14 +11,11 @@ from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet, Part
 from lawbench_core.answers.item_matching import Entry, Join
 from lawbench_core.answers.names import is_task, task_in_name
 from lawbench_core.answers.records import Record, read_records
-from lawbench_core.data import decoding, download, pack_format, packs
+from lawbench_core.data import decoding, download, packs
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example
+from lawbench_core.schema import Example, ItemId
 
 MAX_SETS_IN_UPLOAD = 200
-
-_FULL_ID = re.compile(rf"({pack_format.NAME})/([^/]+)/(.+)")
-_WORKED_EXAMPLE = re.compile("下面是一个例子|请仿照示例")  # in every one-shot instruction of LawBench
 
 
 def content_of(part: Part) -> bytes:
@@ -42,8 +39,9 @@ def read_answers(
     for count, (record, own_id) in enumerate(_keyed(file), 1):
         if most_answers is not None and (count > most_answers or len(groups) > MAX_SETS_IN_UPLOAD):
             raise InputError("board.upload.too_many_answers", file=file.name)
-        full = _FULL_ID.fullmatch(own_id)
-        split, task, own_id = full.groups() if full and is_task(full[2]) else ("", "", own_id)
+        full = ItemId.parse(own_id)
+        is_full = full.own and is_task(full.task) and packs.is_name(full.split)
+        split, task, own_id = full if is_full else ("", "", own_id)
         task = task or _task_of(record, file)
         if not file.only_tasks or task in file.only_tasks:
             groups[record.label("model") or file.model, task, split].append(
@@ -89,19 +87,13 @@ def _task_of(record: Record, file: AnswerFile) -> str:
 
 def _split_of(file: AnswerFile, task: str, in_ids: str, entries: list[Entry]) -> str:
     if in_ids:
-        is_its_file = (
-            file.split and not re.fullmatch(pack_format.NAME, file.split) and packs.exists(file.split)
-        )
-        return file.split if file.split and is_its_file and packs.read(file.split).name == in_ids else in_ids
-    splits = catalog.get_suite(catalog.get_task(task).suite).splits
-    if file.split and (file.split in splits or packs.exists(file.split)):
+        return file.split if file.split and catalog.split_name(file.split) == in_ids else in_ids
+    suite = catalog.suite_of(task)
+    if file.split and (file.split in suite.splits or packs.exists(file.split)):
         return file.split
-    if "one_shot" in splits and all(_WORKED_EXAMPLE.search(entry.record.prompt) for entry in entries[:5]):
-        return "one_shot"
-    if (
-        file.likely_split
-        and file.likely_split in catalog.splits(task)
-        and not (file.likely_split == "one_shot" and entries[0].record.prompt)
-    ):
-        return file.likely_split
-    return catalog.default_split(task)
+    shown = suite.split_of_prompts([entry.record.prompt for entry in entries[:5]])
+    likely = file.likely_split if file.likely_split in catalog.splits(task) else None
+    # A pack's prompts look like those of the default split.
+    if likely and likely not in suite.splits and shown in (None, suite.default_split):
+        return likely
+    return shown or likely or suite.default_split

@@ -1,6 +1,7 @@
 """Item scores kept on disk, so a leaderboard need not score every file again. `score` never uses them."""
 
 import hashlib
+import inspect
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,20 +11,19 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from lawbench_core import settings
+from lawbench_core import catalog, settings
 from lawbench_core.answers.answer_sets import AnswerFile, Coverage, ItemScore, TaskResult
 from lawbench_core.answers.batch import Outcome, score_with_items
 from lawbench_core.answers.loading import content_of
-from lawbench_core.answers.task_results import lacks_tables
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import LawBenchError
 from lawbench_core.resources import ASSETS
-from lawbench_core.schema import Aggregate, Message
+from lawbench_core.schema import Aggregate, Bilingual, Message, Signature
 from lawbench_core.version import __version__
 
 VERSION = 1
-_SCORING_CODE = ("answers", "data", "graders", "metrics", "suites")
+_SCORING_CODE = ("answers", "data", "graders", "leaderboard", "metrics")
 _SCORING_LIBRARIES = ("cn2an", "eyecite", "opencc", "pypinyin", "reporters-db", "rjieba", "rouge-chinese")
 
 
@@ -58,12 +58,16 @@ def cached(slot: object, content: object, compute: Callable[[], Outcome]) -> Out
 
 def _is_final(result: TaskResult) -> bool:
     """False if a later download could change it."""
-    return result.coverage.joined and not lacks_tables(result.split, result.aggregate.signature)
+    return result.coverage.joined and not catalog.suite_of(result.task).shortfall(result.aggregate.signature)
 
 
 def _revive(stored: dict[str, Any]) -> TaskResult:
+    signed = stored["aggregate"]["signature"]
+    signature = Signature(**signed | {"depends_on": tuple(signed["depends_on"])})
     rebuilt: dict[str, Any] = {
-        "aggregate": Aggregate(**stored["aggregate"]),
+        "aggregate": Aggregate(**stored["aggregate"] | {"signature": signature}),
+        "cautions": tuple(stored["cautions"]),
+        "measures": {name: tuple(sums) for name, sums in stored["measures"].items()},
         "coverage": Coverage(**stored["coverage"]),
         "notes": tuple(stored["notes"]),
         "items": tuple(
@@ -74,6 +78,8 @@ def _revive(stored: dict[str, Any]) -> TaskResult:
 
 
 def _revive_message(stored: dict[str, Any]) -> object:
+    if stored.keys() == {"zh", "en"}:
+        return Bilingual(**stored)
     return Message(**stored) if stored.keys() == {"key", "values"} else stored
 
 
@@ -82,6 +88,8 @@ def _code_version() -> str:
     """The release alone would not notice an edited checkout or another library."""
     package = Path(__file__).resolve().parent.parent
     paths = [path for folder in _SCORING_CODE for path in (package / folder).rglob("*.py")]
+    for source in (Path(inspect.getfile(type(suite))) for suite in catalog.suites()):
+        paths += source.parent.rglob("*.py") if source.name == "__init__.py" else [source]
     paths += [package / "scoring.py", package / "catalog.py", *(ASSETS / "starter").glob("*.json")]
     libraries = [metadata.version(name) for name in _SCORING_LIBRARIES]
     return f"{__version__} {libraries} {_digest(b''.join(path.read_bytes() for path in sorted(paths)))}"

@@ -1,11 +1,11 @@
-"""What stored models answered: LawBench's published answers, and the sample answers of packs.
+"""What stored models answered: a suite's published answers, and the sample answers of packs.
 
 These are as secret as a gold: pass the example through `access` before they leave a server.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +16,6 @@ from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import DataUnavailable
 from lawbench_core.schema import Example, Message
-from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import message
 
 
@@ -55,14 +54,6 @@ def stored_answers_by_task(
     return {example.id: _answers_to(example, published) for example in catalog.load(task_id, split)}
 
 
-@cache
-def published_files(split: str) -> Mapping[str, Mapping[str, PublicFile]]:
-    """By model and task. The default models come first."""
-    models = files.published_models(split) if split in files.SPLITS else ()
-    ordered = [model for model in dict.fromkeys((*files.DEFAULT_MODELS, *models)) if model in models]
-    return {model: files.answer_files(model, split) for model in ordered}
-
-
 def _answers_to(example: Example, published: Mapping[str, Mapping[str, str]]) -> tuple[StoredAnswer, ...]:
     return (
         *(
@@ -75,11 +66,11 @@ def _answers_to(example: Example, published: Mapping[str, Mapping[str, str]]) ->
 
 
 def _published(task_id: str, split: str, fetch: bool) -> dict[str, Mapping[str, str]]:
-    found = {}
-    for model, by_task in published_files(split).items():
+    found, suite = {}, catalog.suite_of(task_id)
+    for model, by_task in suite.published_answers(split).items():
         if (file := by_task.get(task_id)) is None:
             continue
-        if fetch and model in files.DEFAULT_MODELS:
+        if fetch and model in suite.usual_models:
             fetch = download.obtainable(file)  # after one failure the others would only wait as long
         if download.is_stored(file):
             try:

@@ -8,10 +8,9 @@ from dataclasses import replace
 from functools import partial
 
 from lawbench_core import catalog, scoring
-from lawbench_core.answers.answer_sets import Answer, AnswerSet, ItemScore, TaskResult
+from lawbench_core.answers.answer_sets import Answer, AnswerSet, ItemScore, TaskResult, summed
 from lawbench_core.errors import InputError
 from lawbench_core.schema import JUDGE, MANUAL, Message, Progress, Score
-from lawbench_core.suites.lawbench import files, prompts
 from lawbench_core.wording import message
 
 JUDGE_THREADS = 8
@@ -19,23 +18,26 @@ JUDGE_THREADS = 8
 
 def score_answer(answer: Answer, reading: str, explain: bool = False) -> Score:
     """An answer that cannot be scored is ungraded, with the cause as its summary. It is never a zero."""
-    cause = answer.fault or message("results.no_answer")
+    cause, task = answer.fault or message("results.no_answer"), answer.example.task
     if answer.text is not None:
         try:
+            if answer.marks and reading == MANUAL:
+                return catalog.suite_of(task).score_marks(answer.example, answer.text, answer.marks, explain)
             return scoring.score_example(answer.posed(reading), answer.text, reading, explain=explain)
         except InputError as error:
             cause = error.message
-    return Score("ungraded", None, catalog.get_task(answer.example.task).metric, reading, summary=cause)
+    return Score("ungraded", None, catalog.get_task(task).metric, reading, summary=cause)
 
 
-def score_answers(
-    answers: AnswerSet, reading: str, on_item: Callable[[], None] = lambda: None
+def score_each(
+    answers: Sequence[Answer], reading: str, on_item: Callable[[], None] = lambda: None
 ) -> list[Score]:
+    """Calls to a judge overlap; nothing else would gain from threads."""
     scores: list[Score] = []
     threads = ThreadPoolExecutor(JUDGE_THREADS)  # starts none until it is used
     try:
         each = threads.map if reading == JUDGE else map
-        for score in each(partial(score_answer, reading=reading), answers.answers):
+        for score in each(partial(score_answer, reading=reading), answers):
             scores.append(score)
             on_item()
     finally:
@@ -43,42 +45,56 @@ def score_answers(
     return scores
 
 
+def score_answers(
+    answers: AnswerSet, reading: str, on_item: Callable[[], None] = lambda: None
+) -> list[Score]:
+    return score_each(answers.answers, reading, on_item)
+
+
+def counting(sets: Sequence[AnswerSet], progress: Progress | None) -> Callable[[], None]:
+    """An `on_item` that reports progress over all these sets."""
+    done, total = itertools.count(1), sum(len(answers.answers) for answers in sets)
+    return lambda: progress(sets[0].file, next(done), total) if progress else None
+
+
 def mark(
     answers: AnswerSet, reading: str | None, *, keep_items: bool, progress: Progress | None = None
 ) -> TaskResult:
-    reading, done = scoring.resolve_reading(answers.task, reading), itertools.count(1)
-
-    def on_item() -> None:
-        if progress:
-            progress(answers.file, next(done), len(answers.answers))
-
-    return sum_up(answers, score_answers(answers, reading, on_item), reading, keep_items=keep_items)
+    reading = scoring.resolve_reading(answers.task, reading)
+    scores = score_answers(answers, reading, counting([answers], progress))
+    if (
+        reading == MANUAL
+        and not any(a.marks for a in answers.answers)
+        and any(s.value is None for s in scores)
+    ):
+        suite = catalog.get_task(answers.task).suite
+        raise InputError(f"{suite}.note.grade_next", folder=answers.origin or answers.file)
+    return sum_up(answers, scores, reading, keep_items=keep_items)
 
 
 def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_items: bool) -> TaskResult:
+    suite, scored = catalog.suite_of(answers.task), list(zip(answers.answers, scores, strict=True))
     aggregate = scoring.aggregate(answers.task, scores, answers.split, reading)
-    aggregate = replace(aggregate, signature=_signed(aggregate.signature, answers))
-    gave_up = sum(int(score.parts.get("gave_up", 0)) for score in scores)
+    if answers.data_version and aggregate.signature.data == catalog.UNKNOWN:  # a pack that is not here
+        aggregate = replace(aggregate, signature=replace(aggregate.signature, data=answers.data_version))
+    cautions = suite.cautions(answers.file, [answer.prompt for answer in answers.answers], scores)
+    if lack := suite.shortfall(aggregate.signature):
+        cautions.append(message("results.shortfall", file=answers.file, lack=lack))
+    if f"judge:{answers.model}" in aggregate.signature.depends_on:
+        cautions.append(message("results.own_judge", model=answers.model))
     return TaskResult(
         *(answers.model, answers.origin, answers.file, answers.split, reading),
         aggregate=aggregate,
         coverage=answers.coverage,
-        gave_up=gave_up,
+        gave_up=sum(int(score.parts.get("gave_up", 0)) for score in scores),
         reasoned=sum(answer.reasoned for answer in answers.answers),
-        notes=(*answers.notes, *_failures(answers, scores), *_cautions(answers, scores, reading, gave_up)),
+        notes=(*answers.notes, *([] if reading == MANUAL else _failures(answers, scores)), *cautions),
         items=_items(answers, scores) if keep_items else (),
+        cautions=tuple(cautions),
+        measures=summed(
+            suite.measures(a.example, a.text, score) for a, score in scored if a.text is not None
+        ),
     )
-
-
-def lacks_tables(split: str, signature: str) -> bool:
-    """Packs never use the tables of 2-1, so only a public split can lack them."""
-    return split in files.SPLITS and "tables:none" in signature
-
-
-def _signed(signature: str, answers: AnswerSet) -> str:
-    """A pack file goes by its name, not its path, and a pack that is not here by the version that was run."""
-    signature = signature.replace(f"|{answers.split}|", f"|{answers.answers[0].example.split}|", 1)
-    return signature.replace("|data:unknown|", f"|data:{answers.data_version or 'unknown'}|", 1)
 
 
 def _failures(answers: AnswerSet, scores: Sequence[Score]) -> list[Message]:
@@ -90,25 +106,9 @@ def _failures(answers: AnswerSet, scores: Sequence[Score]) -> list[Message]:
     if not failed:
         return []
     place, cause = failed[0]
-    if scores[0].reading == MANUAL:
-        raise InputError("rubric.note.grade_next", folder=answers.origin or answers.file)
     if len(failed) == len(scores):
         raise InputError("results.at", place=place, cause=cause)
     return [message("results.ungraded", place=place, cause=cause, count=len(failed))]
-
-
-def _cautions(answers: AnswerSet, scores: Sequence[Score], reading: str, gave_up: int) -> list[Message]:
-    notes = []
-    templated = sum(prompts.has_chat_template(answer.prompt) for answer in answers.answers if answer.prompt)
-    if templated and reading == "official":
-        notes.append(message("results.chat_template", file=answers.file, count=templated))
-    if gave_up:
-        notes.append(message("results.gave_up", file=answers.file, count=gave_up))
-    if any(lacks_tables(answers.split, "|".join(score.depends_on)) for score in scores):
-        notes.append(message("results.no_tables", file=answers.file))
-    if any(f"judge:{answers.model}" in score.depends_on for score in scores):
-        notes.append(message("rubric.note.own_judge", model=answers.model))
-    return notes
 
 
 def _items(answers: AnswerSet, scores: Sequence[Score]) -> tuple[ItemScore, ...]:

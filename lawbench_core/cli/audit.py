@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lawbench_core import catalog
-from lawbench_core.cli.score import report, task_list
+from lawbench_core.cli.score import SuiteOption, report, task_list
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import MANUAL
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
@@ -31,18 +32,26 @@ def audit(
     folders: Annotated[
         list[Path] | None, typer.Argument(help="Answer folders, to split the gap between the readings.")
     ] = None,
-    split: Annotated[str, typer.Option(help="zero_shot, one_shot or starter.")] = "zero_shot",
+    suite: SuiteOption = None,
+    split: Annotated[str | None, typer.Option(help="A split or starter. Default: the suite's.")] = None,
     task: Annotated[
         list[str] | None, typer.Option("--task", "--tasks", help="Only these tasks (T,T).")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show what LawBench's scores are worth: the gold's own score, trivial baselines, faults of the data."""
+    """Show what a suite's scores are worth: the gold's own score, trivial baselines, faults of the data."""
     from lawbench_core.answers.discovery import Found, discover
     from lawbench_core.leaderboard.audit import demonstration, faults, gap, scale
 
-    known = [row.id for row in catalog.get_suite("lawbench").tasks]
     chosen = task_list(task)
+    audited = (
+        catalog.suite_of(chosen[0])
+        if chosen and not suite
+        else catalog.get_suite(suite or catalog.suite_with(split).id)
+    )
+    if audited.default_reading == MANUAL:
+        raise InputError("audit.by_hand", suite=audited.name)
+    known, split = [row.id for row in audited.tasks], split or audited.default_split
     for unknown in (name for name in chosen if name not in known):
         raise InputError("core.unknown_task", task=excerpt(unknown), known=", ".join(known))
     tasks = chosen or known
@@ -56,7 +65,7 @@ def audit(
             found += faults.find_faults(task_id, split)
         found += faults.find_shared_cases(split, tasks)
         gaps = gap.find_gaps(given.files, progress)
-    examples = [demonstration.worked_example(list(catalog.load(task_id, "starter"))) for task_id in tasks]
+    examples = [*map(demonstration.of_task, tasks)]
     failures = given.failures + gaps.outcome.failures
     report(given.notes + gaps.outcome.notes, failures)
     if as_json:
@@ -64,7 +73,7 @@ def audit(
             {
                 "tasks": [_task_json(*pair) for pair in zip(scales, examples, strict=True)],
                 "faults": [asdict(fault) | {"text": say(fault.message)} for fault in found],
-                "gaps": [asdict(entry) for entry in gaps.gaps],
+                "gaps": [*map(_gap_json, gaps.gaps)],
             }
         )
     else:
@@ -90,19 +99,26 @@ def _task_json(scale: "Scale", worked: "Demonstration | None") -> dict[str, obje
         "gold_score": scale.gold.score,
         "baseline": scale.baselines[0].kind,
         "baseline_score": scale.baselines[0].score,
-        "baselines": [{"kind": b.kind, "answer": b.answer, "score": b.score} for b in scale.baselines],
+        "baselines": [
+            {"kind": b.kind, "answer": b.answer, "score": b.score} for b in scale.best_of_each_kind
+        ],
         "models": scale.models,
         "models_beaten": scale.models_beaten,
         "example": example,
-        "signature": scale.gold.signature,
+        "signature": str(scale.gold.signature),
     }
+
+
+def _gap_json(gap: "Gap") -> dict[str, object]:
+    shares = [{"cause": s.cause, "items": s.items, "difference": s.difference} for s in gap.shares]
+    return {"model": gap.model, "task": gap.task, **gap.scores, "shares": shares}
 
 
 def _print_examples(examples: Sequence["Demonstration"]) -> None:
     rows = [
         [
             worked.example.task,
-            say(f"lawbench.metric.{worked.scores[0].metric}"),
+            say(f"{catalog.get_task(worked.example.task).suite}.metric.{worked.scores[0].metric}"),
             excerpt(worked.answer, 18),
             excerpt(worked.example.gold, 18),
             percent(worked.scores[0].value),
@@ -127,7 +143,9 @@ def _print_scales(scales: Sequence["Scale"]) -> None:
         for scale in scales
     ]
     columns = ["Task", "Gold", "Best trivial answer", "Its score", "Beats", "Median model", "Best model"]
-    print_table(columns, rows, f"Scores from 0 to 100 ({scales[0].split}, official reading)")
+    print_table(
+        columns, rows, f"Scores from 0 to 100 ({scales[0].split}, {scales[0].gold.signature.reading} reading)"
+    )
     print(f"{'':7}0{'50':^{_AXIS_WIDTH - 2}}100   o model   B best trivial answer   G gold")
     for scale in scales:
         axis = ["."] * _AXIS_WIDTH
@@ -147,8 +165,8 @@ def _print_gaps(gaps: Sequence["Gap"]) -> None:
     for model in dict.fromkeys(gap.model for gap in gaps):
         rows: list[list[object]] = []
         for gap in (gap for gap in gaps if gap.model == model):
-            head = [gap.task, percent(gap.official), percent(gap.corrected)]
+            head = [gap.task, *map(percent, gap.scores.values())]
             causes = [[say(s.name), s.items, f"{100 * s.difference:+.2f}"] for s in gap.shares] or [[""] * 3]
             rows += [[*head, *causes[0]], *(["", "", "", *cause] for cause in causes[1:])]
-        columns = ["Task", "Official", "Corrected", "Cause", "Items", "Points"]
+        columns = ["Task", *map(str.capitalize, gaps[0].scores), "Cause", "Items", "Points"]
         print_table(columns, rows, f"{model}: the gap between the readings")

@@ -1,4 +1,4 @@
-"""`lawbench leaderboard`: the published models, your runs and the trivial baselines."""
+"""`lawbench leaderboard`: the published models, your runs, kept results and the trivial baselines."""
 
 import sys
 from pathlib import Path
@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lawbench_core import catalog
 from lawbench_core.cli import terminal
-from lawbench_core.cli.score import ReadingOption, report
+from lawbench_core.cli.score import ReadingOption, SuiteOption, report
 from lawbench_core.errors import InputError
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
-    from lawbench_core.leaderboard.ranking import BoardRow
+    from lawbench_core.leaderboard.board import Board
+    from lawbench_core.leaderboard.rows import Row
 
 OutOption = Annotated[
     Path | None, typer.Option("-o", "--out", help="Also write the table to a .csv, .xlsx, .md or .tex file.")
@@ -24,10 +26,11 @@ def register(app: typer.Typer) -> None:
 
 
 def leaderboard(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(help="Further answer files or folders to add.")
+    paths: Annotated[list[Path] | None, typer.Argument(help="Further answers or results to add.")] = None,
+    suite: SuiteOption = None,
+    split: Annotated[
+        str | None, typer.Option(help="A split, starter or a pack. Default: the suite's.")
     ] = None,
-    split: Annotated[str, typer.Option(help="zero_shot, one_shot, starter or a pack.")] = "zero_shot",
     reading: ReadingOption = None,
     by_task: Annotated[bool, typer.Option("--by-task", help="Print a column for each task.")] = False,
     kind: Annotated[
@@ -36,61 +39,62 @@ def leaderboard(
     out: OutOption = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Rank the published models and your own runs on LawBench."""
-    from lawbench_core.answers.batch import score_files
-    from lawbench_core.answers.score_cache import score_cached
+    """Rank the published models and your own."""
     from lawbench_core.data import exports
-    from lawbench_core.leaderboard import entrants, sheets
-    from lawbench_core.leaderboard.ranking import check_board, gather
+    from lawbench_core.leaderboard import given, sheets
+    from lawbench_core.leaderboard.board import Board
 
-    reading = check_board(split, reading)
+    board = Board.empty(catalog.get_suite(suite) if suite else catalog.suite_with(split), split, reading)
     kind = kind and exports.kind_named(kind)
     if kind == "xlsx" or (kind and as_json):
         raise InputError("board.not_printable")
     out_kind = exports.kind_named(out.suffix) if out else ""
-    own = entrants.runs(paths or (), split)
     with terminal.progress_bar() as progress:
-        board = gather(
-            split,
-            reading,
-            own.files,
-            lambda files, read: score_files(files, read, progress, score_cached),
-            progress,
-        )
-    failures = [*own.failures, *board.failures]
-    report([*own.notes, *board.notes], failures)
+        board = given.board_with(board, paths or [], progress)
+    report(board.notes, board.failures)
     if as_json:
-        notes = [*map(say, sheets.footnotes(board))]
-        terminal.print_json({"split": split, "rows": [*map(_as_json, board.rows)], "notes": notes})
+        scale = {"suite": board.suite.id, "split": board.split, "reading": board.reading}
+        rows = [_as_json(board, row) for row in sheets.with_twins(board.rows)]
+        terminal.print_json(scale | {"rows": rows, "notes": [*map(say, board.footnotes)]})
     elif kind:
         sys.stdout.buffer.write(exports.render(sheets.board_sheet(board, kind), kind))
     else:
-        sheet = sheets.board_sheet(board, "text", by_task=by_task)
-        terminal.print_table(
-            sheet.columns, [["" if c is None else c for c in row] for row in sheet.rows], split
-        )
-        print(*sheet.notes, sep="\n")
+        print_board(board, by_task=by_task)
     if out:
         exports.write(sheets.board_sheet(board, out_kind), out)
-    if failures:
+    if board.failures:
         raise typer.Exit(1)
 
 
-def _as_json(row: "BoardRow") -> dict[str, object]:
-    from lawbench_core.leaderboard.ranking import LEVELS, OVERALL
+def print_board(board: "Board", *, by_task: bool) -> None:
+    from lawbench_core.leaderboard import sheets
 
-    tasks = {task.id: row.cells[task.id] for task in row.tasks}
+    sheet = sheets.board_sheet(board, "text", by_task=by_task)
+    title, *notes = sheet.notes
+    terminal.print_table(sheet.columns, [["" if c is None else c for c in row] for row in sheet.rows], title)
+    print(*notes, sep="\n")
+
+
+def _as_json(board: "Board", row: "Row") -> dict[str, object]:
+    from lawbench_core.leaderboard.rows import OVERALL
+
+    other_reading = ["other_reading"] if row.reading == board.suite.lenient_reading else []
     return {
         "model": say(row.name),
         "overall": row.overall,
-        "scores": {task: cell.score for task, cell in tasks.items()},
-        "levels": {level: row.cells[level].score for level in LEVELS if level in row.cells},
-        "abstention_rate": row.cells[OVERALL].abstention_rate,
-        "abstention_rates": {task: cell.abstention_rate for task, cell in tasks.items()},
+        "scores": row.scores,
+        "levels": {
+            name: row.cells[name].score for name in catalog.levels(board.suite.id) if name in row.cells
+        },
+        "measures": row.measures,
+        "abstention_rate": row.cells[OVERALL].abstention_rate if OVERALL in row.cells else None,
+        "abstention_rates": {task: row.cells[task].abstention_rate for task in row.scores},
         "intervals": {name: cell.interval for name, cell in row.cells.items() if cell.interval},
         "rank": row.rank,
+        "ranked_among": row.rivals,
+        "ranked_on": list(row.scores) if row.rank else [],
         "kind": row.kind,
         "reading": row.reading,
-        "marks": row.marks,
+        "marks": [mark.key.rpartition(".")[2] for mark in row.marks] + other_reading,
         "signatures": row.signatures,
     }

@@ -17,8 +17,9 @@ from lawbench_core.wording import message, say
 if TYPE_CHECKING:
     from lawbench_core.answers.answer_sets import TaskResult
 
+SuiteOption = Annotated[str | None, typer.Option(help="Only this suite, as `lawbench tasks` names it.")]
 ReadingOption = Annotated[
-    str | None, typer.Option(help="How answers are read: official (LawBench's default) or corrected.")
+    str | None, typer.Option(help="How answers are read, such as corrected. Default: the suite's first.")
 ]
 TaskOption = Annotated[
     list[str] | None,
@@ -43,23 +44,24 @@ def score(
     outfile: Annotated[
         Path | None, typer.Option("-o", "--outfile", help="Also write the original scorer's CSV here.")
     ] = None,
+    suite: SuiteOption = None,
     reading: ReadingOption = None,
     task: TaskOption = None,
     split: SplitOption = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Score answer files: JSON, JSON Lines, CSV, TSV, xlsx, or another evaluation tool's logs."""
-    from lawbench_core.answers.batch import score_files
     from lawbench_core.answers.discovery import discover
+    from lawbench_core.leaderboard.given import score_marked
 
     paths = [*(paths or []), *([input_folder] if input_folder else [])]
     if not paths:
         raise InputError("results.no_path")
     if outfile and outfile.is_dir():
         raise InputError("results.out_is_folder", path=str(outfile))
-    found = discover(paths, task_list(task), split)
+    found = discover(paths, task_list(task) or tasks_of(suite), split)
     with terminal.progress_bar() as progress:
-        outcome = score_files(found.files, reading, progress)
+        outcome = score_marked(found.files, reading, progress, keep_items=False)
     results, failures = outcome.results, found.failures + outcome.failures
     notes = [*found.notes, *outcome.notes, *(note for result in results for note in result.notes)]
     notes += _repeated_tasks(results)
@@ -84,6 +86,10 @@ def score(
 
 def task_list(options: list[str] | None) -> list[str]:
     return list(dict.fromkeys(name for option in options or [] for name in option.replace(",", " ").split()))
+
+
+def tasks_of(suite_id: str | None) -> list[str]:
+    return [task.id for task in catalog.get_suite(suite_id).tasks] if suite_id else []
 
 
 def report(notes: Sequence[Message], failures: Sequence[Message]) -> None:
@@ -117,7 +123,7 @@ def _repeated_tasks(results: Sequence["TaskResult"]) -> list[Message]:
 def _absent_tasks(results: Sequence["TaskResult"]) -> list[Message]:
     models: dict[str, list[str]] = {}
     for group in _by_model(results):
-        suite = catalog.get_suite(catalog.get_task(group[0].task).suite)
+        suite = catalog.suite_of(group[0].task)
         if absent := [task.id for task in suite.tasks if all(r.task != task.id for r in group)]:
             models.setdefault(", ".join(absent), []).append(group[0].model)
     return [
@@ -127,6 +133,8 @@ def _absent_tasks(results: Sequence["TaskResult"]) -> list[Message]:
 
 
 def _as_json(result: "TaskResult") -> dict[str, object]:
+    from lawbench_core.answers.answer_sets import pooled_measures
+
     aggregate = result.aggregate
     return {
         "model": result.model,
@@ -134,7 +142,8 @@ def _as_json(result: "TaskResult") -> dict[str, object]:
         "n": aggregate.n,
         "score": aggregate.score,
         "abstention_rate": aggregate.abstention_rate,
-        "signature": aggregate.signature,
+        "signature": str(aggregate.signature),
+        "measures": pooled_measures([result]),
         "split": result.split,
         "reading": result.reading,
         "file": result.file,
@@ -187,8 +196,21 @@ def _write_original_csv(results: Sequence["TaskResult"], path: Path) -> None:
     from lawbench_core.data import exports
     from lawbench_core.data.atomic import write_atomically
 
-    rows = [[r.task, r.model, r.aggregate.score, r.aggregate.abstention_rate] for r in results]
-    content = exports.to_plain_csv(exports.Sheet(["task", "model_name", "score", "abstention_rate"], rows))
+    columns = ["task", "model_name", "score", "abstention_rate", "split", "reading"]
+    rows = [
+        [
+            r.task,
+            r.model,
+            r.aggregate.score,
+            r.aggregate.abstention_rate,
+            r.aggregate.signature.split,
+            r.reading,
+        ]
+        for r in results
+    ]
+    # The original's four columns are a fixed format, but another reading must not pass for the default one.
+    width = 4 if all(r.reading == catalog.suite_of(r.task).default_reading for r in results) else 6
+    content = exports.to_plain_csv(exports.Sheet(columns[:width], [row[:width] for row in rows]))
     if path.exists() and not path.is_file():  # a pipe or a device
         path.write_bytes(content)
     else:

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from lawbench_core import settings
+from lawbench_core import resources, settings
 from lawbench_core.data import decoding, pack_format
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Example, Task
 
 STARTER = "starter"
@@ -36,6 +35,11 @@ def names(task_id: str | None = None) -> list[str]:
         except InputError:
             continue
     return found
+
+
+def is_name(name: str) -> bool:
+    """Whether it names a split or a pack, and not a file."""
+    return bool(re.fullmatch(pack_format.NAME, name))
 
 
 def exists(name: str) -> bool:
@@ -106,7 +110,7 @@ def is_withheld(name: str) -> bool:
 
 
 def _may_be_installed(name: str) -> bool:
-    return name.casefold() not in _RESERVED and bool(re.fullmatch(pack_format.NAME, name))
+    return name.casefold() not in _RESERVED and is_name(name)
 
 
 def _withheld_mark(name: str) -> Path:
@@ -128,8 +132,8 @@ def _installed() -> Path:
 
 def _path(name: str, task_id: str) -> Path:
     if name == STARTER:
-        return ASSETS / STARTER / f"{task_id}.json"
-    return _installed() / f"{name}.json" if re.fullmatch(pack_format.NAME, name) else Path(name)
+        return resources.find(STARTER, f"{task_id}.json")
+    return _installed() / f"{name}.json" if is_name(name) else Path(name)
 
 
 def _open(path: Path) -> _Stored:

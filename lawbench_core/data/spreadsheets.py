@@ -48,7 +48,9 @@ class TableRow:
 
     def text(self, column: str) -> str:
         """The cell without the white space around it; empty if there is none."""
-        return as_text(self.values.get(column)).strip()
+        if isinstance(value := self.values.get(column), list | dict):
+            raise InputError("tables.not_text", place=self.place, column=column)
+        return as_text(value).strip()
 
 
 @dataclass(frozen=True)

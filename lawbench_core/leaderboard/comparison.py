@@ -1,14 +1,14 @@
 """Two models on the same items: paired differences, corrected for the number of tasks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 from lawbench_core import catalog
 from lawbench_core.answers.answer_sets import ItemScore, TaskResult
 from lawbench_core.answers.discovery import some
-from lawbench_core.errors import InputError
-from lawbench_core.schema import Message
+from lawbench_core.errors import DataUnavailable, InputError
+from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.schema import ItemId, Message, Progress
 from lawbench_core.statistics.resampling import Difference, Pair, holm, paired_differences
 from lawbench_core.wording import message
 
@@ -31,6 +31,8 @@ class TaskComparison:
 class Comparison:
     tasks: tuple[TaskComparison, ...]
     overall: Difference  # the mean of these tasks
+    splits: tuple[str, ...]  # two if the sides differ
+    reading: str
     notes: tuple[Message, ...]
 
 
@@ -45,15 +47,28 @@ def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     pairs = {task: own for task, own in pairs.items() if own}
     if not pairs:
         raise InputError("board.compare.nothing_shared")
-    by_task, overall = _differences(tuple((task, tuple(own)) for task, own in pairs.items()))
+    by_task, overall = paired_differences(pairs)
     corrected = holm([result.p for result in by_task.values()])
     tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
-    return Comparison(tuple(tasks), overall, tuple(notes))
+    sides = [side[next(iter(pairs))] for side in (first, second)]
+    splits = dict.fromkeys(side.aggregate.signature.split for side in sides)
+    return Comparison(tuple(tasks), overall, tuple(splits), sides[0].reading, tuple(notes))
 
 
-@lru_cache(maxsize=4)  # a page asks again for each export and language
-def _differences(pairs: tuple[tuple[str, tuple[Pair, ...]], ...]) -> tuple[dict[str, Difference], Difference]:
-    return paired_differences(dict(pairs))
+def compare_entrants(a: Entrant, b: Entrant, reading: str, progress: Progress) -> Comparison:
+    shared = [task for task in a.tasks if task in b.tasks]
+    sides: tuple[list[TaskResult], list[TaskResult]] = [], []
+    notes: list[Message] = []
+    for number, (entrant, results) in enumerate(zip((a, b), sides, strict=True)):
+        for done, task in enumerate(shared, number * len(shared)):
+            progress(task, done, 2 * len(shared))
+            outcome = entrant.results(task, reading)
+            if outcome.failures and entrant.kind == "published":  # the other downloads would fail too
+                raise DataUnavailable("results.at", place=entrant.model, cause=outcome.failures[0])
+            results += outcome.results
+            notes += [*outcome.failures, *(note for result in outcome.results for note in result.cautions)]
+    compared = compare(*sides)
+    return replace(compared, notes=(*notes, *compared.notes))
 
 
 def _by_task(results: Sequence[TaskResult], notes: list[Message]) -> dict[str, TaskResult]:
@@ -79,4 +94,4 @@ def _pairs(a: TaskResult, b: TaskResult, notes: list[Message]) -> list[Pair]:
 
 
 def _own_id(item: ItemScore) -> str:
-    return item.id.split("/", 2)[-1]
+    return ItemId.parse(item.id).own

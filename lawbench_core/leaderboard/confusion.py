@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lawbench_core import catalog
 from lawbench_core.leaderboard.item_view import Item
-from lawbench_core.suites.lawbench import SUITE, golds
+from lawbench_core.leaderboard.rules import LABELLED_SHAPES
 
 NONE, SEVERAL = "none", "several"  # columns beside the labels
 
@@ -37,16 +37,12 @@ class LabelErrors:
 def labels_of(item: Item) -> tuple[list[str], list[str]] | None:
     """The gold's labels and the answer's, for a scored item of a task that has labels."""
     task, score = catalog.get_task(item.example.task), item.a.score
-    if task.suite != SUITE.id or score.value is None or not isinstance(score.read, list):
+    if task.shape not in LABELLED_SHAPES or score.value is None or not isinstance(score.read, list):
         return None
     read = [str(label) for label in score.read]
-    if task.shape in ("option", "label"):
-        return [golds.choice(task, item.example.gold)], read if len(read) == 1 else [
-            SEVERAL if read else NONE
-        ]
-    if task.shape in ("labels", "articles"):
-        return (golds.labels if task.shape == "labels" else golds.articles)(task, item.example.gold), read
-    return None
+    if task.shape in ("option", "label") and len(read) != 1:
+        read = [SEVERAL if read else NONE]
+    return catalog.suite_of(task.id).gold_labels(item.example), read
 
 
 def involves(item: Item, gold: str | None, answer: str | None) -> bool:

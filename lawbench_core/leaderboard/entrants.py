@@ -1,81 +1,242 @@
-"""Whose answers there are to show: published models, the user's runs, a pack's samples, trivial baselines."""
+"""Whose answers there are to show: published models, runs, kept results, samples and trivial baselines."""
 
 import hashlib
-import json
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-from lawbench_core import catalog, scoring
-from lawbench_core.answers.answer_sets import Answer, AnswerFile, AnswerSet, Coverage, Part
-from lawbench_core.answers.batch import Outcome
+from lawbench_core import catalog, settings
+from lawbench_core.answers.answer_sets import Answer, AnswerFile, AnswerSet, Coverage, Part, TaskResult
+from lawbench_core.answers.batch import Outcome, noting_failure
 from lawbench_core.answers.discovery import Found, discover
-from lawbench_core.answers.score_cache import cached
-from lawbench_core.answers.stored import published_files, sample_label
-from lawbench_core.answers.task_results import sum_up
+from lawbench_core.answers.loading import read_answers
+from lawbench_core.answers.score_cache import cached, score_cached
+from lawbench_core.answers.stored import sample_label
+from lawbench_core.answers.task_results import score_answers, sum_up
 from lawbench_core.data import download, packs
 from lawbench_core.data.known_runs import known_runs
+from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import InputError
-from lawbench_core.leaderboard.baselines import baselines
-from lawbench_core.schema import Message, Score
+from lawbench_core.leaderboard import baselines, kept
+from lawbench_core.leaderboard.kept import Kept
+from lawbench_core.schema import MANUAL, Message, Progress, Score
+from lawbench_core.suite import Suite
 from lawbench_core.wording import message
 
-# Any origin but these is the folder of a run.
-Kind = Literal["published", "sample", "baseline", "upload", "run"]
-_ORIGINS: tuple[Kind, ...] = ("published", "sample", "baseline", "upload")
-BASELINES = ("best", "pasted_question")
+# An origin starts with its kind; any other is the folder of a run.
+Kind = Literal["published", "sample", "baseline", "upload", "shared", "graded", "run"]
 
 
 def kind_of(origin: str) -> Kind:
-    return next((kind for kind in _ORIGINS if kind == origin), "run")
+    kinds: tuple[Kind, ...] = get_args(Kind)
+    return next((kind for kind in kinds if kind == origin.partition(":")[0]), "run")
 
 
 def key_of(origin: str, model: str) -> str:
-    """Names a contender in a link, without giving away a folder."""
+    """Names an entrant in a link, without giving away a folder or an owner."""
     kind = kind_of(origin)
-    if kind in ("run", "upload"):
-        return f"{kind}:{hashlib.sha256(ascii((origin, model)).encode()).hexdigest()[:10]}"
-    return f"{kind}:{model}"
+    if kind in ("published", "sample", "baseline"):
+        return f"{kind}:{model}"
+    return f"{kind}:{hashlib.sha256(ascii((origin, model)).encode()).hexdigest()[:10]}"
 
 
 def name_of(origin: str, model: str) -> Message:
     if origin == "sample":
         return sample_label(model)
-    return message(f"board.baseline.{model}") if origin == "baseline" else message("board.name", name=model)
+    return message(f"board.baseline.{model}") if origin == "baseline" else message("core.named", name=model)
 
 
-def published(split: str, *, stored_only: bool = False) -> list[AnswerFile]:
+@dataclass(frozen=True)
+class Held:
+    """Answers that stand in no file."""
+
+    version: object  # changes when they do
+    read: Callable[[str], AnswerSet] = field(compare=False)  # takes the reading
+
+
+@dataclass
+class ScoredAnswers:
+    """An answer set that remembers its scores under each reading."""
+
+    answers: AnswerSet
+    scored: dict[str, Sequence[Score]] = field(default_factory=dict)
+
+    def scores(self, reading: str) -> Sequence[Score]:
+        if reading not in self.scored:
+            self.scored[reading] = score_answers(self.answers, reading)
+        return self.scored[reading]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One model's answers to one split of one suite."""
+
+    origin: str
+    model: str
+    split: str
+    tasks: Mapping[str, AnswerFile | Held]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.origin, self.model)
+
+    @property
+    def name(self) -> Message:
+        return name_of(self.origin, self.model)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.origin)
+
+    @property
+    def version(self) -> object:
+        return self.origin, self.model, *map(version_of, self.tasks.values())
+
+    @property
+    def at_hand(self) -> bool:
+        """Whether its answers are here, or belong to those that are fetched unasked."""
+        usual = catalog.suite_of(next(iter(self.tasks))).usual_models
+        return self.model in usual or all(map(is_here, self.tasks.values()))
+
+    def answers(self, task_id: str, reading: str) -> ScoredAnswers:
+        source = self.tasks[task_id]
+        if isinstance(source, AnswerFile):
+            catalog.load(task_id, self.split)  # only the data can tell which items are withheld
+        return _opened(source, (self.origin, self.model, self.split, task_id, version_of(source)), reading)
+
+    def results(self, task_id: str, reading: str) -> Outcome:
+        source, outcome = self.tasks[task_id], Outcome()
+        if isinstance(source, AnswerFile):
+            return score_cached(source, reading)
+
+        def compute() -> Outcome:
+            answers = source.read(reading)
+            return Outcome([sum_up(answers, score_answers(answers, reading), reading, keep_items=True)])
+
+        with noting_failure(self.model, outcome):
+            outcome.add(
+                cached((self.origin, self.model, self.split, task_id, reading), source.version, compute)
+            )
+        return outcome
+
+
+def results_of(
+    wanted: Sequence[tuple[Entrant, str]], reading: str, progress: Progress | None = None
+) -> Outcome:
+    """Of entrants on tasks, one after the other."""
+    outcome = Outcome()
+    for done, (entrant, task_id) in enumerate(wanted):
+        if progress:
+            progress(task_id, done, len(wanted))
+        outcome.add(entrant.results(task_id, reading))
+    return outcome
+
+
+def remember(row: Kept, result: TaskResult) -> None:
+    """What was scored before it was kept need not be scored again."""
+    cached((row.owner, row.model, row.split, row.task, result.reading), row.digest, lambda: Outcome([result]))
+
+
+def version_of(source: AnswerFile | Held) -> object:
+    if isinstance(source, Held):
+        return settings.home(), source.version
+    paths = [part.source for part in source.parts if isinstance(part.source, Path) and part.source.is_file()]
+    return (
+        settings.home(),
+        source,
+        is_here(source),
+        *((p.stat().st_mtime_ns, p.stat().st_size) for p in paths),
+    )
+
+
+def is_here(source: AnswerFile | Held) -> bool:
+    parts = source.parts if isinstance(source, AnswerFile) else ()
+    return all(download.is_stored(part.source) for part in parts if isinstance(part.source, PublicFile))
+
+
+@lru_cache(maxsize=24)
+def _opened(source: AnswerFile | Held, version: object, reading: str) -> ScoredAnswers:
+    if isinstance(source, Held):
+        return ScoredAnswers(source.read(reading))
+    for answers in read_answers(source, identify=True):
+        if (answers.task, answers.split) == (source.task, source.split):
+            return ScoredAnswers(answers)
+    raise InputError("results.no_files_for_task", path=source.name, task=source.task)
+
+
+def everyone(suite: Suite, split: str, runs: Iterable[AnswerFile], rows: Iterable[Kept]) -> list[Entrant]:
+    """Whether or not their files have been downloaded yet. Runs that wait for marks are left out."""
+    files = published(suite, split) + ([] if suite.default_reading == MANUAL else of_suite(suite, runs))
     return [
-        AnswerFile(model, (Part(file.path, file),), "published", task, split)
-        for model, by_task in published_files(split).items()
-        for task, file in by_task.items()
-        if not stored_only or download.is_stored(file)
+        *of_kept(row for row in rows if (row.suite, row.split) == (suite.id, split)),
+        *of_files(file for file in files if file.task and file.split == split),
+        *samples(suite, split),
+        *trivial(suite, split),
     ]
 
 
-def samples(split: str) -> list[AnswerFile]:
+def of_suite(suite: Suite, files: Iterable[AnswerFile]) -> list[AnswerFile]:
+    """With those that do not say their task."""
+    return [file for file in files if not file.task or catalog.get_task(file.task).suite == suite.id]
+
+
+def of_files(files: Iterable[AnswerFile]) -> list[Entrant]:
+    tasks: dict[tuple[str, str, str], dict[str, AnswerFile]] = {}
+    for file in files:
+        tasks.setdefault((file.origin, file.model, file.split or ""), {}).setdefault(file.task or "", file)
+    return [Entrant(*who, by_task) for who, by_task in tasks.items()]
+
+
+def of_kept(rows: Iterable[Kept]) -> list[Entrant]:
+    def held(row: Kept) -> Held:
+        return Held(row.digest, lambda reading: kept.answers_of(row))
+
+    return [
+        Entrant(own[0].owner, own[0].model, own[0].split, {row.task: held(row) for row in own})
+        for own in kept.by_row(row for row in rows if row.task)
+    ]
+
+
+def published(suite: Suite, split: str) -> list[AnswerFile]:
+    return [
+        AnswerFile(model, (Part(file.path, file),), "published", task, split)
+        for model, by_task in suite.published_answers(split).items()
+        for task, file in by_task.items()
+    ]
+
+
+def samples(suite: Suite, split: str) -> list[Entrant]:
     """A pack's sample answers, as if each set were a model's."""
-    found = []
-    for task in catalog.tasks() if packs.exists(split) else ():
-        if split not in packs.names(task.id):
-            continue
-        records = defaultdict(list)
-        for example in catalog.load(task.id, split):
-            for name, text in example.samples.items():
-                records[name].append({"id": example.id, "prediction": text})
-        for name, own in records.items():
-            part = Part(f"{name}/{task.id}.json", json.dumps(own).encode())
-            found.append(AnswerFile(name, (part,), "sample", task.id, split))
-    return found
+
+    def answers(name: str, task_id: str, reading: str) -> AnswerSet:
+        examples = catalog.load(task_id, split)
+        own = tuple(
+            Answer(e, e.samples[name], message("core.named", name=e.id), marks=suite.sample_marks(e, name))
+            for e in examples
+            if name in e.samples
+        )
+        return AnswerSet(name, "sample", name, task_id, split, own, Coverage(len(examples), joined=True))
+
+    tasks: dict[str, dict[str, Held]] = {}
+    for task in suite.tasks:
+        if split in packs.names(task.id):
+            version = catalog.data_version(task.id, split)
+            for name in dict.fromkeys(n for example in catalog.load(task.id, split) for n in example.samples):
+                tasks.setdefault(name, {})[task.id] = Held(version, partial(answers, name, task.id))
+    return [Entrant("sample", name, split, by_task) for name, by_task in tasks.items()]
 
 
-def named(name: str, split: str | None, tasks: Sequence[str]) -> list[AnswerFile]:
-    """The files of the published model, or the set of samples, of this name."""
-    candidates = [*published(split or "zero_shot"), *samples(split or packs.STARTER)]
-    tasks = tasks or [task.id for task in catalog.get_suite("lawbench").tasks]
-    return [file for file in candidates if file.model == name and file.task in tasks]
+def trivial(suite: Suite, split: str) -> list[Entrant]:
+    """Not on a teacher's pack, whose commonest gold is a secret."""
+    tasks: dict[str, dict[str, Held]] = {}
+    for task in suite.tasks:
+        if split in suite.splits or (split == packs.STARTER and split in packs.names(task.id)):
+            for row in baselines.rows_of(task.id):
+                read = partial(baselines.answers_of, row, task.id, split)
+                tasks.setdefault(row, {})[task.id] = Held(catalog.data_version(task.id, split), read)
+    return [Entrant("baseline", row, split, by_task) for row, by_task in tasks.items()]
 
 
 def runs(more: Sequence[Path] = (), split: str | None = None) -> Found:
@@ -100,36 +261,3 @@ def runs(more: Sequence[Path] = (), split: str | None = None) -> Found:
         found.files += [file for file in run.files if file.planned is not None]
         found.notes += run.failures
     return found
-
-
-def at_hand(split: str, own: Iterable[AnswerFile]) -> list[AnswerFile]:
-    """Every file that can be scored for a split's board without a download."""
-    mine = [file for file in own if file.split in (split, None)]
-    return [*published(split, stored_only=True), *samples(split), *mine]
-
-
-def baseline_answers(
-    task_id: str, split: str, reading: str
-) -> dict[str, tuple[AnswerSet, tuple[Score, ...]]]:
-    examples, found = catalog.load(task_id, split), baselines(task_id, split, reading)
-    pasted = [baseline for baseline in found if baseline.answer is None]
-    answered = {}
-    for model, baseline in zip(BASELINES, [*found[:1], *pasted], strict=False):
-        answers = tuple(
-            Answer(example, example.question if baseline.answer is None else baseline.answer, baseline.name)
-            for example in examples
-        )
-        coverage = Coverage(len(examples), joined=True)
-        own = AnswerSet(model, "baseline", model, task_id, split, answers, coverage, (baseline.name,))
-        answered[model] = own, baseline.scores
-    return answered
-
-
-def baseline_results(task_id: str, split: str, reading: str | None) -> Outcome:
-    resolved = scoring.resolve_reading(task_id, reading)
-
-    def compute() -> Outcome:
-        answered = baseline_answers(task_id, split, resolved).values()
-        return Outcome([sum_up(answers, scores, resolved, keep_items=True) for answers, scores in answered])
-
-    return cached(("baseline", task_id, split, resolved), catalog.data_version(task_id, split), compute)

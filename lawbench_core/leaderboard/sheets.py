@@ -1,10 +1,15 @@
-"""A leaderboard or a comparison as a table to export or print. Scores are in points, from 0 to 100."""
+"""A board or a comparison as a table to export or print. Scores are in points, from 0 to 100.
 
+A table names its split and reading: in its title, in a spreadsheet's last columns, and below a printed one.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lawbench_core import catalog
 from lawbench_core.data.exports import Sheet
-from lawbench_core.leaderboard.ranking import LEVELS, OVERALL, TASKS, Board, BoardRow, Cell
+from lawbench_core.leaderboard.board import Board
+from lawbench_core.leaderboard.rows import OVERALL, Cell, Row
 from lawbench_core.schema import Language, Message
 from lawbench_core.wording import message, say
 
@@ -15,67 +20,82 @@ if TYPE_CHECKING:
 _FOR_SPREADSHEETS = ("csv", "xlsx")
 
 
+def with_twins(rows: Sequence[Row]) -> Iterator[Row]:
+    return (each for row in rows for each in (row, row.twin) if each)
+
+
+def means_shown(board: Board) -> list[str]:
+    """The levels, unless one has all the tasks."""
+    levels = list(catalog.levels(board.suite.id))
+    return levels if len(levels) > 1 else []
+
+
 def board_sheet(board: Board, kind: str, language: Language = "en", *, by_task: bool = True) -> Sheet:
     """Spreadsheets get numbers, with every interval and abstention rate; the rest get text to read."""
+    suite, split = board.suite, catalog.split_name(board.split)
     titles = {OVERALL: say("board.overall", language)}
-    titles |= {level: say(f"lawbench.level.{level}", language) for level in LEVELS}
-    titles |= {task.id: task.id for task in TASKS if by_task}
-    lead = [say(f"board.column.{column}", language) for column in ("rank", "model", "remarks")]
-    abstained = say("board.column.abstained", language)
+    titles |= {level: say(f"{suite.id}.level.{level}", language) for level in means_shown(board)}
+    titles |= {task.id: task.id for task in suite.tasks if by_task}
+    lead = _columns(language, "rank", "model", "remarks")
+    measures = [say(f"{suite.id}.measure.{name}", language) for name in board.rules.measures]
+    rows = []
     if kind in _FOR_SPREADSHEETS:
         # A spreadsheet would take a bare 1-2 for a date.
-        titles |= {task.id: f"{task.id} {say(task.name, language)}" for task in TASKS if by_task}
-        extras = [say("board.column.low", language), say("board.column.high", language), abstained]
-        columns = [*lead, *titles.values(), *(f"{t}: {extra}" for t in titles.values() for extra in extras)]
-        rows = [
-            _lead(row, language) + _numbers([row.cells.get(name) for name in titles]) for row in board.rows
+        titles |= {task.id: f"{task.id} {say(task.name, language)}" for task in suite.tasks if by_task}
+        extras = [
+            f"{t}: {e}" for t in titles.values() for e in _columns(language, "low", "high", "abstained")
         ]
+        columns = [*lead, *titles.values(), *extras, *measures, *_columns(language, "split", "reading")]
+        for row in with_twins(board.rows):
+            fractions = _fractions([row.cells.get(name) for name in titles])
+            fractions += map(row.measures.get, board.rules.measures)
+            numbers = [None if fraction is None else round(100 * fraction, 4) for fraction in fractions]
+            rows.append([*_lead(board, row, language), *numbers, split, row.reading])
     else:
         overall, *others = titles.values()
-        columns = [*lead, overall, say("board.column.interval", language), abstained, *others]
-        rows = [_lead(row, language) + _texts([row.cells.get(name) for name in titles]) for row in board.rows]
-    return Sheet(columns, rows, board.split, [say(note, language) for note in footnotes(board)])
+        columns = [*lead, overall, *_columns(language, "interval", "abstained"), *others, *measures]
+        for row in with_twins(board.rows):
+            measured = [points(row.measures.get(name)) for name in board.rules.measures]
+            rows.append(
+                [*_lead(board, row, language), *_texts([row.cells.get(n) for n in titles]), *measured]
+            )
+    notes = [message("board.scale", suite=suite.name, split=split, reading=board.reading), *board.footnotes]
+    return Sheet(columns, rows, f"{split}-{board.reading}", [say(note, language) for note in notes])
 
 
-def footnotes(board: Board) -> list[Message]:
-    published = [row for row in board.rows if row.kind == "published" and row.reading == "official"]
-    applying = {
-        "best_five": board.only_best_five,
-        "citation": bool(published),
-        "intervals": any(cell.interval for row in board.rows for cell in row.cells.values()),
-        "unseen": any(row.cells[OVERALL].interval for row in published),
-        "baselines": any(row.kind == "baseline" for row in board.rows),
-        "samples": any(row.kind == "sample" for row in board.rows),
-        "marks": any(row.marks for row in board.rows),
-    }
-    return [message(f"board.note.{note}") for note, applies in applying.items() if applies]
+def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language: Language = "en") -> Sheet:
+    split = "+".join(compared.splits)
+    scale = [split, compared.reading] if kind in _FOR_SPREADSHEETS else []
 
-
-def comparison_sheet(comparison: "Comparison", a: str, b: str, language: Language = "en") -> Sheet:
     def row(name: str, result: "Difference", p: float) -> list[object]:
         low, high = map(signed, result.interval) if result.interval else ("–", "–")
-        return [
-            name,
-            result.n,
-            points(result.a),
-            points(result.b),
-            signed(result.difference),
-            low,
-            high,
-            p_text(p),
-        ]
+        sides = points(result.a), points(result.b)
+        return [name, result.n, *sides, signed(result.difference), low, high, p_text(p), *scale]
 
     rows = [
         row(f"{own.task} {say(catalog.get_task(own.task).name, language)}", own.result, own.p)
-        for own in comparison.tasks
+        for own in compared.tasks
     ]
     if len(rows) > 1:
         mean = say("board.compare.mean", language, count=len(rows))
-        rows.append(row(mean, comparison.overall, comparison.overall.p))
-    task, items, *rest = (
-        say(f"board.column.{c}", language) for c in ("task", "items", "difference", "low", "high", "p")
-    )
-    return Sheet([task, items, a, b, *rest], rows, notes=[say("board.compare.method", language)])
+        rows.append(row(mean, compared.overall, compared.overall.p))
+    columns = [
+        *_columns(language, "task", "items"),
+        a,
+        b,
+        *_columns(language, "difference", "low", "high", "p"),
+    ]
+    columns += _columns(language, "split", "reading") if scale else []
+    suite = catalog.suite_of(compared.tasks[0].task).name
+    named = say("board.scale", language, suite=suite, split=split, reading=compared.reading)
+    return Sheet(columns, rows, f"{split}-{compared.reading}", [named, say("board.compare.method", language)])
+
+
+def remarks(board: Board, row: Row) -> list[Message]:
+    """All that a reader has to know beside the row's figures."""
+    found = [row.standing] if row.rank and not row.has_all_tasks else row.marks
+    differs = row.reading != board.reading or row.reading == board.suite.lenient_reading
+    return [*found, board.rules.reading_name(row.reading)] if differs else found
 
 
 def points(fraction: float | None) -> str:
@@ -90,21 +110,25 @@ def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _lead(row: BoardRow, language: Language) -> list[object]:
-    kind = [message(f"board.kind.{row.kind}")] if row.kind in ("run", "upload", "baseline") else []
-    return [row.rank, say(row.name, language), "; ".join(say(label, language) for label in kind + row.labels)]
+def _columns(language: Language, *names: str) -> list[str]:
+    return [say(f"board.column.{name}", language) for name in names]
 
 
-def _numbers(cells: list[Cell | None]) -> list[object]:
+def _lead(board: Board, row: Row, language: Language) -> list[object]:
+    kind = [] if row.kind in ("published", "sample") else [message(f"board.kind.{row.kind}")]
+    said = "; ".join(say(remark, language) for remark in kind + remarks(board, row))
+    return [row.rank if row.has_all_tasks else None, say(row.name, language), said]
+
+
+def _fractions(cells: list[Cell | None]) -> list[float | None]:
     fractions: list[float | None] = [cell.score if cell else None for cell in cells]
     for cell in cells:
         fractions += [*(cell.interval or (None, None)), cell.abstention_rate] if cell else [None] * 3
-    return [None if fraction is None else round(100 * fraction, 4) for fraction in fractions]
+    return fractions
 
 
-def _texts(cells: list[Cell | None]) -> list[object]:
-    overall, *others = cells
-    assert overall
-    interval = "–".join(map(points, overall.interval)) if overall.interval else "–"
-    scores = [points(cell.score if cell else None) for cell in others]
-    return [points(overall.score), interval, points(overall.abstention_rate), *scores]
+def _texts(cells: list[Cell | None]) -> list[str]:
+    overall = cells[0]
+    interval = "–".join(map(points, overall.interval)) if overall and overall.interval else "–"
+    first, *others = (points(cell.score if cell else None) for cell in cells)
+    return [first, interval, points(overall.abstention_rate if overall else None), *others]

@@ -1,166 +1,128 @@
-"""Answer files that visitors upload. Each stays in memory for a while, under a secret token."""
+"""A visitor's files of answers or results: read, scored once, and kept under the visitor's secret token."""
 
-import logging
-import secrets
-import threading
-import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
 
-from lawbench_core import catalog, scoring
+from lawbench_core import catalog
 from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet, Part
 from lawbench_core.answers.batch import Outcome, noting_failure
 from lawbench_core.answers.discovery import from_parts
-from lawbench_core.answers.loading import read_answers
-from lawbench_core.answers.task_results import score_answers
-from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.leaderboard.item_view import Contender, MarkedAnswers
-from lawbench_core.leaderboard.ranking import BoardRow, own_rows
-from lawbench_core.schema import Example
+from lawbench_core.answers.loading import content_of, read_answers
+from lawbench_core.answers.task_results import counting, score_answers, sum_up
+from lawbench_core.errors import InputError
+from lawbench_core.leaderboard import entrants, kept
+from lawbench_core.leaderboard.rules import rules_of
+from lawbench_core.schema import JUDGE, Example, Progress
 from lawbench_core.wording import message
 
 MAX_BYTES = 60_000_000  # one model's published folder has about 15 MB
 MAX_FILES = 100
 MAX_ANSWERS = 30_000
-MAX_MODELS = 10
+MAX_MODELS = 10  # of one visitor
 MAX_WAITING = 3
-KEEP_SECONDS = 2 * 3600
-KEEP_BYTES = 200_000_000
-_BYTES_AN_ANSWER = 2_000  # beside its text
+KEEP_FOR = timedelta(days=30)  # after a visitor's last upload
+KEEP_BYTES = 100_000_000  # compressed, of all visitors; a model's 9,000 answers take about 5 MB
 
-_log = logging.getLogger(__name__)
-
-
-class Busy(LawBenchError):
-    http_status = 429
+_ON_A_PAGE = {"results.no_task": "board.upload.no_task"}  # in place of a text that names a flag
 
 
-@dataclass
+@dataclass(frozen=True)
 class Upload:
-    split: str
-    reading: str
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    received: float = field(default_factory=time.monotonic)
-    done: int = 0
-    total: int = 0
-    size: int = 0
-    finished: threading.Event = field(default_factory=threading.Event)
-    outcome: Outcome = field(default_factory=Outcome)
-    contenders: list[Contender] = field(default_factory=list)
-    rows: dict[tuple[str, str], list[BoardRow]] = field(default_factory=dict)
-
-    def board_rows(self, split: str, reading: str) -> list[BoardRow]:
-        if not self.finished.is_set():
-            return []
-        if (split, reading) not in self.rows:
-            outcome = Outcome()
-            for own in (own for own in self.contenders if own.split == split):
-                for task in own.tasks:
-                    with noting_failure(task, outcome):
-                        outcome.add(own.results(task, reading))
-            self.rows[split, reading] = own_rows(split, outcome.results)
-        return self.rows[split, reading]
+    owner: str
+    files: Sequence[AnswerFile]
+    marked: Sequence[AnswerSet]
+    reported: Sequence[tuple[str, dict[str, Any]]]  # each with its suite
+    outcome: Outcome
 
 
-class Uploads:
-    """Scores one upload at a time, in a thread."""
+def receive(
+    owner: str, parts: Sequence[Part], suite: str, split: str, model: str, task: str | None
+) -> Upload:
+    """Only what is quick: the files are told apart, and result files are checked."""
+    if not parts:
+        raise InputError("board.upload.no_file")
+    if len(parts) > MAX_FILES:
+        raise InputError("board.upload.too_many_files", limit=MAX_FILES)
+    marked, reported, plain, outcome = [], [], [], Outcome()
+    for part in parts:
+        match read_result(content_of(part), part.name, suite):
+            case None:
+                plain.append(part)
+            case _, AnswerSet() as answers:
+                marked.append(answers)
+            case found, dict() as document:
+                reported.append((found, document))
+    files = [
+        replace(
+            file,
+            model=model or file.model or "upload",
+            origin=owner,
+            task=task if task and len(parts) == 1 else file.task or task,
+            likely_split=split,
+            guessed=False,
+        )
+        for file in from_parts(plain, outcome.notes)
+        if file.name != "run.json"
+    ]
+    return Upload(owner, files, marked, reported, outcome)
 
-    def __init__(self, allowed: Callable[[Example], bool]) -> None:
-        self._allowed = allowed
-        self._kept: dict[str, Upload] = {}
-        self._changing, self._scoring = threading.Lock(), threading.Lock()
 
-    def start(self, parts: Sequence[Part], model: str, task: str | None, split: str, reading: str) -> Upload:
-        if not parts:
-            raise InputError("board.upload.no_file")
-        upload = Upload(split, reading)
-        files = [
-            replace(
-                file,
-                model=model or file.model or "upload",
-                origin="upload",
-                task=task if task and len(parts) == 1 else file.task or task,
-                likely_split=split,
-                guessed=False,
+def read_result(content: bytes, name: str, suite: str) -> tuple[str, AnswerSet | dict[str, Any]] | None:
+    """A file in some suite's own format, with that suite's id."""
+    for other in catalog.suites():
+        if result := rules_of(other.id).read_result(content, name, alone=other.id == suite):
+            return other.id, result
+    return None
+
+
+def keep(upload: Upload, reading: str, allowed: Callable[[Example], bool], progress: Progress) -> Outcome:
+    """The outcome has only what the visitor should be told. A file that fails replaces nothing."""
+    from lawbench_core.store import results
+
+    outcome = upload.outcome
+    for suite, document in upload.reported:
+        figures = rules_of(suite).figures(document)
+        with noting_failure(figures.model, outcome):
+            _check_room(upload.owner, figures.model, figures.split, figures.model)
+            kept.keep_figures(upload.owner, suite, document)
+    sets = _read(upload, allowed)
+    advance = counting(sets, progress)
+    for answers in sets:
+        with noting_failure(answers.file, outcome):
+            _check_room(upload.owner, answers.model, answers.split, answers.file)
+            readings = catalog.suite_of(answers.task).readings
+            under = reading if reading in readings and reading != JUDGE else next(iter(readings))
+            scores = score_answers(answers, under, advance)
+            result = sum_up(answers, scores, under, keep_items=True)
+            entrants.remember(kept.keep(upload.owner, answers), result)
+    results.make_room(kept.VISITOR, KEEP_FOR, KEEP_BYTES)
+    outcome.failures = [replace(f, key=_ON_A_PAGE.get(f.key, f.key)) for f in outcome.failures]
+    return outcome
+
+
+def _read(upload: Upload, allowed: Callable[[Example], bool]) -> list[AnswerSet]:
+    found = [
+        replace(own, answers=tuple(a for a in own.answers if allowed(a.example))) for own in upload.marked
+    ]
+    for file in upload.files:
+        with noting_failure(file.name, upload.outcome):
+            room = MAX_ANSWERS - sum(len(answers.answers) for answers in found)
+            found += read_answers(file, identify=True, allowed=allowed, most_answers=room)
+    first: dict[tuple[str, str, str], AnswerSet] = {}
+    for answers in (answers for answers in found if answers.answers):
+        used = first.setdefault((answers.model, answers.split, answers.task), answers)
+        if used is not answers:
+            upload.outcome.notes.append(
+                message("board.twice", file=answers.file, used=used.file, task=answers.task)
             )
-            for file in from_parts(parts, upload.outcome.notes)
-            if file.name != "run.json"
-        ]
-        with self._changing:
-            if sum(not other.finished.is_set() for other in self._kept.values()) >= MAX_WAITING:
-                raise Busy("board.upload.busy")
-            self._kept[upload.token] = upload
-        threading.Thread(target=self._work, args=(upload, files), daemon=True).start()
-        return upload
-
-    def get(self, token: str | None) -> Upload | None:
-        self._forget_old()
-        return self._kept.get(token or "")
-
-    def forget(self, token: str) -> None:
-        with self._changing:
-            if token in self._kept and self._kept[token].finished.is_set():
-                del self._kept[token]
-
-    def _forget_old(self) -> None:
-        with self._changing:
-            room = KEEP_BYTES
-            for token, upload in reversed(list(self._kept.items())):
-                crowded_out = room < min(upload.size, KEEP_BYTES)  # never the newest
-                is_old = crowded_out or time.monotonic() - upload.received > KEEP_SECONDS
-                if is_old and upload.finished.is_set():
-                    del self._kept[token]
-                room -= upload.size
-
-    def _work(self, upload: Upload, files: list[AnswerFile]) -> None:
-        try:
-            with self._scoring:
-                self._score(upload, self._read(upload, files))
-        except Exception:  # the visitor must not wait for ever
-            _log.exception("An upload could not be scored")
-            upload.outcome.failures.append(message("board.upload.failed"))
-        finally:
-            upload.finished.set()
-            self._forget_old()
-
-    def _read(self, upload: Upload, files: list[AnswerFile]) -> list[AnswerSet]:
-        sets: list[AnswerSet] = []
-        for file in files:
-            with noting_failure(file.name, upload.outcome):
-                own = read_answers(
-                    file, identify=True, allowed=self._allowed, most_answers=MAX_ANSWERS - upload.total
-                )
-                if len({(answers.model, answers.split) for answers in sets + own}) > MAX_MODELS:
-                    raise InputError("board.upload.too_many_models", file=file.name, limit=MAX_MODELS)
-                sets += own
-                upload.total += sum(len(answers.answers) for answers in own)
-        return sets
-
-    def _score(self, upload: Upload, sets: list[AnswerSet]) -> None:
-        def count() -> None:
-            upload.done += 1
-
-        tasks: dict[tuple[str, str], dict[str, MarkedAnswers]] = {}
-        for answers in sets:
-            own = tasks.setdefault((answers.model, answers.split), {})
-            if used := own.get(answers.task):
-                twice = message("board.twice", file=answers.file, used=used.answers.file, task=answers.task)
-                upload.outcome.notes.append(twice)
-                continue
-            with noting_failure(answers.file, upload.outcome):
-                reading = scoring.resolve_reading(answers.task, upload.reading or None)
-                marked = MarkedAnswers(answers, {reading: score_answers(answers, reading, count)})
-                upload.outcome.results.append(replace(marked.result(reading), items=()))
-                upload.size += _size(answers)
-                own[answers.task] = marked
-        order = [task.id for task in catalog.tasks()]
-        upload.outcome.results.sort(key=lambda result: order.index(result.task))
-        upload.size += 100 * _BYTES_AN_ANSWER  # so that empty uploads are crowded out too
-        upload.contenders = [
-            Contender("upload", model, split, own) for (model, split), own in tasks.items() if own
-        ]
+    return [
+        replace(own, origin=upload.owner, model=own.model[: kept.MAX_MODEL_LENGTH]) for own in first.values()
+    ]
 
 
-def _size(answers: AnswerSet) -> int:
-    texts = ((a.text or "", a.prompt, a.example.question, a.example.gold) for a in answers.answers)
-    return sum(_BYTES_AN_ANSWER + 2 * sum(map(len, own)) for own in texts)
+def _check_room(owner: str, model: str, split: str, file: str) -> None:
+    others = {(row.model, row.split) for row in kept.listed([owner])} - {(model, split)}
+    if len(others) >= MAX_MODELS:
+        raise InputError("board.upload.too_many_models", file=file, limit=MAX_MODELS)

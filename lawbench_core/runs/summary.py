@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from lawbench_core import catalog, scoring
+from lawbench_core.answers.answer_sets import Answer
+from lawbench_core.answers.task_results import score_each
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.replies import estimate_tokens
 from lawbench_core.runs.journal import Entry, Journal
 from lawbench_core.runs.plan import Selection
 from lawbench_core.schema import Example
+from lawbench_core.wording import message
 
-_SCORING_THREADS = 8  # for readings that wait for a judge
 # What may be wrong with an answer that is scored all the same.
 FLAWS = ("refused", "cut_off", "unknown_finish", "only_reasoning", "empty", "prompt_cut")
 _BY_FINISH = {"refused": "refused", "length": "cut_off", "unknown": "unknown_finish"}
@@ -71,19 +72,13 @@ def _flaws(entry: Entry) -> Iterator[str]:
 def score_task(selection: Selection, task: str, journal: Journal, reading: str | None) -> dict[str, Any]:
     """The score over the answered items. The others are ungraded, never zero."""
     planned = selection.items[task]
-    examples = [example for example in planned if example.id in journal.answered]
-    answers = (entry.answer for example in examples if (entry := journal.get(example.id)))
-    pool = ThreadPoolExecutor(_SCORING_THREADS)
-    try:
-        scores = list(
-            pool.map(
-                lambda item, text: scoring.score_example(item, text, reading, explain=False),
-                examples,
-                answers,
-            )
-        )
-    finally:
-        pool.shutdown(cancel_futures=True)
+    reading = scoring.resolve_reading(task, reading)
+    answers = [
+        Answer(example, entry.answer, message("core.named", name=example.id))
+        for example in planned
+        if example.id in journal.answered and (entry := journal.get(example.id))
+    ]
+    scores = score_each(answers, reading)
     result = scoring.aggregate(task, scores, selection.split, reading)
     return {
         "task": task,
@@ -91,9 +86,8 @@ def score_task(selection: Selection, task: str, journal: Journal, reading: str |
         "score": result.score,
         "abstention_rate": result.abstention_rate,
         "excluded": result.excluded,
-        "ungraded": result.ungraded + len(planned) - len(examples),
-        # A pack goes by its name, not by where its file lies.
-        "signature": result.signature.replace(f"|{selection.split}|", f"|{selection.split_name}|", 1),
+        "ungraded": result.ungraded + len(planned) - len(answers),
+        "signature": str(result.signature),
     }
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from lawbench_core.data.atomic import replacing
 from lawbench_core.errors import InputError
-from lawbench_core.store import database, location, migration, tables
+from lawbench_core.store import database, location, migration, results, tables
 from lawbench_core.store.database import Database
 from lawbench_core.store.location import StoreUnavailable
 
@@ -44,7 +44,9 @@ def restore(path: Path, *, replace: bool = False) -> int:
         if not replace and (present := _count_studies(target)):
             raise InputError("studies.store.not_empty", count=present)
         for table in reversed(tables.metadata.sorted_tables):
-            target.execute(delete(table))
+            if table is not tables.results:
+                target.execute(delete(table))
+        results.clear_for(source, target)
         _copy_rows(source, target)
         count = _count_studies(target)
     location.announce_change()
@@ -81,7 +83,7 @@ def _scratch_file() -> Iterator[Path]:
 
 def _copy_rows(source: Connection, target: Connection) -> None:
     for table in tables.metadata.sorted_tables:
-        size = 1 if table is tables.documents else 2_000
+        size = 1 if table in (tables.documents, tables.results) else 2_000
         for rows in source.execute(select(table).execution_options(yield_per=size)).mappings().partitions():
             target.execute(insert(table), [dict(row) for row in rows])
 

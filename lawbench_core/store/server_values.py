@@ -1,11 +1,10 @@
-"""Values that all servers on one database share: the signing secret, failed guesses, published boards."""
+"""Values that all servers on one database share: the signing secret, failed guesses."""
 
 import secrets
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import delete, select
 
 from lawbench_core.store import clock, database, location
 from lawbench_core.store.tables import server_values as table
@@ -20,17 +19,16 @@ def get(key: str) -> Any:
 
 
 def keys(prefix: str) -> list[str]:
-    if not location.exists():
-        return []
     with database.reading() as connection:
-        query = select(table.c.key).where(func.substr(table.c.key, 1, len(prefix)) == prefix)
-        return sorted(connection.scalars(query))
+        return sorted(
+            connection.scalars(select(table.c.key).where(table.c.key.startswith(prefix, autoescape=True)))
+        )
 
 
 def put(key: str, value: Any) -> None:
     """Keep any JSON data."""
     with database.writing() as connection:
-        insert = _insert(connection).values(key=key, value=value, tally=0)
+        insert = database.insert(connection, table).values(key=key, value=value, tally=0)
         connection.execute(
             insert.on_conflict_do_update(index_elements=["key"], set_={"value": insert.excluded.value})
         )
@@ -39,7 +37,9 @@ def put(key: str, value: Any) -> None:
 def setdefault(key: str, value: Any) -> Any:
     """The value that was there first, whichever server put it."""
     with database.writing() as connection:
-        connection.execute(_insert(connection).values(key=key, value=value, tally=0).on_conflict_do_nothing())
+        connection.execute(
+            database.insert(connection, table).values(key=key, value=value, tally=0).on_conflict_do_nothing()
+        )
         return connection.scalar(select(table.c.value).where(table.c.key == key))
 
 
@@ -58,10 +58,8 @@ def count(key: str, step: int, lifetime: timedelta) -> int:
     with database.writing() as connection:
         expired = select(table.c.key).where(table.c.expires_at <= now).with_for_update(skip_locked=True)
         connection.execute(delete(table).where(table.c.key.in_(expired)))
-        insert = _insert(connection).values(key=key, tally=max(step, 0), expires_at=now + lifetime)
+        insert = database.insert(connection, table).values(
+            key=key, tally=max(step, 0), expires_at=now + lifetime
+        )
         upsert = insert.on_conflict_do_update(index_elements=["key"], set_={"tally": table.c.tally + step})
         return int(connection.execute(upsert.returning(table.c.tally)).scalar_one())
-
-
-def _insert(connection: Connection) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)

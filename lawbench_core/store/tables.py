@@ -173,3 +173,17 @@ server_values = Table(
     Column("tally", Integer, nullable=False),
     Column("expires_at", Moment, index=True),
 )
+
+# A row holds a model's answers to a task; or, with a reading in place of the task, figures that it reported.
+results = Table(
+    "results",
+    metadata,
+    *(
+        Column(name, AnyText, primary_key=True)
+        for name in ("owner", "suite", "split", "model", "task", "reading")
+    ),
+    Column("digest", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("kept_at", Moment, nullable=False),
+    Column("content", LargeBinary, nullable=False),  # JSON, compressed
+)

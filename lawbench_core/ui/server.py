@@ -13,7 +13,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from lawbench_core import settings
+from lawbench_core import catalog, settings
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.resources import ASSETS
 from lawbench_core.ui import pages, problems
@@ -27,9 +27,8 @@ _HOME = NavEntry("/", "ui.nav.playground", 0)
 
 def create_app(listening: Listening | None = None, *, playground: bool = True) -> ASGIApp:
     """Without the playground, the app starts in a fraction of the time and has only the other pages."""
-    modules = [
-        import_module(f"{pages.__name__}.{found.name}") for found in pkgutil.iter_modules(pages.__path__)
-    ]
+    own = (import_module(f"{pages.__name__}.{found.name}") for found in pkgutil.iter_modules(pages.__path__))
+    modules = [*own, *catalog.extensions("pages")]
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -12,11 +12,11 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.types import Scope
 
 from lawbench_core import catalog
-from lawbench_core.resources import ASSETS
+from lawbench_core.resources import ASSETS, FOLDERS
 from lawbench_core.schema import Bilingual, Language, Message
 from lawbench_core.ui import controls, evidence, questions, rubric_views
 from lawbench_core.ui.language import asked_language, language_of, remember_language
-from lawbench_core.ui.listening import listening
+from lawbench_core.ui.listening import is_local, listening
 from lawbench_core.wording import say
 
 NAV_KEY = "lawbench.nav"
@@ -84,6 +84,7 @@ def page_context(request: Request) -> dict[str, object]:
         "request": request,
         "url": partial(url, request),
         "asset": partial(asset, request),
+        "is_local": partial(is_local, request),
         "nav": request.scope.get(NAV_KEY, ()),
         "section": "/" + route_path(request.scope).split("/")[1],
         "other_language": other,
@@ -96,8 +97,9 @@ def templates(language: Language) -> Environment:
     def translate(text: str | Message | Bilingual, /, **values: object) -> str:
         return say(text, language, **values)
 
+    catalog.suites()  # plug-ins bring folders of their own
     environment = Environment(
-        loader=FileSystemLoader(ASSETS / "templates", encoding="utf-8"),
+        loader=FileSystemLoader([folder / "templates" for folder in FOLDERS], encoding="utf-8"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -108,6 +110,7 @@ def templates(language: Language) -> Environment:
         t=translate,
         language=language,
         get_task=catalog.get_task,
+        catalog=catalog,
         controls=controls,
         evidence=evidence,
         questions=questions,

@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from lawbench_core import catalog
-from lawbench_core.suites.citation.results.result_file import FIGURES
+from lawbench_core.suites.citation.result_file import FIGURES
 from lawbench_core.suites.citation.tasks import CATEGORIES
 
 BOX = "#answer textarea"
@@ -36,16 +36,17 @@ def test_every_category_in_the_playground(mirror, app, new_page, check_page):
 def test_a_result_is_uploaded_on_a_phone_and_added_by_the_organiser(app, new_page, check_page):
     page = new_page(phone=True, locale="zh-CN", color_scheme="dark")
     page.goto(f"{app.url}/leaderboard/citation")
+    page.get_by_role("link", name="上传评分").click()
     content = json.dumps({"model": "my-model", **dict.fromkeys(FIGURES, 50)}).encode()
     page.set_input_files(
         "[name=files]", {"name": "r.json", "mimeType": "application/json", "buffer": content}
     )
-    page.click("#check")
-    expect(page.locator(".own-result")).to_contain_text("结果有效")
+    page.click("button.primary")
+    expect(page.get_by_role("status")).to_contain_text("在 1 个模型中排第 1")
     check_page(page)
-    page.get_by_role("link", name="加入公开排行榜").click()
+    page.get_by_role("link", name="公开（组织者）").click()
     page.fill("#password", app.password)
     page.click("#sign-in")
     check_page(page)
     page.get_by_role("button", name="加入公开排行榜").click()
-    expect(page.locator("tr.reported")).to_contain_text("my-model 自行报告")
+    expect(page.locator("tr.shared")).to_contain_text("my-model 自行报告")

@@ -27,6 +27,7 @@ def test_an_upload_reaches_the_board_and_a_comparison(app, new_page, check_page,
     page = new_page(**options)
     page.goto(f"{app.url}/leaderboard/upload")
     page.locator("[name=files]").set_input_files(files)
+    page.locator("[name=split]").select_option("starter")
     page.locator("[name=model]").fill("my model")
     page.locator("button.primary").click()
     expect(page.locator("#result-1")).to_contain_text("my model")

@@ -95,5 +95,8 @@ def test_own_tasks_from_import_to_report(tmp_path):
     lawbench("rubric", "grade", out, "--marks", '{"lease": {"met": ["c1", "c2"]}}')
     lawbench("rubric", "grade", out)
     (result,) = document(lawbench("rubric", "report", "--json"))["results"]
+    lawbench("rubric", "grade", out, "--no-judge", "--out", tmp_path / "grades.json")
+    assert document(lawbench("rubric", "report", tmp_path / "grades.json", "--json"))["results"] == [result]
+    assert json.loads(lawbench("score", out, "--json").stdout)["results"][0]["score"] == 1
     assert result["by_type"]["Drafting"]["answer_score"] == 1
     assert (result["agreement"]["same"], result["agreement"]["mean_gap"]) == (1, 0.25)

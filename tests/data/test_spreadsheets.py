@@ -195,3 +195,14 @@ def test_markdown_and_latex_keep_figures_as_written():
     assert all(cell in exports.to_markdown(sheet) for cell in ("007", "1.50", "1e5"))
     assert all(own in exports.to_latex(sheet) for own in ("007", "1.50", "{[}1e5{]}", r"5\% \textbar{} {*}"))
     assert r"\begin{tabular}{rr}" in exports.to_latex(Sheet(["id", "score"], []))
+
+    assert r"a\_b\textbar{}\textless{}i\textgreater{} 100\% \textbackslash{}x & 52.35 \\" in exports.to_latex(
+        sheet
+    )
+
+
+def test_a_list_or_an_object_is_never_written_out_as_text():
+    (row,) = read_table(b'[{"id": 7, "name": {"first": "Ada"}}]', COLUMNS, name="class.json").rows
+    assert row.text("id") == "7"
+    with pytest.raises(InputError, match="record 1: “name” holds a list or an object"):
+        row.text("name")

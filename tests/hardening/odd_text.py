@@ -11,10 +11,11 @@ from lawbench_core.data import known_runs, packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.schema import Bilingual, Document, Example
 from lawbench_core.studies import enrolment, organising, participation
-from lawbench_core.suites.citation.results import result_file
-from lawbench_core.suites.rubric import kept_grades, rubrics
+from lawbench_core.suites.citation import result_file
+from lawbench_core.suites.rubric import grades, rubrics
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
+from tests.papers import graded
 from tests.studies.making import answer_all, make_baseline, make_study, sit_down
 
 # A page that lets any of this through gains an element or attribute named "leak", and its script throws.
@@ -99,8 +100,8 @@ def fill_site(client):
         for position in range(len(study.items) if answer else 0):
             participation.submit(study.id, token, position, 1, "answer", answer)
 
-    judged = kept_grades.Graded(ITEMS[-1], BROKEN, Graders(Marks({"c1": 2}, judge=NAME)))
-    kept_grades.store(kept_grades.Grades(BROKEN, "odd", 1, (judged,)))
+    judged = (ITEMS[-1], BROKEN, Graders(Marks({"c1": 2}, judge=NAME)))
+    grades.store(graded(BROKEN, "odd", 1, (judged,)))
 
     examples = [*ITEMS[:-1], *catalog.load("1-2", "starter")]
     rows = [

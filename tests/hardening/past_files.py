@@ -10,8 +10,8 @@ from lawbench_core.answers import discovery, records
 from lawbench_core.data import documents, exports, grids, pack_format, packs
 from lawbench_core.env.score_json import plain
 from lawbench_core.metrics import words
+from lawbench_core.suites.citation import result_file
 from lawbench_core.suites.citation.building import opinions
-from lawbench_core.suites.citation.results import result_file
 from lawbench_core.suites.lawbench import numerals
 from lawbench_core.suites.rubric import citations, importing, marks, rubrics, task_files
 from tests.hardening.capped import Cases
@@ -209,17 +209,17 @@ def _(limit):
     documents.extract(zipped({"word/document.xml": blanks(limit + 1)}), "letter.docx")
 
 
-@past("suites.citation.results.result_file.MAX_BYTES", "larger than the limit of 0.1 MB")
+@past("suites.citation.result_file.MAX_BYTES", "larger than the limit of 0.1 MB")
 def _(limit):
     result_file.read(b" " * (limit + 1), "result.json")
 
 
-@past("suites.citation.results.result_file.MAX_MODEL_LENGTH", "“model” must be text of 1 to 200 characters")
+@past("leaderboard.kept.MAX_MODEL_LENGTH", "“model” must be text of 1 to 200 characters")
 def _(limit):
     citation_result(model="m" * (limit + 1))
 
 
-@past("suites.citation.results.result_file.MAX_NOTES_LENGTH", "“notes” must be text of 1 to 2,000 characters")
+@past("suites.citation.result_file.MAX_NOTES_LENGTH", "“notes” must be text of 1 to 2,000 characters")
 def _(limit):
     citation_result(notes="n" * (limit + 1))
 

@@ -18,8 +18,8 @@ from lawbench_core.env import score_json
 from lawbench_core.errors import InputError
 from lawbench_core.models import verdict_json
 from lawbench_core.studies import definition_file, question_sheets, rosters
+from lawbench_core.suites.citation import result_file
 from lawbench_core.suites.citation.building import opinions
-from lawbench_core.suites.citation.results import result_file
 from lawbench_core.suites.rubric import citations, marks, rubrics, task_files
 from lawbench_core.wording import LANGUAGES, say
 from tests.studies.making import define

@@ -1,6 +1,8 @@
 """What users stored with the first release opens, whole."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -94,3 +96,23 @@ def test_the_rows_of_an_environment_export_earn_rewards():
             for answer in (gold, "不知道")
         ]
         assert rewards == [1, 0]
+
+
+def test_kept_grades_outlast_the_restoring_of_a_backup_that_has_none(stored):
+    printed("rubric", "report")
+    command("rubric", "grade", "rubric-run", "--no-judge", "--marks", '{"1": {"met": []}}')
+    printed("study", "restore", "backup.sqlite", "--replace")
+    assert printed("rubric", "report")["results"][0]["overall"]["answer_score"] == 0
+
+
+def test_the_citation_boards_rows_are_still_on_it(stored):
+    figures = {"cat1": 5, "cat2": 4, "cat3": 61, "cat4-1": 40, "cat4-2": 72, "hallucination_rate": 95}
+    row = json.dumps({"version": 1, "result": {"model": "模型", **figures}}, ensure_ascii=False)
+    with closing(sqlite3.connect(stored / "home" / "studies.sqlite3")) as database, database:
+        database.execute("INSERT INTO server_values VALUES ('citation_result:0f', ?, 0, NULL)", [row])
+    (listed,) = printed("leaderboard", "--suite", "citation", "--reading", "judge")["rows"]
+    assert (listed["model"], listed["scores"]["cat3"], listed["measures"]) == (
+        "模型",
+        0.61,
+        {"hallucination_rate": 0.95},
+    )

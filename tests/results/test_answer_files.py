@@ -126,7 +126,7 @@ def test_a_run_folder_says_its_model_and_how_much_was_planned(tmp_path):
     write_run(folder, {"1-2": 4}, split="gone", limit=4, complete=False, data={"1-2": "abc1234"})
     result, notes = one(folder)
     assert (result.model, result.partial, result.coverage.sampled) == ("org/mine", True, True)
-    assert "|gone|data:abc1234|" in result.aggregate.signature
+    assert "|gone|data:abc1234|" in str(result.aggregate.signature)
     assert "not finished" in notes and "3 of 4" in notes
     assert "version 2" in scored(write_run(folder, {}, version=2))[2][0]
 
@@ -252,7 +252,7 @@ def test_the_corrected_reading_takes_the_real_sentence(tmp_path):
     }
     path = write_json(tmp_path / "2-1.json", [row])
     official, notes = one(path)
-    assert official.aggregate.score > 0 and "chat template" in notes and "without the two tables" in notes
+    assert official.aggregate.score > 0 and "chat template" in notes and "2-1 without its tables" in notes
     assert one(path, reading="corrected")[0].aggregate.score == 0
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from lawbench_core.answers.discovery import discover
 from lawbench_core.leaderboard.audit.gap import find_gaps
-from tests.support import LAWBENCH, lawbench
+from tests.support import LAWBENCH, command
 
 
 def test_the_audit_finds_the_known_floors_ceilings_and_faults(mirror):
-    audit = json.loads(lawbench("audit", "--json").stdout)
+    audit = json.loads(command("audit", "--json").stdout)
     tasks = {row["task"]: row for row in audit["tasks"]}
     assert len(tasks) == 20 and all(len(row["models"]) == 51 and row["example"] for row in tasks.values())
     assert [round(tasks[task]["gold_score"], 3) for task in ("2-6", "3-3", "1-2")] == [0.629, 0.932, 1]
@@ -50,10 +50,10 @@ def test_the_gap_is_split_by_cause(tmp_path):
     records = {str(n): {"prediction": answer, "refr": "刑期:18个月"} for n, answer in enumerate(answers)}
     (tmp_path / "3-4.json").write_text(json.dumps(records), encoding="utf-8")
     (gap,) = find_gaps(discover([tmp_path]).files, lambda *_: None).gaps
-    assert gap.corrected == 1
+    assert gap.scores["corrected"] == 1
     assert {share.cause: share.items for share in gap.shares} == {"reasoning": 1, "numerals": 1}
-    assert sum(share.difference for share in gap.shares) == pytest.approx(1 - gap.official)
-    shown = lawbench("audit", tmp_path, "--split", "starter", "--task", "3-4")
+    assert sum(share.difference for share in gap.shares) == pytest.approx(1 - gap.scores["official"])
+    shown = command("audit", tmp_path, "--split", "starter", "--task", "3-4")
     assert shown.returncode == 0 and "the gap between the readings" in shown.stdout
 
 
@@ -61,5 +61,14 @@ def test_chat_templates_explain_a_proofreading_gap(mirror):
     path = LAWBENCH / "predictions" / "zero_shot" / "qwen-7b-chat-hf" / "2-1.json"
     (gap,) = find_gaps(discover([path]).files, lambda *_: None).gaps
     template = next(share for share in gap.shares if share.cause == "chat_template")
-    assert (gap.official, round(gap.official + template.difference, 3)) == (0.2256, 0.126)
-    assert sum(share.difference for share in gap.shares) == pytest.approx(gap.corrected - gap.official)
+    assert (gap.scores["official"], round(gap.scores["official"] + template.difference, 3)) == (0.2256, 0.126)
+    assert sum(share.difference for share in gap.shares) == pytest.approx(
+        gap.scores["corrected"] - gap.scores["official"]
+    )
+
+
+def test_the_audit_serves_any_suite_that_scores_by_itself():
+    audit = json.loads(command("audit", "--suite", "citation", "--split", "starter", "--json").stdout)
+    assert [row["gold_score"] for row in audit["tasks"]] == [1] * 5
+    assert [row["baseline_score"] for row in audit["tasks"]][2:] == pytest.approx([0.6, 0.4, 0.6])
+    assert "nothing to audit" in command("audit", "--suite", "rubric").stderr

@@ -7,14 +7,14 @@ from lawbench_core.answers import batch, score_cache
 from lawbench_core.answers.discovery import discover
 from lawbench_core.data import download, known_runs
 from lawbench_core.errors import InputError
-from lawbench_core.leaderboard import entrants, ranking
+from lawbench_core.leaderboard import entrants
+from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.comparison import compare
-from lawbench_core.leaderboard.published import published_scores
-from lawbench_core.suites.lawbench import files
+from lawbench_core.suites.lawbench import SUITE, files
 from tests.results.answering import records, write_json, write_model, write_run
-from tests.support import LAWBENCH, lawbench
+from tests.support import LAWBENCH, command
 
-ALL_TASKS = [task.id for task in ranking.TASKS]
+ALL_TASKS = [task.id for task in SUITE.tasks]
 
 
 def with_items(*paths, reading=None):
@@ -23,7 +23,7 @@ def with_items(*paths, reading=None):
 
 @pytest.mark.parametrize(("split", "best"), [("zero_shot", 0.5235), ("one_shot", 0.5385)])
 def test_with_nothing_downloaded_the_five_best_are_shown(split, best):
-    done = lawbench("leaderboard", "--split", split, "--json")
+    done = command("leaderboard", "--split", split, "--json")
     document = json.loads(done.stdout)
     assert (done.returncode, len(document["rows"]), document["rows"][0]["model"]) == (0, 5, "GPT4")
     assert round(document["rows"][0]["overall"], 4) == best
@@ -32,31 +32,35 @@ def test_with_nothing_downloaded_the_five_best_are_shown(split, best):
 
 @pytest.mark.parametrize("split", files.SPLITS)
 def test_the_bundled_figures_are_the_published_ones(mirror, split):
-    bundled = ranking.assemble(split, "official", batch.Outcome())
+    bundled = Board.empty(SUITE, split).with_results(batch.Outcome())
     download.fetch(files.results_file(split))
-    board = ranking.assemble(split, "official", batch.Outcome())
-    assert [row.rank for row in board.rows] == list(range(1, 52)) and not published_scores(
-        split
-    ).only_best_five
+    board = Board.empty(SUITE, split).with_results(batch.Outcome())
+    assert [row.rank for row in board.rows] == list(range(1, 52)) and not board.lacks_published
     for ours, theirs in zip(bundled.rows, board.rows[:5], strict=True):
         assert ours.model == theirs.model
         assert all(ours.cells[t].score == pytest.approx(theirs.cells[t].score, abs=1e-6) for t in ALL_TASKS)
 
 
-def test_a_published_row_gets_intervals_and_another_reading_gets_no_rank(mirror):
+def gpt4_on(reading, tasks):
     download.fetch(files.results_file("zero_shot"))
-    wanted = entrants.named("GPT4", "zero_shot", ["1-2", "2-6"])
-    official, corrected = (
-        ranking.assemble(
-            "zero_shot", reading, batch.score_files(wanted, reading, scorer=batch.score_with_items)
-        )
-        for reading in ("official", "corrected")
-    )
-    cells = official.rows[0].cells
+    wanted = [f for f in entrants.published(SUITE, "zero_shot") if f.model == "GPT4" and f.task in tasks]
+    outcome = batch.score_files(wanted, reading, scorer=batch.score_with_items)
+    return Board.empty(SUITE, "zero_shot", reading).with_results(outcome)
+
+
+def test_a_published_row_gets_intervals(mirror):
+    board = gpt4_on("official", ["1-2", "2-6"])
+    cells = board.rows[0].cells
     assert cells["1-2"].interval == pytest.approx((0.508, 0.596), abs=0.005)
-    assert cells["2-6"].abstention_rate == 0.004 and cells["overall"].interval is None
-    assert (len(official.rows), len(corrected.rows), corrected.rows[-1].rank) == (51, 52, None)
-    assert "other_reading" in corrected.rows[-1].marks
+    assert (cells["2-6"].abstention_rate, cells["overall"].interval, len(board.rows)) == (0.004, None, 51)
+
+
+def test_a_corrected_row_is_set_against_the_official_scores_of_the_same_tasks(mirror):
+    (row,) = gpt4_on("corrected", ["1-2", "3-3"]).rows
+    assert (row.twin.reading, row.twin.rank, list(row.twin.scores)) == ("official", None, ["1-2", "3-3"])
+    assert (
+        row.twin.overall == pytest.approx((0.552 + 0.4199) / 2, abs=1e-4) and row.overall > row.twin.overall
+    )
 
 
 def test_only_whole_runs_are_ranked(tmp_path):
@@ -70,25 +74,25 @@ def test_only_whole_runs_are_ranked(tmp_path):
     write_json(tmp_path / "changed" / "1-2.json", [row | {"refr": "A"} for row in some])
     known_runs.remember(write_run(write_model(tmp_path / "few"), planned, model="few"))
 
-    def score(wanted, reading):
-        return batch.score_files(wanted, reading, scorer=batch.score_with_items)
-
-    rows = ranking.gather("starter", "official", entrants.runs().files, score).rows
-    assert {row.model: (row.rank, row.marks) for row in rows} == {
-        "good": (1, ()),
-        "whole": (1, ()),
-        "flawed": (3, ()),
-        "best": (None, ()),
-        "pasted_question": (None, ()),
-        "short": (None, ("partial",)),
-        "sampled": (None, ("sampled",)),
-        "changed": (None, ("other_items",)),
-        "few": (None, ("some_tasks",)),
+    rows = json.loads(command("leaderboard", "--split", "starter", "--json").stdout)["rows"]
+    assert {row["model"]: (row["rank"], row["ranked_among"], row["marks"]) for row in rows} == {
+        "Good sample (model-written)": (1, 3, []),
+        "whole": (1, 3, []),
+        "Flawed sample (model-written)": (3, 3, []),
+        "Best trivial answer": (None, 0, []),
+        "The pasted question": (None, 0, []),
+        "few": (1, 4, ["some_tasks"]),
+        "short": (None, 0, ["partial"]),
+        "sampled": (None, 0, ["sampled"]),
+        "changed": (None, 0, ["other_items"]),
     }
-    assert [bool(row.marks) for row in rows] == [False] * 5 + [True] * 4
-    assert all(
-        cell.interval[0] <= cell.score <= cell.interval[1] for row in rows for cell in row.cells.values()
-    )
+    assert [bool(row["marks"]) for row in rows] == [False] * 5 + [True] * 4
+    assert rows[5]["ranked_on"] == list(rows[5]["scores"]) and len(rows[5]["ranked_on"]) < 20
+    for row in rows:
+        figures = {"overall": row["overall"], **row["scores"], **row["levels"]}
+        assert all(
+            row["intervals"][name][0] <= figures[name] <= row["intervals"][name][1] for name in figures
+        )
 
 
 def test_the_cache_follows_content_reading_and_code(tmp_path, home, monkeypatch):
@@ -116,7 +120,7 @@ def test_the_cache_follows_content_reading_and_code(tmp_path, home, monkeypatch)
 def test_compare_command(tmp_path):
     a, b = write_model(tmp_path / "a"), write_model(tmp_path / "b", "flawed", ["1-2", "2-4", "3-6"])
     write_json(b / "2-4.json", records("2-4", id=lambda e: e.id)[:2:-1])
-    done = lawbench("compare", a, b, "--json", "-o", tmp_path / "table.md")
+    done = command("compare", a, b, "--json", "-o", tmp_path / "table.md")
     different, same = json.loads(done.stdout)["tasks"]
     assert different["low"] < different["difference"] <= different["high"] and different["difference"] > 0.5
     assert different["p"] == pytest.approx(2 * different["p_uncorrected"]) and different["p"] < 0.05

@@ -89,8 +89,8 @@ def test_a_run_writes_the_published_format_and_its_record(run, server, items, ou
     assert record["tokens"]["prompt"] == sum(len(example.prompt) for example in items)
     assert record["results"] == report["results"]
     assert [row["score"] for row in record["results"]] == [1, 1]
-    assert record["results"][0]["signature"] == scoring.signature(
-        "1-2", "starter", None, record["tasks"]["1-2"]
+    assert record["results"][0]["signature"] == str(
+        scoring.signature("1-2", "starter", None, record["tasks"]["1-2"])
     )
     assert {call.key for call in server.calls} == {KEY}
     assert not any(KEY.encode() in path.read_bytes() for path in out.rglob("*") if path.is_file())

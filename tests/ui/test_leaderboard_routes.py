@@ -1,6 +1,9 @@
 import html
+import json
 import re
+import threading
 import time
+from datetime import timedelta
 
 import pytest
 from fastapi.testclient import TestClient
@@ -8,8 +11,12 @@ from fastapi.testclient import TestClient
 from lawbench_core import catalog
 from lawbench_core.data.spreadsheets import read_table
 from lawbench_core.leaderboard import uploads
-from lawbench_core.leaderboard.item_view import Contender
+from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.store import clock
+from lawbench_core.ui.pages.leaderboard import comparison
 from lawbench_core.ui.server import create_app
+from tests.organiser.signing import Client, signed_in
+from tests.results.answering import records
 from tests.studies.making import make_baseline
 
 ITEMS = "/leaderboard/items"
@@ -29,7 +36,8 @@ def settled(client, address):
 
 
 def upload(client, content, name="1-2.csv", **fields):
-    """The page of results, and the token."""
+    """The page of results, and the token, of a visitor who has sent nothing before."""
+    client.cookies.clear()
     sent = client.post(
         "/leaderboard/upload", files={"files": (name, content)}, data={"split": "starter"} | fields
     )
@@ -43,10 +51,10 @@ def counts(page):
 def test_with_nothing_downloaded_every_page_has_something(client):
     board = settled(client, "/leaderboard").text
     assert "52.35" in board and "arXiv:2309.16289" in board and "leaderboard/items" not in board
-    compared = client.get("/leaderboard/compare").text
+    compared = settled(client, "/leaderboard/compare").text
     assert "Good sample (model-written) minus Flawed sample" in compared
     assert "Mean of 20 tasks" in compared and "notice error" not in compared
-    assert "Mean of 5 tasks" in client.get("/leaderboard/compare?suite=citation").text
+    assert "Mean of 5 tasks" in settled(client, "/leaderboard/compare?suite=citation").text
     assert client.get(ITEMS, params={"task": "1-2", "a": "published:GPT4"}).status_code == 503
 
 
@@ -60,16 +68,21 @@ def test_every_task_can_be_browsed(client, task):
 
 
 def test_a_comparison_tells_how_far_it_is(client, monkeypatch):
-    seen, results = [], Contender.results
+    reached, go, results = threading.Event(), threading.Event(), Entrant.results
 
-    def watched(*arguments):
-        seen.append(client.get("/leaderboard/compare/progress").json())
-        return results(*arguments)
+    def held_at_the_third(entrant, task, reading):
+        if task == "cat3":
+            reached.set()
+            go.wait(60)
+        return results(entrant, task, reading)
 
-    monkeypatch.setattr(Contender, "results", watched)
-    client.get("/leaderboard/compare?suite=citation")
-    assert seen == [{"done": done, "total": 10} for done in range(10)]
-    assert client.get("/leaderboard/compare/progress").json() == {"done": 0, "total": 0}
+    monkeypatch.setattr(Entrant, "results", held_at_the_third)
+    monkeypatch.setattr(comparison, "PATIENCE_SECONDS", 0)
+    page = client.get("/leaderboard/compare?suite=citation").text
+    progress = "/" + html.unescape(re.search(r'data-poll="../([^"]+)', page)[1])
+    assert reached.wait(60) and client.get(progress).json() == {"done": 2, "total": 10, "finished": False}
+    go.set()
+    assert "Mean of 5 tasks" in settled(client, "/leaderboard/compare?suite=citation").text
 
 
 def test_filters_and_confusion_of_an_upload(client):
@@ -89,7 +102,7 @@ def test_filters_and_confusion_of_an_upload(client):
     for only in ({"only": "format"}, {"gold": golds[1], "read": wrong}):
         found = re.findall(r"<h2>Item (\d)", client.get(ITEMS, params=query | only | {"upload": token}).text)
         assert found == ["3" if "only" in only else "1"]
-    assert client.get(ITEMS, params=query).status_code == 404
+    assert Client().get(ITEMS, params=query).status_code == 404
 
 
 def test_an_upload_is_on_its_visitors_board_alone_and_stays_text(client):
@@ -97,7 +110,7 @@ def test_an_upload_is_on_its_visitors_board_alone_and_stays_text(client):
     _, token = upload(client, "id,prediction\n0,B\n1,D\n", model=name)
     mine = settled(client, f"/leaderboard?split=starter&upload={token}").text
     assert html.escape(name) in mine and name not in mine and "partial: 1 of 20 tasks" in mine
-    assert html.escape(name) not in client.get("/leaderboard?split=starter").text
+    assert html.escape(name) not in Client().get("/leaderboard?split=starter").text
     exported = {
         kind: client.get(f"/leaderboard/export?split=starter&upload={token}&format={kind}").content
         for kind in ("csv", "xlsx", "md", "tex")
@@ -134,14 +147,14 @@ def test_withheld_items_are_neither_shown_nor_scored(client):
 
 
 def test_a_corrected_upload_stands_apart_from_the_official_scores(client):
-    _, token = upload(client, "prediction,gold\nAnswer: B,B\n", split="zero_shot", reading="corrected")
-    board = settled(client, f"/leaderboard?reading=corrected&upload={token}").text
-    order = [board.index(text) for text in ("Not ranked", "100.00", "Published scores, official", "52.35")]
-    assert order == sorted(order)
+    upload(client, "prediction,gold\nAnswer: B,B\n", split="zero_shot", reading="corrected")
+    board = settled(client, "/leaderboard?reading=corrected").text
+    assert "100.00" in board and "Corrected reading" in board and "52.35" not in board
 
 
 def test_bad_uploads_and_links(client, monkeypatch):
-    assert "a.csv does not say which task" in upload(client, "prediction,gold\nB,B\n", "a.csv")[0]
+    refusal = upload(client, "prediction,gold\nB,B\n", "a.csv")[0]
+    assert "a.csv does not say which task" in refusal and "--task" not in refusal
     assert "100.00" in upload(client, "prediction,gold\nB,B\n", "a.csv", task="3-6")[0]
     monkeypatch.setattr(uploads, "MAX_ANSWERS", 1)
     assert "past its limit" in upload(client, "id,prediction\n0,B\n1,B\n")[0]
@@ -151,6 +164,72 @@ def test_bad_uploads_and_links(client, monkeypatch):
 
 
 def test_old_uploads_make_room(client, monkeypatch):
-    monkeypatch.setattr(uploads, "KEEP_BYTES", 300_000)
-    tokens = [upload(client, "id,prediction\n0,B\n")[1] for _ in range(2)]
-    assert [client.get(f"/leaderboard/upload/progress?upload={t}").status_code for t in tokens] == [404, 200]
+    def found(*tokens):
+        return [client.get(f"/leaderboard/upload/progress?upload={t}").status_code == 200 for t in tokens]
+
+    first = upload(client, "id,prediction\n0,B\n")[1]
+    later = clock.now() + uploads.KEEP_FOR + timedelta(seconds=1)
+    monkeypatch.setattr(clock, "now", lambda: later)
+    second = upload(client, "id,prediction\n0,B\n")[1]
+    assert found(first, second) == [False, True]
+    monkeypatch.setattr(clock, "now", lambda: later + timedelta(seconds=1))
+    monkeypatch.setattr(uploads, "KEEP_BYTES", 1)
+    assert found(second, upload(client, "id,prediction\n0,B\n")[1]) == [False, True]
+
+
+def send(client, tasks, kind="good"):
+    files = [("files", (f"{t}.json", json.dumps(records(t, kind, id=lambda e: e.id)))) for t in tasks]
+    sent = client.post("/leaderboard/upload", files=files, data={"split": "starter", "model": "mine"})
+    return settled(client, sent.url).text
+
+
+def test_an_upload_stays_with_its_browser_grows_and_is_ranked_on_its_tasks(client):
+    tasks = [task.id for task in catalog.get_suite("lawbench").tasks]
+    assert "ranks 2 of 3 on its 18 task(s)" in send(client, tasks[:18], "flawed")
+    restarted = Client()
+    restarted.cookies.update(client.cookies)
+    assert "ranks 2 of 3 on its 18 task(s)" in settled(restarted, "/leaderboard?split=starter").text
+    assert "result-1" in settled(restarted, "/leaderboard/upload").text
+    page = send(restarted, tasks[18:])
+    assert page.count("/leaderboard/items?") == 20 and re.search(r"ranks 2 of 3\s", page)
+    assert "mine" not in settled(Client(), "/leaderboard?split=starter").text
+
+
+def test_the_organiser_publishes_a_copy_and_is_asked_before_removing_it(client, monkeypatch):
+    organiser = signed_in(monkeypatch)
+    link = re.search(r'href="../(organiser/results[^"]+)', send(client, ["1-2"]))[1]
+    add = html.unescape(
+        re.search(r'action="../(organiser/results/add[^"]+)', organiser.get(f"/{link}").text)[1]
+    )
+    assert client.post(f"/{add}").status_code == 403
+    organiser.submit(f"/{add}")
+    send(client, ["1-2"], "flawed")
+    table = Client().get("/leaderboard/export?split=starter").text
+    assert re.search(r",mine,self-reported; ranks 1 of 3 on its 1 task\(s\),100.0,", table)
+    page = organiser.get("/organiser/results").text
+    remove = re.search(r'action="../(organiser/results/remove[^"]+)" data-confirm="Remove mine', page)[1]
+    organiser.submit(f"/{html.unescape(remove)}")
+    assert "mine" not in Client().get("/leaderboard/export?split=starter").text
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "md", "tex"])
+@pytest.mark.parametrize("page", ["export?", "compare?a=sample:good&b=sample:flawed&"])
+def test_an_export_names_its_split_and_reading(client, page, kind):
+    answer = client.get(f"/leaderboard/{page}split=starter&reading=corrected&format={kind}")
+    assert f"-starter-corrected.{kind}" in answer.headers["content-disposition"]
+    if kind in ("md", "tex"):
+        assert "split: starter; reading: corrected" in answer.text
+    else:
+        rows = read_table(answer.content, {"split": (), "reading": ()}).rows
+        assert {(row.text("split"), row.text("reading")) for row in rows} == {("starter", "corrected")}
+
+
+@pytest.mark.parametrize("suite", ["citation", "rubric"])
+def test_every_suite_has_intervals_paired_tests_and_exports(client, suite):
+    table = client.get(f"/leaderboard/export?suite={suite}&format=csv").text.splitlines()
+    flawed = dict(
+        zip(table[0].split(","), next(row for row in table if "Flawed" in row).split(","), strict=True)
+    )
+    assert any(name.endswith("95% low") and value for name, value in flawed.items())
+    compared = client.get(f"/leaderboard/compare?suite={suite}&format=csv").text.splitlines()
+    assert float(compared[1].split(",")[-3]) < 0.05

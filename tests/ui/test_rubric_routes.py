@@ -3,30 +3,30 @@
 import html
 import json
 import re
-from dataclasses import replace
 
 import pytest
 from starlette.testclient import TestClient
 
 from lawbench_core import catalog
 from lawbench_core.data import packs
-from lawbench_core.errors import InputError
 from lawbench_core.studies import collection, participation
-from lawbench_core.suites.rubric import breakdown, files, importing, kept_grades, sample_grades
-from lawbench_core.suites.rubric.kept_grades import Graded, Grades
+from lawbench_core.suites.rubric import breakdown, files, importing, plot
+from lawbench_core.suites.rubric.grades import FORMAT, dump, name_of, parse, store
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.ui.listening import Listening
-from lawbench_core.ui.pages.rubric import plot
 from lawbench_core.ui.playground.scorecards import peers
 from lawbench_core.ui.server import create_app
 from tests.endpoint import endpoint
-from tests.papers import judge, scan
+from tests.papers import graded, judge, scan
 from tests.studies.making import make_baseline, make_study, sit_down
+from tests.support import command
+from tests.ui.test_leaderboard_routes import settled
 
 EXAMPLES = catalog.load("rubric", "starter")
 ITEM = [{"task": "rubric", "split": "starter", "pick": ["1"]}]
 MARKUP = "<img src=x onerror=alert(1)>"
+NAME = name_of(MARKUP, "starter")
 
 
 def visitor(listening=None):
@@ -42,16 +42,16 @@ def client():
 @pytest.fixture
 def grades():
     items = (
-        Graded(EXAMPLES[0], "回答", Graders(person=Marks({"c5": 2}, frozenset({"c5"})))),
-        Graded(EXAMPLES[1], MARKUP, Graders(Marks(penalties={"p1": 6}, judge="arbiter"))),
-        Graded(EXAMPLES[2], "回答", Graders(Marks({"c1": 1}, ungraded=frozenset({"c2"}), judge="arbiter"))),
-        Graded(EXAMPLES[3], None),
+        (EXAMPLES[0], "回答", Graders(person=Marks({"c5": 2}, frozenset({"c5"})))),
+        (EXAMPLES[1], MARKUP, Graders(Marks(penalties={"p1": 6}, judge="arbiter"))),
+        (EXAMPLES[2], "回答", Graders(Marks({"c1": 1}, ungraded=frozenset({"c2"}), judge="arbiter"))),
+        (EXAMPLES[3], None, Graders()),
     )
-    return kept_grades.store(Grades(MARKUP, "starter", 6, items))[0]
+    return store(graded(MARKUP, "starter", 6, items))[0]
 
 
 def test_means_leave_out_what_is_ungraded_and_the_plot_reaches_below_zero(grades, client):
-    report = breakdown.report(kept_grades.read(kept_grades.path_of(grades.name)))
+    report = breakdown.report(grades)
     assert (report.overall.graded, report.overall.answer_score) == (2, pytest.approx(-0.2))
     assert {area: means.answer_score for area, means in report.by_area.items()} == {
         "litigation": 0.2,
@@ -60,30 +60,42 @@ def test_means_leave_out_what_is_ungraded_and_the_plot_reaches_below_zero(grades
     picture = plot.scatter([report])
     assert len(picture.tasks) == 2 and all(plot.LEFT <= dot.x <= plot.RIGHT for dot in picture.tasks)
     assert {0, 100} <= {tick for _, tick in picture.x_ticks}
-    answer = client.get("/leaderboard/rubric/answer", params={"grades": grades.name, "id": EXAMPLES[1].id})
-    for page in (client.get("/leaderboard/rubric"), answer):
+    answer = client.get("/leaderboard/rubric/answer", params={"grades": NAME, "id": EXAMPLES[1].id})
+    for page in (settled(client, "/leaderboard/rubric"), answer):
         assert page.status_code == 200 and MARKUP not in page.text and html.escape(MARKUP) in page.text
 
 
 def test_new_answers_never_destroy_marks_and_a_newer_file_is_left_alone(grades, client, home):
-    kept, notes = kept_grades.store(replace(grades, items=(Graded(EXAMPLES[0], "另一个回答"),)))
-    assert (kept.items[0].graders.marks, kept.items[1].score.value, len(notes)) == (None, -0.6, 1)
-    assert kept_grades.read(next(home.rglob("replaced/*.json"))).items[0].score.value == 0.2
-    path = kept_grades.path_of(grades.name)
-    path.write_text(json.dumps({"format": kept_grades.FORMAT, "version": 2}), encoding="utf-8")
-    with pytest.raises(InputError, match="version 2"):
-        kept_grades.store(grades)
+    kept, notes = store(graded(MARKUP, "starter", 6, [(EXAMPLES[0], "另一个回答", Graders())]))
+    assert [item.answer_score for item in breakdown.report(kept).items[:2]] == [None, -0.6] and len(
+        notes
+    ) == 1
+    replaced = parse(next(home.rglob("replaced/*.json")).read_bytes(), "replaced")
+    assert breakdown.report(replaced).items[0].answer_score == 0.2
+    newer = json.dumps({"format": FORMAT, "version": 2})
+    (path := home / "rubric-grades" / "newer.json").write_text(newer, encoding="utf-8")
+    assert "version 2" in command("rubric", "report").stderr
     assert "version 2 of the format" in client.get("/leaderboard/rubric").text
+    assert path.read_text(encoding="utf-8") == newer
+
+
+def test_a_file_of_grades_is_uploaded_like_any_result(grades):
+    guest = visitor(Listening("0.0.0.0"))
+    content = dump(grades).replace(MARKUP.encode(), b"mine")
+    page = settled(guest, guest.post("/leaderboard/upload", files={"files": ("g.json", content)}).url).text
+    assert "Overall -20.00" in page and "partial: items missing" in page
 
 
 def test_only_the_host_downloads_and_marks(grades, client, mirror):
-    marking = f"/leaderboard/rubric/answer?grades={grades.name}&id={EXAMPLES[1].id}"
+    marking = f"/leaderboard/rubric/answer?grades={NAME}&id={EXAMPLES[1].id}"
     public = visitor(Listening("0.0.0.0"))
     for path in ("/leaderboard/rubric/fetch", marking):
         assert public.post(path, data={"split": "plawbench"}).status_code == 403
         foreign = client.post(path, data={"split": "plawbench"}, headers={"origin": "http://127.0.0.1:9"})
         assert foreign.status_code == 403
-    assert "<button" not in public.get("/leaderboard/rubric").text and not files.is_fetched("plawbench")
+    assert '<button class="small"' not in public.get("/leaderboard/rubric").text and not files.is_fetched(
+        "plawbench"
+    )
     client.post("/leaderboard/rubric/fetch", data={"split": "plawbench"}, follow_redirects=False)
     assert files.is_fetched("plawbench") and not files.is_fetched("biglaw")
     assert client.post(marking, data={"penalties:p1": "-1"}).status_code == 400
@@ -91,22 +103,24 @@ def test_only_the_host_downloads_and_marks(grades, client, mirror):
 
 
 def test_the_samples_fill_an_empty_board_and_cannot_be_marked(client):
-    good, flawed = sample_grades.grades()
-    assert [item.score.value for item in good.items] == [1] * len(EXAMPLES)
+    rows = json.loads(command("leaderboard", "--suite", "rubric", "--json").stdout)["rows"]
+    assert (rows[0]["overall"], rows[0]["measures"], len(rows)) == (1, {"source": 1}, 2)
     assert [peer.marks.score.value for peer in peers(EXAMPLES[1])] == [
         {"good": 1, "flawed": pytest.approx(-0.05)}[name] for name in EXAMPLES[1].samples
     ]
-    board = client.get("/leaderboard/rubric").text
-    assert "Good sample (model-written)" in board and "Model-labelled" in board and "rubric grade" in board
+    board = settled(client, "/leaderboard/rubric").text
+    assert (
+        "Good sample (model-written)" in board and "written by a model" in board and "rubric grade" in board
+    )
     chinese = client.get("/leaderboard/rubric", headers={"accept-language": "zh"}).text
     assert "尽职调查" in chinese and "Due Diligence" not in chinese
-    asked = {"grades": flawed.name, "id": EXAMPLES[1].id}
+    asked = {"grades": name_of("flawed", "starter"), "id": EXAMPLES[1].id}
     page = client.get("/leaderboard/rubric/answer", params=asked).text
     assert "A model wrote and marked them" in page and "Save marks" not in page
     assert client.post("/leaderboard/rubric/answer", params=asked, data={"met:c1": "on"}).status_code == 404
     make_baseline(items=ITEM)
     assert client.get("/leaderboard/rubric/answer", params=asked).status_code == 403
-    assert "Change of control" not in client.get("/leaderboard/rubric").text
+    assert "Change of control" not in settled(client, "/leaderboard/rubric").text
 
 
 def test_a_blind_study_withholds_the_rubric_and_its_scores(grades, client):
@@ -115,9 +129,9 @@ def test_a_blind_study_withholds_the_rubric_and_its_scores(grades, client):
     assert client.post("/rubric/marks", json=ticked | {"id": "starter/1-2/0"}).status_code == 400
     make_baseline(items=ITEM)
     assert client.post("/rubric/marks", json=ticked).status_code == 403
-    asked = {"grades": grades.name, "id": EXAMPLES[1].id}
+    asked = {"grades": NAME, "id": EXAMPLES[1].id}
     assert client.get("/leaderboard/rubric/answer", params=asked).status_code == 403
-    assert "Change of control" not in client.get("/leaderboard/rubric").text
+    assert "Change of control" not in settled(client, "/leaderboard/rubric").text
 
 
 def test_a_blind_studys_own_people_see_its_scans(client, tmp_path):

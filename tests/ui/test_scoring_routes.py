@@ -5,7 +5,7 @@ from starlette.testclient import TestClient
 
 from lawbench_core.data import download
 from lawbench_core.suites.lawbench import TASKS
-from lawbench_core.ui.pages.scoring import downloads
+from lawbench_core.ui.pages.scoring import findings
 from lawbench_core.ui.server import create_app
 
 
@@ -37,7 +37,7 @@ def test_a_slow_download_shows_its_progress_and_a_failed_one_ends(client, monkey
     ended = threading.Event()
     monkeypatch.setattr(download, "obtainable", lambda file: not ended.wait(60))
     with monkeypatch.context() as hurried:
-        hurried.setattr(downloads, "PATIENCE_SECONDS", 0.01)
+        hurried.setattr(findings, "PATIENCE_SECONDS", 0.01)
         assert "<progress" in client.get(path).text
     ended.set()
     page = client.get(f"{path}?lang=en").text

@@ -1,1 +1,1 @@
-"""What a LawBench score is worth: floors and ceilings, faults of the data, the gap between readings."""
+"""What a score is worth: floors and ceilings, faults of the data, the gap between readings."""

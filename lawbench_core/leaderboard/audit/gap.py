@@ -1,4 +1,4 @@
-"""Split the gap between the official and the corrected score by its causes."""
+"""Split the gap between a suite's default and lenient readings by its causes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from lawbench_core.answers.batch import Outcome, noting_failure
 from lawbench_core.answers.loading import read_answers
 from lawbench_core.answers.task_results import score_answer
 from lawbench_core.schema import Message, Progress, Score
-from lawbench_core.suites.lawbench.corrected.differences import explain_difference
 from lawbench_core.wording import message
 
 CHAT_TEMPLATE = "chat_template"  # in the prompt; the other causes apply once it is taken off
@@ -21,20 +20,15 @@ ROUNDING = "rounding"
 class Share:
     cause: str
     items: int
-    difference: float  # the shares of a task add up to corrected minus official
-
-    @property
-    def name(self) -> Message:
-        area = "audit" if self.cause in (CHAT_TEMPLATE, ROUNDING) else "corrected"
-        return message(f"{area}.cause.{self.cause}")
+    difference: float  # the shares of a task add up to the lenient score less the default one
+    name: Message
 
 
 @dataclass(frozen=True)
 class Gap:
     model: str
     task: str
-    official: float
-    corrected: float
+    scores: dict[str, float]  # by reading
     shares: tuple[Share, ...]  # largest first
 
 
@@ -51,7 +45,7 @@ def find_gaps(files: Sequence[AnswerFile], progress: Progress) -> Gaps:
         with noting_failure(file.name, found.outcome):
             for answers in read_answers(file):
                 found.outcome.notes += answers.notes
-                if catalog.get_task(answers.task).suite == "lawbench" and (gap := split_gap(answers)):
+                if gap := split_gap(answers):
                     found.gaps.append(gap)
     order = [task.id for task in catalog.tasks()]
     found.gaps.sort(key=lambda gap: (gap.model, order.index(gap.task)))
@@ -59,20 +53,24 @@ def find_gaps(files: Sequence[AnswerFile], progress: Progress) -> Gaps:
 
 
 def split_gap(answers: AnswerSet) -> Gap | None:
-    """Items change to their corrected scores one cause at a time, which also suits 2-1's pooled counts."""
+    """Items change to their lenient scores one cause at a time, which also suits 2-1's pooled counts."""
+    suite = catalog.suite_of(answers.task)
+    if suite.lenient_reading is None:
+        return None
+    readings = suite.default_reading, suite.lenient_reading
     current: list[Score] = []
     changes: defaultdict[str, dict[int, Score]] = defaultdict(dict)
     for answer in answers.answers:
-        official, corrected = (score_answer(answer, reading) for reading in ("official", "corrected"))
-        if official.value is None or corrected.value is None or answer.text is None:
+        default, lenient = (score_answer(answer, reading) for reading in readings)
+        if default.value is None or lenient.value is None or answer.text is None:
             continue
-        position, example = len(current), answer.posed("corrected")
-        current.append(official)
-        if example.question != answer.posed("official").question:
-            official = scoring.score_example(example, answer.text, "official", explain=False)
-            changes[CHAT_TEMPLATE][position] = official
-        difference = explain_difference(example, answer.text, official, corrected)
-        changes[difference.cause if difference else ROUNDING][position] = corrected
+        position, example = len(current), answer.posed(suite.lenient_reading)
+        current.append(default)
+        if example.question != answer.posed(suite.default_reading).question:
+            default = scoring.score_example(example, answer.text, explain=False)
+            changes[CHAT_TEMPLATE][position] = default
+        difference = suite.difference(example, answer.text, default, lenient)
+        changes[difference.cause if difference else ROUNDING][position] = lenient
     first = before = scoring.pool(answers.task, current)
     if first is None or before is None:
         return None
@@ -80,8 +78,9 @@ def split_gap(answers: AnswerSet) -> Gap | None:
     for cause, scores in sorted(changes.items(), key=lambda change: (change[0] != CHAT_TEMPLATE, change[0])):
         current = [scores.get(position, score) for position, score in enumerate(current)]
         after = scoring.pool(answers.task, current) or 0.0
+        area = "audit" if cause in (CHAT_TEMPLATE, ROUNDING) else suite.lenient_reading
         if cause != ROUNDING or abs(after - before) > 1e-6:
-            shares.append(Share(cause, len(scores), after - before))
+            shares.append(Share(cause, len(scores), after - before, message(f"{area}.cause.{cause}")))
         before = after
     shares.sort(key=lambda share: -abs(share.difference))
-    return Gap(answers.model, answers.task, first, before, tuple(shares))
+    return Gap(answers.model, answers.task, dict(zip(readings, (first, before), strict=True)), tuple(shares))

@@ -1,8 +1,12 @@
 """LegalCiteBench: five closed-book tasks on citing US case law."""
 
-from lawbench_core.schema import Example, Score, Suite, Task
+from collections.abc import Mapping, Sequence
+
+from lawbench_core.data.sources import PublicFile
+from lawbench_core.schema import Example, Progress, Score, Task
+from lawbench_core.suite import Suite
 from lawbench_core.suites.citation import files
-from lawbench_core.suites.citation.tasks import TASKS
+from lawbench_core.suites.citation.tasks import HALLUCINATION_CEILING, RECALL, TASKS
 from lawbench_core.wording import message
 
 
@@ -27,11 +31,32 @@ def _judge(task: Task, example: Example, answer: str, explain: bool) -> Score:
     return _excluded(task) if _lacks_gold(example) else judged.score(task, example, answer, explain)
 
 
-SUITE = Suite(
-    id="citation",
-    tasks=TASKS,
-    splits={files.SPLIT: files.DATA_VERSION},
-    load=files.load_examples,
-    readings={"offline": _offline, "judge": _judge},
-    excludes=_lacks_gold,
-)
+class Citations(Suite):
+    id = "citation"
+    tasks = TASKS
+    readings = {"offline": _offline, "judge": _judge}
+    splits = {files.SPLIT: files.DATA_VERSION}
+    structured = True
+
+    def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
+        return files.load_examples(task, split, progress)
+
+    def data_files(self, task_id: str, split: str) -> Sequence[PublicFile]:
+        return [files.data_file(task_id)]
+
+    def excludes(self, example: Example) -> bool:
+        return _lacks_gold(example)
+
+    def measures(self, example: Example, answer: str, score: Score) -> Mapping[str, tuple[float, float]]:
+        if score.value is None:
+            return {}
+        if example.task in RECALL:
+            answered = score.status != "abstained"
+            low = answered and score.value <= HALLUCINATION_CEILING
+            return {"hallucination_rate": (low, answered), "declined": (not answered, 1)}
+        from lawbench_core.suites.citation import golds
+
+        return {"true_half" if golds.check(example).stands else "fake_half": (score.value, 1)}
+
+
+SUITE = Citations()

@@ -1,24 +1,23 @@
 """`lawbench citation build`, `result`, `leaderboard`, `agreement` and `floors`"""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from lawbench_core.cli import terminal
 from lawbench_core.cli.score import SplitOption, report
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table
-from lawbench_core.errors import DataUnavailable, InputError
+from lawbench_core.errors import DataUnavailable, InputError, excerpt
 from lawbench_core.suites.citation.files import SPLIT
 from lawbench_core.suites.citation.tasks import CATEGORIES
 from lawbench_core.wording import message, say
 
 if TYPE_CHECKING:
-    from lawbench_core.answers.answer_sets import AnswerSet
-    from lawbench_core.suites.citation.results.summary import Summary
+    from lawbench_core.answers.answer_sets import AnswerSet, TaskResult
 
 AnswerPaths = Annotated[list[Path], typer.Argument(help="One model's answer files, or their folder.")]
 
@@ -66,24 +65,25 @@ def result(
     as_json: JsonFlag = False,
 ) -> None:
     """Sum up one model's answers: the five categories and the hallucination rate, from 0 to 100."""
+    from lawbench_core.answers.task_results import mark
     from lawbench_core.data.atomic import write_atomically
-    from lawbench_core.suites.citation.results import result_file
-    from lawbench_core.suites.citation.results.summary import summarise
+    from lawbench_core.suites.citation import result_file
 
     if out and out.is_dir():
         raise InputError("results.out_is_folder", path=str(out))
     sets = _answer_sets(paths, split)
     with terminal.progress_bar() as progress:
-        summary = summarise(sets, reading, progress)
-    report([note for category in summary.categories.values() for note in category.notes], [])
-    document = result_file.dump(summary.as_result())
+        results = [mark(answers, reading, keep_items=False, progress=progress) for answers in sets]
+    report([note for category in results for note in category.notes], [])
+    document = result_file.of_results(results)
     if out:
         write_atomically(out, json.dumps(document, indent=1).encode("ascii") + b"\n")
     if as_json:
         print_json(document)
     else:
-        _print_summary(summary)
-    if summary.ungraded:
+        _print_summary(results)
+        print(document["notes"])
+    if any(category.aggregate.ungraded for category in results):
         raise typer.Exit(1)
 
 
@@ -92,40 +92,42 @@ def leaderboard(
     as_json: JsonFlag = False,
 ) -> None:
     """Rank result files by the normalised overall. Offline scores are ranked apart from a judge's."""
+    from lawbench_core.cli.leaderboard import print_board
     from lawbench_core.data import decoding
-    from lawbench_core.suites.citation.results import board, result_file
+    from lawbench_core.leaderboard import rows
+    from lawbench_core.leaderboard.board import Board
+    from lawbench_core.suites.citation import SUITE, result_file
 
-    contents = {str(file): decoding.read_bytes(file, result_file.MAX_BYTES, str(file)) for file in files}
-    boards = board.boards([result_file.read(content, name) for name, content in contents.items()])
+    read, by_scale = {}, defaultdict(list)
+    for name in map(str, dict.fromkeys(files)):
+        origin = f"shared:{name}"
+        read[origin] = result_file.read(decoding.read_bytes(Path(name), result_file.MAX_BYTES, name), name)
+        figures = result_file.figures(read[origin])
+        by_scale[figures.reading, figures.split != SPLIT, figures.split].append(
+            rows.of_figures(SUITE, origin, figures)
+        )
+    boards = [
+        Board(SUITE, split, reading).with_rows(own) for (reading, _, split), own in sorted(by_scale.items())
+    ]
     if len(boards) > 1:
         terminal.warn(message("citation.board.apart"))
     if as_json:
-        rows = [
-            {"model": row.result.model, "overall": row.overall, "rank": row.rank}
-            | {"split": own.split, "reading": own.reading, "result": result_file.dump(row.result)}
-            for own in boards
-            for row in own.rows
+        listed = [
+            {"model": row.model, "overall": row.overall, "rank": row.rank}
+            | {"split": board.split, "reading": board.reading, "result": read[row.origin]}
+            for board in boards
+            for row in board.rows
         ]
-        print_json({"rows": rows})
+        print_json({"rows": listed})
         return
-    for own in boards:
-        cells = [
-            [
-                row.rank or "–",
-                row.result.model,
-                _figure(row.overall, 3),
-                *map(_figure, row.result.figures.values()),
-            ]
-            for row in own.rows
-        ]
-        title = f"{say(f'citation.reading.{own.reading}')}, {own.split}; self-reported"
-        print_table(["Rank", "Model", "Overall", *CATEGORIES, "Hallucination %"], cells, title)
+    for board in boards:
+        print_board(board, by_task=True)
 
 
 def agreement(paths: AnswerPaths, split: SplitOption = None, as_json: JsonFlag = False) -> None:
     """Score answers both offline and with the judge, and show how far the two agree."""
     from lawbench_core.models.judge import current_judge
-    from lawbench_core.suites.citation.results.agreement import measure
+    from lawbench_core.suites.citation.agreement import measure
 
     judge, sets = current_judge(), _answer_sets(paths, split)
     with terminal.progress_bar() as progress:
@@ -153,19 +155,22 @@ def floors(
 ) -> None:
     """Show what one fixed answer to every item earns."""
     from lawbench_core import catalog
-    from lawbench_core.suites.citation.results.floors import measured
+    from lawbench_core.leaderboard import baselines
 
-    rows, failures = [], []
+    rows: list[dict[str, Any]] = []
+    failures = []
     for task in [task for task in CATEGORIES if split in catalog.splits(task)] or CATEGORIES:
         try:
-            rows += measured(task, split)
+            rows += [
+                {"task": task, "answer": b.answer, "score": b.score} for b in baselines.measure(task, split)
+            ]
         except DataUnavailable as error:
             failures.append(error.message)
     report([], failures)
     if rows and as_json:
-        print_json({"split": split, "floors": [asdict(row) for row in rows]})
+        print_json({"split": split, "floors": rows})
     elif rows:
-        cells = [[row.task, row.answer, percent(row.score)] for row in rows]
+        cells = [[row["task"], row["answer"], percent(row["score"])] for row in rows]
         print_table(
             ["Task", "Always answering", "Score"], cells, f"{say('citation.reading.offline')}, {split}"
         )
@@ -174,42 +179,52 @@ def floors(
 
 
 def _answer_sets(paths: list[Path], split: str | None) -> list["AnswerSet"]:
+    """One model's answers to one split, in the order of the categories. Other suites are passed over."""
     from lawbench_core.answers.discovery import discover
-    from lawbench_core.suites.citation.results.summary import answer_sets
+    from lawbench_core.answers.loading import read_answers
 
     found = discover(paths, split=split)
     report(found.notes, found.failures)
     if found.failures:
         raise typer.Exit(2)
-    return answer_sets(found.files)
+    files = [file for file in found.files if file.task in (None, *CATEGORIES)]
+    sets = [answers for file in files for answers in read_answers(file) if answers.task in CATEGORIES]
+    if not sets:
+        raise InputError("citation.answers.none")
+    if len(owners := dict.fromkeys(f"{answers.model} ({answers.split})" for answers in sets)) > 1:
+        raise InputError("citation.answers.several", found=excerpt(", ".join(owners), 200))
+    by_task: dict[str, AnswerSet] = {}
+    for answers in sets:
+        if (first := by_task.setdefault(answers.task, answers)) is not answers:
+            raise InputError("citation.answers.twice", task=answers.task, file=first.file, other=answers.file)
+    return [by_task[task] for task in CATEGORIES if task in by_task]
 
 
-def _print_summary(summary: "Summary") -> None:
-    from lawbench_core.suites.citation.results.floors import by_the_ladders
+def _print_summary(results: list["TaskResult"]) -> None:
+    from lawbench_core.answers.answer_sets import pooled_measures
+    from lawbench_core.suites.citation.board import FLOORS
+    from lawbench_core.suites.citation.result_file import DECLINED, RATE
 
     rows = [
         [
-            task,
-            say(f"citation.task.{task}.name"),
+            category.task,
+            say(f"citation.task.{category.task}.name"),
             percent(category.aggregate.score),
-            *(percent(summary.halves.get(task, {}).get(half)) for half in ("true", "fake")),
-            percent(max(floor.score for floor in by_the_ladders() if floor.task == task)),
+            *(percent(pooled_measures([category]).get(half)) for half in ("true_half", "fake_half")),
+            percent(max(FLOORS[category.task].values())),
             category.aggregate.n,
             category.aggregate.ungraded,
         ]
-        for task, category in summary.categories.items()
+        for category in results
     ]
-    first = summary.first
-    title = f"{first.model}: {say(f'citation.reading.{first.reading}')}, {first.split}"
+    title = f"{results[0].model}: {say(f'citation.reading.{results[0].reading}')}, {results[0].split}"
     print_table(
         ["Task", "Name", "Score", "True half", "Fake half", "Floor", "Items", "Ungraded"], rows, title
     )
-    print(
-        f"Hallucination rate: {percent(summary.hallucination_rate)} (of answered items of cat1, cat2, cat4-1)"
-    )
-    print(f"Abstention rate:    {percent(summary.abstention_rate)}")
-    print(summary.as_result().notes)
+    measures = pooled_measures(results)
+    print(f"Hallucination rate: {percent(measures.get(RATE))} (of answered items of cat1, cat2, cat4-1)")
+    print(f"Abstention rate:    {percent(measures.get(DECLINED))}")
 
 
-def _figure(value: float | None, places: int = 2) -> str:
-    return "–" if value is None else f"{value:.{places}f}"
+def _figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"

@@ -6,6 +6,7 @@ from lawbench_core.wording import say
 LISTS = ("cat1", "cat2")
 VERDICTS = ("cat3", "cat4-2")
 RECALL = ("cat1", "cat2", "cat4-1")  # the categories of the hallucination rate
+HALLUCINATION_CEILING = 0.4  # an answer to one of them that scores no more is a hallucination
 
 # The leaderboard page's figures, and the judging code's where the page is silent.
 LADDER = {

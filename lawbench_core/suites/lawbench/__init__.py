@@ -1,11 +1,18 @@
-"""LawBench (Fei et al., 2023): 20 tasks on Chinese law."""
+"""LawBench (Fei et al., 2023): 20 tasks on Chinese law.
 
-from lawbench_core.schema import Example, Score, Suite, Task
-from lawbench_core.suites.lawbench import content, files, golds
-from lawbench_core.suites.lawbench.tasks import TASKS
+Readers are imported on first use, so that listing tasks costs nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from lawbench_core.data.sources import PublicFile
+from lawbench_core.schema import Difference, Example, Grounds, Message, Progress, Score, Signature, Task
+from lawbench_core.suite import Suite
+from lawbench_core.suites.lawbench import content, files, golds, grounds, stored_prompts
+from lawbench_core.suites.lawbench.tasks import BY_ID, TASKS
+from lawbench_core.wording import message
 
 
-# The readings are imported on first use, so that listing tasks costs nothing.
 def _official(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.suites.lawbench import official
 
@@ -18,12 +25,75 @@ def _corrected(task: Task, example: Example, answer: str, explain: bool) -> Scor
     return corrected.score(task, example, answer, explain)
 
 
-SUITE = Suite(
-    id="lawbench",
-    tasks=TASKS,
-    splits=dict.fromkeys(files.SPLITS, files.DATA_VERSION),
-    load=files.load_examples,
-    readings={"official": _official, "corrected": _corrected},
-    excludes=golds.is_left_out,
-    case_text=content.case_text,
-)
+class LawBench(Suite):
+    id = "lawbench"
+    tasks = TASKS
+    readings = {"official": _official, "corrected": _corrected}
+    lenient_reading = "corrected"
+    splits = dict.fromkeys(files.SPLITS, files.DATA_VERSION)
+    usual_models = files.DEFAULT_MODELS
+    split_patterns = {"zero_shot": "(?:zero|0)[-_ ]?shot", "one_shot": "(?:one|1)[-_ ]?shot"}
+
+    def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
+        return files.load_examples(task, split, progress)
+
+    def data_files(self, task_id: str, split: str) -> Sequence[PublicFile]:
+        return [files.data_file(task_id, split)]
+
+    def size(self, task_id: str, split: str) -> int | None:
+        return files.ITEMS if split in files.SPLITS else None
+
+    def published_answers(self, split: str) -> Mapping[str, Mapping[str, PublicFile]]:
+        return files.published_answers(split)
+
+    def split_of_prompts(self, prompts: Sequence[str]) -> str | None:
+        return stored_prompts.split_of(prompts)
+
+    def question_in_prompt(self, task_id: str, prompt: str, reading: str | None = None) -> str:
+        return stored_prompts.question_in_prompt(task_id, prompt, reading)
+
+    def cautions(self, file: str, prompts: Sequence[str], scores: Sequence[Score]) -> list[Message]:
+        official = scores[0].reading == "official"
+        counts = {
+            "chat_template": sum(map(stored_prompts.has_chat_template, prompts)) if official else 0,
+            "gave_up": sum(int(score.parts.get("gave_up", 0)) for score in scores),
+        }
+        return [message(f"lawbench.caution.{kind}", file=file, count=n) for kind, n in counts.items() if n]
+
+    def excludes(self, example: Example) -> bool:
+        return golds.is_left_out(example)
+
+    def case_text(self, example: Example) -> str:
+        return content.case_text(example)
+
+    def grounds(self, example: Example, score: Score | None) -> Grounds | None:
+        return grounds.of(example, score)
+
+    def gold_labels(self, example: Example) -> list[str]:
+        task = BY_ID[example.task]
+        if task.shape in ("option", "label"):
+            return [golds.choice(task, example.gold)]
+        return (golds.articles if task.shape == "articles" else golds.labels)(task, example.gold)
+
+    def ideal_answer(self, example: Example) -> str:
+        from lawbench_core.suites.lawbench import ideal
+
+        return ideal.ideal_answer(example)
+
+    def ceiling(self, example: Example) -> Message | None:
+        from lawbench_core.suites.lawbench import ideal
+
+        return ideal.ceiling_note(example)
+
+    def difference(self, example: Example, answer: str, default: Score, lenient: Score) -> Difference | None:
+        from lawbench_core.suites.lawbench.corrected.differences import explain_difference
+
+        return explain_difference(example, answer, default, lenient)
+
+    def shortfall(self, signature: Signature) -> Message | None:
+        # Packs never use the tables of 2-1, so only a public split can lack them.
+        lacks = signature.split in files.SPLITS and "tables:none" in signature.depends_on
+        return message("lawbench.mark.no_tables") if lacks else None
+
+
+SUITE = LawBench()

@@ -8,9 +8,10 @@ from pathlib import Path
 from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile, public_files
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Progress, Task
+from lawbench_core.schema import Example, ItemId, Progress, Task
 
 SPLITS = ("zero_shot", "one_shot")
+ITEMS = 500  # in every task of both splits
 DATA_VERSION = "e30981b"
 DEFAULT_MODELS = ("GPT4", "qwen-7b-chat-hf", "chatlaw-13b-hf")
 
@@ -44,11 +45,21 @@ def answer_files(model: str, split: str) -> dict[str, PublicFile]:
     }
 
 
+@cache
+def published_answers(split: str) -> dict[str, dict[str, PublicFile]]:
+    models = sorted(published_models(split), key=lambda model: (*DEFAULT_MODELS, model).index(model))
+    return {model: answer_files(model, split) for model in models}
+
+
 def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
     def parse(content: bytes) -> tuple[Example, ...]:
         return tuple(
             Example(
-                f"{split}/{task.id}/{number}", task.id, row["instruction"], row["question"], row["answer"]
+                str(ItemId(split, task.id, str(number))),
+                task.id,
+                row["instruction"],
+                row["question"],
+                row["answer"],
             )
             for number, row in enumerate(json.loads(content))
         )

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from lawbench_core.schema import Example, Message, Task
 from lawbench_core.suites.lawbench import golds, official
-from lawbench_core.suites.lawbench.tasks import TASKS
+from lawbench_core.suites.lawbench.tasks import BY_ID
 from lawbench_core.wording import message
-
-_TASKS = {task.id: task for task in TASKS}
 
 
 def write_answer(task: Task, values: Iterable[object]) -> str:
@@ -27,7 +25,7 @@ def write_entities(entities: Mapping[str, str]) -> str:
 
 def ideal_answer(example: Example) -> str:
     """The gold, spelt as the official reader wants it."""
-    task, gold = _TASKS[example.task], example.gold
+    task, gold = BY_ID[example.task], example.gold
     if golds.is_left_out(example):
         return gold
     match task.shape:
@@ -49,7 +47,7 @@ def ideal_answer(example: Example) -> str:
 
 def ceiling_note(example: Example) -> Message | None:
     """Why no text earns full marks on this item, if that is so. It gives the gold away."""
-    task = _TASKS[example.task]
+    task = BY_ID[example.task]
     if task.shape != "labels":
         return None
     gold = golds.labels(task, example.gold)

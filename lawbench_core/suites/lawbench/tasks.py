@@ -67,3 +67,4 @@ TASKS = (
     _task("3-7", "amount", "number_accuracy", "金额", unit="元"),
     _task("3-8", "text", "rouge_l"),
 )
+BY_ID = {task.id: task for task in TASKS}

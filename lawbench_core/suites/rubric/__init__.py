@@ -1,7 +1,10 @@
 """Open-ended legal work, graded against criteria as BigLaw Bench and PLawBench do."""
 
+from collections.abc import Mapping, Sequence
+
 from lawbench_core.data import packs
-from lawbench_core.schema import Example, Score, Suite, Task
+from lawbench_core.schema import Example, Progress, Score, Task
+from lawbench_core.suite import Suite
 from lawbench_core.suites.rubric import files
 
 TASK = Task(id="rubric", suite="rubric", level="work", shape="text", metric="answer_score")
@@ -20,19 +23,38 @@ def _judge(task: Task, example: Example, answer: str, explain: bool) -> Score:
     return judging.score(example, answer, explain)
 
 
-def _model_prompt(example: Example) -> str:
-    from lawbench_core.suites.rubric import prompts
+class Rubrics(Suite):
+    id = "rubric"
+    tasks = (TASK,)
+    readings = {"manual": _manual, "judge": _judge}
+    splits = files.VERSIONS
+    default_split = packs.STARTER  # the public tasks are downloaded only on request
+    structured = True
 
-    return prompts.model_prompt(example)
+    def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
+        return files.load_examples(task, split, progress)
+
+    def case_text(self, example: Example) -> str:
+        return "".join([example.question, *(document.name for document in example.documents)])
+
+    def model_prompt(self, example: Example) -> str:
+        from lawbench_core.suites.rubric import prompts
+
+        return prompts.model_prompt(example)
+
+    def measures(self, example: Example, answer: str, score: Score) -> Mapping[str, tuple[float, float]]:
+        sourced = score.value is not None and "source" in score.parts
+        return {"source": (score.parts["source"], 1)} if sourced else {}
+
+    def score_marks(self, example: Example, answer: str, marks: object, explain: bool) -> Score:
+        from lawbench_core.suites.rubric.overrides import Graders
+
+        return Graders.of(example, marks).score(example, answer, explain=explain)
+
+    def sample_marks(self, example: Example, sample: str) -> object:
+        from lawbench_core.suites.rubric import overrides
+
+        return overrides.of_sample(example, sample)
 
 
-SUITE = Suite(
-    id="rubric",
-    tasks=(TASK,),
-    splits=files.VERSIONS,
-    default_split=packs.STARTER,
-    load=files.load_examples,
-    readings={"manual": _manual, "judge": _judge},
-    case_text=lambda example: "".join([example.question, *(document.name for document in example.documents)]),
-    model_prompt=_model_prompt,
-)
+SUITE = Rubrics()

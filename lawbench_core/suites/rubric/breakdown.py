@@ -5,9 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from lawbench_core.schema import Message
+from lawbench_core import scoring
+from lawbench_core.answers.answer_sets import Answer, AnswerSet
+from lawbench_core.answers.task_results import score_answers
+from lawbench_core.schema import JUDGE, MANUAL, Message, Score
 from lawbench_core.suites.rubric.agreement import Agreement, agreement
-from lawbench_core.suites.rubric.kept_grades import Graded, Grades
+from lawbench_core.suites.rubric.grades import graders_of, name_of
+from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import message
 
 
@@ -51,32 +55,37 @@ class Report:
         return self.overall.graded == self.expected
 
 
-def report(grades: Grades) -> Report:
-    items = tuple(map(_scores, grades.items))
-    twice = (entry for item in grades.items for entry in item.graders.twice(item.example, item.answer or ""))
+def report(answers: AnswerSet) -> Report:
+    scores, graders = score_answers(answers, MANUAL), [*map(graders_of, answers.answers)]
+    items = tuple(map(_scores, answers.answers, scores))
     cautions = []
-    if any(same_model(item.grader, grades.model) for item in items):
-        cautions.append(message("rubric.note.own_judge", model=grades.model))
-    if unchecked := sum(bool(item.graders.marks and item.graders.marks.unchecked) for item in grades.items):
+    if any(same_model(item.grader, answers.model) for item in items):
+        cautions.append(message("results.own_judge", model=answers.model))
+    if unchecked := sum(bool(own.marks and own.marks.unchecked) for own in graders):
         cautions.append(message("rubric.board.unchecked", count=unchecked))
+    judged_by = {part for score in scores for part in score.depends_on}
+    if judged_by and (overridden := sum(own.person is not None for own in graders)):
+        judged_by.add(f"manual:{overridden}")
+    reading = JUDGE if judged_by else MANUAL
+    twice = (own.twice(a.example, a.text or "") for own, a in zip(graders, answers.answers, strict=True))
     return Report(
-        *(grades.name, grades.model, grades.split, grades.signature, grades.expected, _means(items)),
+        name=name_of(answers.model, answers.split),
+        model=answers.model,
+        split=answers.split,
+        signature=str(scoring.signature(answers.task, answers.split, reading, len(items), sorted(judged_by))),
+        expected=answers.coverage.expected or len(items),
+        overall=_means(items),
         by_area=_grouped(items, lambda item: item.area),
         by_type=_grouped(items, lambda item: item.task_type),
         items=items,
-        agreement=agreement(twice),
+        agreement=agreement(entry for entries in twice for entry in entries),
         cautions=tuple(cautions),
     )
 
 
-def ranked(reports: Sequence[Report]) -> dict[str, list[Report]]:
+def standing(entry: Report) -> tuple[str, bool, bool, float]:
     """By split, best first. One with ungraded tasks stands below those with none."""
-    by_split = defaultdict(list)
-    for entry in sorted(
-        reports, key=lambda r: (not r.complete, not r.overall.graded, -(r.overall.answer_score or 0))
-    ):
-        by_split[entry.split].append(entry)
-    return dict(sorted(by_split.items()))
+    return entry.split, not entry.complete, not entry.overall.graded, -(entry.overall.answer_score or 0)
 
 
 def same_model(first: str, second: str) -> bool:
@@ -84,10 +93,10 @@ def same_model(first: str, second: str) -> bool:
     return bool(first) and first.rpartition("/")[2].casefold() == second.rpartition("/")[2].casefold()
 
 
-def _scores(item: Graded) -> ItemScores:
-    rubric, score = item.rubric, item.score
+def _scores(item: Answer, score: Score) -> ItemScores:
+    rubric, given = from_gold(item.example.gold), graders_of(item).marks
     source = None if score.value is None else score.parts.get("source")
-    grader = item.graders.marks.judge if item.graders.marks else ""
+    grader = given.judge if given else ""
     return ItemScores(
         item.example.id,
         rubric.title,
@@ -95,7 +104,7 @@ def _scores(item: Graded) -> ItemScores:
         rubric.task_type,
         score.value,
         source,
-        item.answer is not None,
+        item.text is not None,
         grader,
     )
 

@@ -14,7 +14,8 @@ from lawbench_core.suites.rubric import files
 from lawbench_core.wording import message, say
 
 if TYPE_CHECKING:
-    from lawbench_core.suites.rubric.kept_grades import Grades
+    from lawbench_core.answers.answer_sets import AnswerSet
+    from lawbench_core.suites.rubric.breakdown import Report
 
 Source = Annotated[
     str, Argument(metavar="FILE", help="A file of tasks, or starter, biglaw, plawbench or a pack's name.")
@@ -138,32 +139,35 @@ def grade(
     split: Annotated[str | None, Option(help="The split or pack, if the files do not say.")] = None,
     marks: Annotated[str | None, Option(help="A person's marks as JSON, by task id. They override.")] = None,
     judge: Annotated[bool, Option(help="Ask LAWBENCH_JUDGE_MODEL, if an endpoint is set.")] = True,
+    out: Annotated[
+        Path | None, Option(help="Also write the grades to this file, to upload or report.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Grade answers, keep the marks for the results page, and report both scores."""
+    from lawbench_core.data.atomic import write_atomically
     from lawbench_core.models.judge import has_judge
-    from lawbench_core.suites.rubric import kept_grades
+    from lawbench_core.suites.rubric import grades
     from lawbench_core.suites.rubric.lookup import read_marks
 
-    sets, notes = kept_grades.answer_sets(paths, split)
+    sets, notes = grades.answer_sets(paths, split)
     by_person = read_marks(marks)[0] if marks else {}
-    if by_person:
-        if len(sets) > 1:
-            raise InputError("rubric.wrong.one_set", count=len(sets))
-        kept_grades.with_marks(kept_grades.grade(sets[0], judge=False)[0], by_person)  # before paying
-    elif judge and not has_judge():
+    if (by_person or out) and len(sets) > 1:
+        raise InputError("rubric.wrong.one_set", count=len(sets))
+    if judge and not has_judge() and not by_person:
         notes.append(message("rubric.note.no_judge"))
     stored = []
-    for answers in sets:
+    for answers in [grades.with_marks(answers, by_person) for answers in sets]:
         with progress_bar() as progress:
-            grades, causes = kept_grades.grade(answers, judge=judge and has_judge(), progress=progress)
-        grades, changes = kept_grades.store(kept_grades.with_marks(grades, by_person))
-        stored.append(grades)
+            marked, causes = grades.judged(answers, progress) if judge and has_judge() else (answers, [])
+        merged, changes = grades.store(marked)
+        stored.append(merged)
         notes += [*answers.notes, *causes, *changes]
     for note in notes:
         warn(note)
-    _print_reports(stored, as_json)
-    if any(item.score.value is None for grades in stored for item in grades.items):
+    if out:
+        write_atomically(out, grades.dump(stored[0]))
+    if not _print_reports(stored, as_json):
         raise typer.Exit(1)
 
 
@@ -172,28 +176,40 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Both scores by practice area and task type, and how far judge and person agree."""
-    from lawbench_core.suites.rubric import kept_grades
+    from lawbench_core.data import decoding
+    from lawbench_core.leaderboard import kept
+    from lawbench_core.suites.rubric import TASK, grades
 
-    found = paths or kept_grades.stored_files()
+    found = [grades.parse(decoding.read_bytes(path), path.name) for path in paths or ()]
+    if not paths:
+        for problem in grades.adopt_files():
+            raise InputError(problem.key, **problem.values)
+        found = [kept.answers_of(row) for row in kept.listed([kept.GRADED]) if row.task == TASK.id]
     if not found:
         raise InputError("rubric.wrong.no_grades")
-    _print_reports([kept_grades.read(path) for path in found], as_json)
+    _print_reports(found, as_json)
 
 
-def _print_reports(graded: Sequence["Grades"], as_json: bool) -> None:
+def _print_reports(graded: Sequence["AnswerSet"], as_json: bool) -> bool:
+    """Returns whether every answer has a score."""
     from lawbench_core.suites.rubric import breakdown
-    from lawbench_core.suites.rubric.agreement import sentences
 
-    by_split = breakdown.ranked([breakdown.report(grades) for grades in graded])
-    reports = [entry for entries in by_split.values() for entry in entries]
+    reports = sorted(map(breakdown.report, graded), key=breakdown.standing)
     cautions = [caution for entry in reports for caution in entry.cautions]
-    cautions += [message("rubric.not_comparable")] if "biglaw" in by_split else []
+    cautions += [message("rubric.not_comparable")] if any(r.split == "biglaw" for r in reports) else []
     for caution in cautions:
         warn(caution)
     if as_json:
         rows = [{k: v for k, v in asdict(entry).items() if k != "cautions"} for entry in reports]
         print_json({"results": rows, "warnings": [*map(say, cautions)]})
-        return
+    else:
+        _print_tables(reports)
+    return all(entry.overall.graded == entry.overall.n for entry in reports)
+
+
+def _print_tables(reports: Sequence["Report"]) -> None:
+    from lawbench_core.suites.rubric.agreement import sentences
+
     for entry in reports:
         groups = [("All", "", entry.overall)]
         groups += [("Practice area", *group) for group in entry.by_area.items()]

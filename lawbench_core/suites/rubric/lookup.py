@@ -25,7 +25,7 @@ def tasks_in(source: str) -> dict[str, Example]:
             examples = tuple(
                 importing.as_example(task, "file") for task in task_files.read_tasks(content, path.name)[0]
             )
-    return {example.id.split("/", 2)[-1]: example for example in examples}
+    return {example.item.own: example for example in examples}
 
 
 def task_in(source: str, task_id: str | None) -> Example:

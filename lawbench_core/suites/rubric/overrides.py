@@ -1,13 +1,20 @@
 """The judge's marks and a person's for one answer, as a class keeps them beside its mark."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
+from lawbench_core.data import packs
+from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Example, Score
 from lawbench_core.suites.rubric import grading
 from lawbench_core.suites.rubric.agreement import GradedTwice
 from lawbench_core.suites.rubric.marks import Marks, from_json, to_json
 from lawbench_core.suites.rubric.rubrics import Rubric, from_gold
+
+SAMPLE_GRADER = "model-labelled"
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,10 @@ class Graders:
                 for who in ("judge", "person")
             )
         )
+
+    @classmethod
+    def of(cls, example: Example, document: object) -> "Graders":
+        return cls.from_json(from_gold(example.gold), document)
 
     def to_json(self) -> dict[str, object]:
         return {"judge": self.judge and to_json(self.judge), "person": self.person and to_json(self.person)}
@@ -53,3 +64,16 @@ class Graders:
         if self.judge is None or self.person is None:
             return []
         return [GradedTwice(from_gold(example.gold), answer, self.judge, self.person)]
+
+
+def of_sample(example: Example, sample: str) -> object:
+    """The starter pack's sample answers come with marks that a model gave them."""
+    given = _sample_marks().get(sample, {}).get(example.item.own) if example.split == packs.STARTER else None
+    if given is None:
+        return None
+    return Graders(replace(from_json(from_gold(example.gold), given), judge=SAMPLE_GRADER)).to_json()
+
+
+@cache
+def _sample_marks() -> Any:
+    return json.loads((ASSETS / "rubric" / "sample_marks.json").read_bytes())

@@ -135,7 +135,7 @@ def _placed(row: TableRow, fields: Mapping[str, object]) -> Placed:
 
 
 def _from_task_row(row: TableRow) -> Placed:
-    task = _placed(row, {column: row.text(column) for column in _TASK_COLUMNS})
+    task = _placed(row, {column: row.text(column) for column in _TASK_COLUMNS if column != "documents"})
     task["documents"] = row.values.get("documents")
     if row.text("context"):
         task["prompt"] = f"{row.text('context')}\n\n{task['prompt']}"

@@ -1,4 +1,4 @@
-"""Server-rendered pages. Each module or package here is found by itself, and may define:
+"""Server-rendered pages. Each module or package here, and a suite's `pages`, may define:
 
 router       a FastAPI router
 NAV          a `NavEntry` for the header

@@ -1,5 +1,6 @@
 """Which item a link leads to, and which items a search finds."""
 
+import math
 import random
 import unicodedata
 from collections.abc import Sequence
@@ -9,14 +10,19 @@ from urllib.parse import urlencode
 from lawbench_core import access, catalog
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Message, Task
+from lawbench_core.schema import Example, ItemId, Message, Task
+from lawbench_core.ui.jobs import Job, Jobs
 from lawbench_core.ui.playground.event_input import Wish
-from lawbench_core.ui.playground.fetching import Fetch, fetch
 from lawbench_core.wording import message
 
 FIRST_TASK = "1-2"  # one tap answers it
 MAX_HITS = 30
 _AROUND_HIT = 28  # characters
+# Seconds from the start of a fetch, so that a slow one keeps only its first visitors waiting.
+DOWNLOAD_PATIENCE = 3.0
+READ_PATIENCE = 8.0  # for a file that is here, on a busy machine
+
+_fetches = Jobs[Sequence[Example]](remembered=200)
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Awaited:
 
     task: Task
     split: str
-    fetch: Fetch
+    fetch: Job[Sequence[Example]]
     link: str
 
 
@@ -70,9 +76,10 @@ def link(task_id: str, split: str, item: int | str) -> str:
 def locate(wish: Wish) -> Place:
     """A faulty link still leads somewhere, with a notice. Until data is here, the starter pack stands in."""
     task, split, notices = _task_and_split(wish)
-    wanted = fetch(task.id, split)
-    wanted.wait()
-    if examples := wanted.examples:
+    wanted = _fetch(task, split)
+    if not wanted.wait(DOWNLOAD_PATIENCE - wanted.age) and not wanted.total:
+        wanted.wait(READ_PATIENCE - wanted.age)
+    if examples := wanted.result:
         position = _position(wish, examples)
         if position is None:
             item = excerpt(wish.id or wish.item)
@@ -87,7 +94,7 @@ def locate(wish: Wish) -> Place:
 
 def check_on(wish: Wish) -> Awaited:
     task, split, _ = _task_and_split(wish)
-    return Awaited(task, split, fetch(task.id, split, again=False), _wanted_link(wish, task, split))
+    return Awaited(task, split, _fetch(task, split, fresh_for=math.inf), _wanted_link(wish, task, split))
 
 
 def open_example(example_id: str) -> Example:
@@ -130,8 +137,14 @@ def levels(suite_id: str) -> dict[str, list[Task]]:
     return grouped
 
 
+def _fetch(task: Task, split: str, fresh_for: float = 0) -> Job[Sequence[Example]]:
+    return _fetches.start(
+        (task.id, split), lambda progress: catalog.load(task.id, split, progress=progress), fresh_for
+    )
+
+
 def _task_and_split(wish: Wish) -> tuple[Task, str, list[Message]]:
-    split, task_id = [*wish.id.split("/"), ""][:2] if wish.id else (wish.split, wish.task)
+    split, task_id = ItemId.parse(wish.id)[:2] if wish.id else (wish.split, wish.task)
     notices = []
     try:
         task = catalog.get_task(task_id or FIRST_TASK)

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 from lawbench_core import access, catalog, scoring
 from lawbench_core.errors import LawBenchError
-from lawbench_core.schema import Example, Message, Score
+from lawbench_core.schema import Difference, Example, Message, Score
 from lawbench_core.ui.evidence import points
 
 if TYPE_CHECKING:
     from lawbench_core.answers.stored import StoredAnswer
     from lawbench_core.models.hosting import Caller
-    from lawbench_core.suites.lawbench.corrected.differences import Difference
 
 _warmed: set[str] = set()
 
@@ -22,7 +21,7 @@ _warmed: set[str] = set()
 class Marks:
     score: Score  # the one that counts: the corrected reading's, where the readings differ
     official: Score | None = None  # only where they differ
-    difference: "Difference | None" = None
+    difference: Difference | None = None
     agreed: bool = False
     judge_failure: Message | None = None  # why the judge that was asked for did not run
 
@@ -50,9 +49,9 @@ def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
         return Marks(official if official.status == corrected.status else corrected, agreed=True)
     if not explain:
         return Marks(corrected, official)
-    from lawbench_core.suites.lawbench.corrected.differences import explain_difference
-
-    return Marks(corrected, official, explain_difference(example, answer, official, corrected))
+    return Marks(
+        corrected, official, catalog.suite_of(example.task).difference(example, answer, official, corrected)
+    )
 
 
 def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller", *, exposed: bool) -> Marks:
@@ -78,21 +77,15 @@ def peers(example: Example) -> list[Peer]:
 
 
 def _stored_marks(example: Example, answer: "StoredAnswer") -> Marks:
-    if catalog.get_task(example.task).suite == "rubric":
-        from lawbench_core.suites.rubric import sample_grades
-
-        if score := sample_grades.score(example, answer.model):
-            return Marks(score)
+    suite = catalog.suite_of(example.task)
+    if marks := suite.sample_marks(example, answer.model):
+        return Marks(suite.score_marks(example, answer.text, marks, False))
     return mark(example, answer.text, explain=False)
 
 
 def ceiling(example: Example) -> Message | None:
     """Why no text earns full marks. It gives the gold away."""
-    if catalog.get_task(example.task).suite != "lawbench":
-        return None
-    from lawbench_core.suites.lawbench.ideal import ceiling_note
-
-    return ceiling_note(example)
+    return catalog.suite_of(example.task).ceiling(example)
 
 
 def warm_up(example: Example) -> None:

@@ -10,12 +10,13 @@ from typer.testing import CliRunner
 import lawbench_core as lb
 from lawbench_core import cli
 from lawbench_core.studies import collection, grading
-from lawbench_core.suites.citation.results.result_file import FIGURES
+from lawbench_core.suites.citation.result_file import FIGURES
 from lawbench_core.suites.citation.tasks import CATEGORIES
 from tests.endpoint import endpoint
 from tests.organiser.signing import Client, signed_in
 from tests.studies.making import answer_all, make_study, sit_down
 from tests.support import SHARED, lawbench, require
+from tests.ui.test_leaderboard_routes import settled
 
 BOARD = "/leaderboard/citation"
 
@@ -47,7 +48,7 @@ def test_run_score_compare_and_rank(tmp_path):
     assert [row["difference"] for row in compared] == pytest.approx([0.65, 0.5, 0.7, 0.6, 0.7])
     rows = command("citation", "leaderboard", tmp_path / "flawed.json", tmp_path / "good.json")["rows"]
     assert [(row["model"], row["overall"]) for row in rows] == [("good", 1), ("flawed", 0.37)]
-    assert Client().get(BOARD).text.count("Run on this server") == 2
+    assert settled(Client(), BOARD).text.count("own run</span>") == 2
 
 
 def test_a_faulty_result_exits_2_with_one_line(tmp_path):
@@ -90,26 +91,25 @@ def test_a_visitor_sees_a_rank_and_only_the_organiser_adds_it(monkeypatch):
     first = visitor.post(BOARD, files={"files": ("a.json", result_json("<b>alpha</b>", 10, 20, 50, 40, 80))})
     add = f"/organiser/citation/add?{first.url.query.decode()}"
     assert "&lt;b&gt;alpha" in first.text and "<b>alpha" not in first.text
-    assert visitor.post(add).status_code == 403 and "alpha" not in visitor.get(BOARD).text
+    assert visitor.post(add).status_code == 403 and "alpha" not in Client().get(BOARD).text
     assert "Add for everyone" in organiser.get(add.replace("/add", "")).text
     organiser.submit(add)
     organiser.submit(add)
-    assert Client().get(BOARD).text.count("Self-reported") == 1
+    assert settled(Client(), BOARD).text.count("self-reported</span>") == 1
+    visitor.cookies.clear()
     second = visitor.post(BOARD, files={"files": ("b.json", result_json("beta", 5, 20, 100, 20, 40))})
-    assert "would rank 2 of 2, with an overall of 0.700" in second.text and "0.900" in second.text
+    assert "Overall 70.00</strong> · ranks 2 of 2" in settled(visitor, second.url).text
+    assert "90.00" in settled(visitor, BOARD).text
     row = re.search(r"remove\?row=(\w+)", organiser.get("/organiser/citation").text)[1]
     organiser.submit(f"/organiser/citation/remove?row={row}")
     assert "alpha" not in visitor.get(BOARD).text
 
 
 def test_uploaded_answers_are_scored_offline_and_ranked_apart():
-    from lawbench_core.ui.pages.leaderboard.frame import uploads
-
     visitor = Client()
     records = json.dumps([{"id": example.id, "prediction": "Yes"} for example in starter()])
     page = visitor.post(BOARD, files={"files": ("answers.json", records)}, data={"model": "agreeable"})
-    assert uploads.get(page.url.params["upload"]).finished.wait(60)
-    assert "would rank 3 of 3" in (text := visitor.get(page.url).text) and "altered ones 20" in text
+    assert "ranks 3 of 3" in (text := settled(visitor, page.url).text) and "On altered citations 20" in text
     written = visitor.get(f"{BOARD}/result.json", params=page.url.params).json()
     assert (written["model"], written["cat3"], written["hallucination_rate"]) == ("agreeable", 60, None)
     assert "not official" in written["notes"]
@@ -118,3 +118,12 @@ def test_uploaded_answers_are_scored_offline_and_ranked_apart():
 def test_a_faulty_upload_names_the_cause():
     page = Client().post(BOARD, files={"files": ("r.json", result_json("m", 1, 2, "x", 4, 5))})
     assert page.status_code == 400 and "r.json: “cat3” must be a number" in page.text
+
+
+def test_five_answers_of_forty_rank_below_every_whole_row():
+    visitor = Client()
+    firsts = [lb.load(task, "starter")[0] for task in CATEGORIES]
+    records = json.dumps([{"id": example.id, "prediction": example.samples["good"]} for example in firsts])
+    page = visitor.post(BOARD, files={"files": ("answers.json", records)}, data={"model": "few"})
+    assert "not ranked" in settled(visitor, page.url).text
+    assert visitor.get("/leaderboard/export?suite=citation").text.splitlines()[-1].startswith(",few,")

@@ -7,7 +7,7 @@ import pytest
 
 from lawbench_core import scoring
 from lawbench_core.schema import Example
-from lawbench_core.suites.lawbench import prompts, proofreading
+from lawbench_core.suites.lawbench import proofreading, stored_prompts
 from tests.support import LAWBENCH, SHARED
 
 FOLDERS = [
@@ -23,7 +23,7 @@ def answered(split, model, task):
     records = json.loads((LAWBENCH / "predictions" / split / model / f"{task}.json").read_bytes())
     for key, record in records.items():
         prompt = record["origin_prompt"]
-        question = prompts.question_in_prompt(
+        question = stored_prompts.question_in_prompt(
             task, prompt if isinstance(prompt, str) else prompt[0]["prompt"]
         )
         yield Example(f"{split}/{task}/{key}", task, "", question, record["refr"]), record["prediction"]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import lawbench_core as lb
 from lawbench_core import catalog, scoring
 from lawbench_core.schema import Passage
-from lawbench_core.suites.lawbench import TASKS, content, ideal, official, prompts
+from lawbench_core.suites.lawbench import TASKS, content, ideal, official, stored_prompts
 from lawbench_core.suites.lawbench.numerals import to_arabic
 from lawbench_core.wording import say
 
@@ -121,7 +121,7 @@ def test_proofreading_pools_counts_and_names_missing_tables():
     total = scoring.aggregate("2-1", [score_case(case) for case in cases], "zero_shot")
     assert total.score == round(1.25 * tp / (1.25 * tp + fp + 0.25 * fn), 4)
     assert (
-        total.signature
+        str(total.signature)
         == f"lawbench|zero_shot|data:e30981b|reading:official|tables:none|n:5|v:{lb.__version__}"
     )
 
@@ -135,9 +135,9 @@ def test_left_out_items_count_only_for_the_abstention_rate():
 @pytest.mark.parametrize("template", ["<|im_end|>", "<eoh>", " ### 回答:", " [/INST]", "</s>", " ASSISTANT:"])
 def test_a_chat_template_is_part_of_the_sentence_only_officially(template):
     prompt = f"请校对。句子：\n原告提出诉求。{template}\n"
-    assert prompts.has_chat_template(prompt)
-    assert prompts.question_in_prompt("2-1", prompt, "official") == f"原告提出诉求。{template}"
-    assert prompts.question_in_prompt("2-1", prompt, "corrected").strip() == "原告提出诉求。"
+    assert stored_prompts.has_chat_template(prompt)
+    assert stored_prompts.question_in_prompt("2-1", prompt, "official") == f"原告提出诉求。{template}"
+    assert stored_prompts.question_in_prompt("2-1", prompt, "corrected").strip() == "原告提出诉求。"
 
 
 def test_full_marks_are_within_reach_bar_87_charges(mirror):

@@ -8,7 +8,7 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from lawbench_core.schema import Example, Message, Score, Task
+from lawbench_core.schema import Difference, Example, Message, Score, Task
 from lawbench_core.suites.lawbench import golds, official
 from lawbench_core.suites.lawbench.corrected import amounts, terms
 from lawbench_core.suites.lawbench.corrected.cues import prepare
@@ -20,7 +20,7 @@ from lawbench_core.suites.lawbench.corrected.respelling import TOLERANCE, respel
 from lawbench_core.suites.lawbench.corrected.same_words import same_words
 from lawbench_core.suites.lawbench.corrected.sentences import comparable
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
-from lawbench_core.suites.lawbench.tasks import TASKS
+from lawbench_core.suites.lawbench.tasks import BY_ID
 from lawbench_core.wording import message
 
 # Each has its name at `corrected.cause.<id>`.
@@ -45,13 +45,6 @@ _SHOWN = 40
 
 
 @dataclass(frozen=True)
-class Difference:
-    cause: str  # one of CAUSES; where several apply, the first that was found
-    message: Message
-    spelling: str | None  # None if the official reading took nothing away, or no spelling can undo it
-
-
-@dataclass(frozen=True)
 class _Case:
     task: Task
     example: Example
@@ -72,7 +65,7 @@ def explain_difference(example: Example, answer: str, official: Score, corrected
     same_counts = all(official.parts.get(n) == corrected.parts.get(n) for n in ("tp", "fp", "fn"))
     if abs(official.value - corrected.value) <= TOLERANCE and same_counts:
         return None
-    task = next(task for task in TASKS if task.id == example.task)
+    task = BY_ID[example.task]
     rivals = corrected.status == "scored" and corrected.read in (None, [])
     case = _Case(task, example, answer, find_reply(answer, example), official.read, corrected.read, rivals)
     cause, sentence = _around_the_reply(case) or _BY_SHAPE[task.shape](case)

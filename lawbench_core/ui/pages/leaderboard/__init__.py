@@ -1,15 +1,19 @@
-"""The leaderboard, and the pages behind it: a cell's items, a comparison, an upload."""
+"""The leaderboard of every suite, and the pages behind it: a cell's items, a comparison, an upload."""
 
 from fastapi import APIRouter
 
+from lawbench_core import catalog
 from lawbench_core.leaderboard.uploads import MAX_BYTES
 from lawbench_core.ui.pages.leaderboard import board, comparison, items, upload
 from lawbench_core.ui.shell import NavEntry
 
 NAV = NavEntry("/leaderboard", "ui.nav.leaderboard", 10)
-BOARD = NavEntry("/leaderboard", "lawbench.name", 0)
-BODY_LIMITS = {"/leaderboard/upload": MAX_BYTES}
+BODY_LIMITS = {f"/leaderboard/{name}": MAX_BYTES for name in ("upload", *(s.id for s in catalog.suites()))}
 
 router = APIRouter()
 for _page in (board, items, comparison, upload):
     router.include_router(_page.router)
+# Last, since a suite's id stands where the other pages have their names.
+router.get("/leaderboard/{suite}")(board.show_suite)
+router.post("/leaderboard/{suite}")(upload.receive)
+router.get("/leaderboard/{suite}/result.json")(upload.download_result)

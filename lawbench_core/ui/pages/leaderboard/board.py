@@ -3,79 +3,113 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, HTTPException, Query, Request
 from starlette.responses import Response
 
-from lawbench_core.leaderboard import ranking, sheets
-from lawbench_core.leaderboard.live_board import LiveBoards, Making
-from lawbench_core.leaderboard.ranking import Board
+from lawbench_core import catalog, settings
+from lawbench_core.answers.answer_sets import AnswerFile
+from lawbench_core.answers.batch import Outcome
+from lawbench_core.answers.score_cache import score_cached
+from lawbench_core.data import download as downloads
+from lawbench_core.leaderboard import entrants, sheets
+from lawbench_core.leaderboard.board import Board
+from lawbench_core.leaderboard.rows import OVERALL
+from lawbench_core.schema import Progress
+from lawbench_core.ui.jobs import Job, Jobs
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.leaderboard import radar
-from lawbench_core.ui.pages.leaderboard.frame import View, Viewing, download, render_board
+from lawbench_core.ui.pages.leaderboard.view import View, Viewing, download
 
 PATIENCE_SECONDS = 1.5  # before the page is shown with what there is
 EXPORT_PATIENCE_SECONDS = 60
+FRESH_SECONDS = 600  # so that a download that failed is tried again
+
+Chart = Annotated[list[str] | None, Query()]
 
 router = APIRouter()
-_boards = LiveBoards()
+_shared, _kept = Jobs[Board](in_turn=True), Jobs[Board](in_turn=True)
 
 
 @router.get("/leaderboard")
-def show(
-    view: Viewing,
-    sort: str = ranking.OVERALL,
-    chart: Annotated[list[str] | None, Query()] = None,
-    intervals: bool = False,
-) -> Response:
-    making = _making(view)
-    finished = making.finished.wait(PATIENCE_SECONDS)
-    board = _with_upload(view, making.board)
-    return render_board(
-        view.request,
+def show(view: Viewing, sort: str = OVERALL, chart: Chart = None, intervals: bool = False) -> Response:
+    board, making = current(view, PATIENCE_SECONDS)
+    return view.render(
         "leaderboard/board.html",
-        "/leaderboard",
-        view=view,
         board=_sorted(board, sort),
         sort=sort,
         intervals=intervals,
-        making=None if finished else making,
-        levels=ranking.LEVELS,
-        browsable={c.key: c.tasks for c in view.field if c.kind != "published" or not board.only_best_five},
-        radar=radar.draw(board.rows, chart or ()),
-        radar_rows=radar.MAX_ROWS,
+        making=making,
+        levels=catalog.levels(view.suite),
+        browsable={
+            e.key: e.tasks for e in view.entrants if e.kind != "published" or not board.lacks_published
+        },
+        radar=radar.draw(board, chart or ()),
     )
+
+
+def show_suite(
+    request: Request, suite: str, split: str = "", reading: str = "", upload: str = ""
+) -> Response:
+    if all(known.id != suite for known in catalog.suites()):
+        raise HTTPException(404)
+    return show(View(request, suite, split, reading, upload))
 
 
 @router.get("/leaderboard/progress")
 def progress(view: Viewing) -> dict[str, object]:
-    making = _boards.latest(view.split, _reading(view)) or _making(view)
-    return {"done": making.done, "total": making.total, "finished": making.finished.is_set()}
+    _, making = current(view, 0)
+    return making.state if making else {"done": 0, "total": 0, "finished": True}
 
 
 @router.get("/leaderboard/export")
 def export(view: Viewing, kind: Annotated[str, Query(alias="format")] = "csv") -> Response:
-    making = _making(view)
-    making.finished.wait(EXPORT_PATIENCE_SECONDS)
-    sheet = sheets.board_sheet(_with_upload(view, making.board), kind, language_of(view.request))
-    return download(sheet, f"leaderboard-{view.split}", kind)
+    board, _ = current(view, EXPORT_PATIENCE_SECONDS)
+    sheet = sheets.board_sheet(board, kind, language_of(view.request))
+    return download(sheet, f"leaderboard-{view.suite}", kind)
 
 
-def _reading(view: View) -> str:
-    return view.reading_for(ranking.TASKS[0].id)
+def current(view: View, patience: float) -> tuple[Board, Job[Board] | None]:
+    """The board as far as it is made, and the job that it still waits for."""
+    empty, runs = view.board, view.runs
+    rows = tuple(row for row in view.kept if (row.suite, row.split) == (view.suite, view.split))
+    scale = settings.home(), view.suite, view.split, view.reading
+
+    def gather(progress: Progress) -> Board:
+        def score(files: list[AnswerFile]) -> Outcome:
+            outcome = Outcome()
+            for done, file in enumerate(files):
+                progress(file.name, done, len(files))
+                outcome.add(score_cached(file, empty.reading))
+            return outcome
+
+        return empty.gathered(runs, score, progress)
+
+    jobs = [_shared.start((scale, _inputs(view)), gather, FRESH_SECONDS)]
+    if rows:
+        jobs.append(
+            _kept.start((scale, rows), lambda progress: empty.with_kept(rows, progress), FRESH_SECONDS)
+        )
+    making = next((job for job in jobs if not job.wait(patience)), None)
+    board = jobs[0].result or empty.with_results(Outcome())
+    for own in (job.result for job in jobs[1:] if job.result):
+        board = board.with_rows(own.rows, Outcome([], list(own.notes), list(own.failures)))
+    failures = [*view.problems, *(job.failure for job in jobs if job.failure)]
+    return replace(board, failures=(*board.failures, *failures)), making
 
 
-def _making(view: View) -> Making:
-    ranking.check_board(view.split, None)
-    return _boards.current(view.split, _reading(view), view.runs)
-
-
-def _with_upload(view: View, board: Board) -> Board:
-    return board.with_rows(view.uploaded.board_rows(board.split, board.reading)) if view.uploaded else board
+def _inputs(view: View) -> object:
+    """Changes when a file that the board reads does."""
+    suite, split = view.chosen, view.split
+    files = [*entrants.published(suite, split), *view.runs]
+    data = [
+        file for task in suite.tasks if split in suite.splits for file in suite.data_files(task.id, split)
+    ]
+    return *map(entrants.version_of, files), all(map(downloads.is_stored, data)), view.board.lacks_published
 
 
 def _sorted(board: Board, column: str) -> Board:
-    """Marked rows stay below the others, whatever the column."""
-    rows = sorted(
-        board.rows, key=lambda r: (bool(r.marks), -r.cells[column].score if column in r.cells else 1)
-    )
-    return replace(board, rows=tuple(rows))
+    """Whole rows stay above the others, whatever the column."""
+    if column == OVERALL:
+        return board
+    rows = sorted(board.rows, key=lambda row: -row.cells[column].score if column in row.cells else 1)
+    return replace(board, rows=tuple(sorted(rows, key=lambda row: (bool(row.flaws), not row.has_all_tasks))))

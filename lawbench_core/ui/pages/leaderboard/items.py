@@ -9,7 +9,7 @@ from lawbench_core import access, catalog, scoring
 from lawbench_core.answers.task_results import score_answer
 from lawbench_core.leaderboard import confusion, item_view
 from lawbench_core.leaderboard.item_view import Item, Side
-from lawbench_core.ui.pages.leaderboard.frame import Viewing, render_board
+from lawbench_core.ui.pages.leaderboard.view import Viewing
 from lawbench_core.wording import message
 
 PAGE_SIZE = 10
@@ -29,29 +29,25 @@ def show(
     read: str = "",
     page: int = 1,
 ) -> Response:
-    row, reading = catalog.get_task(task), view.reading_for(task)
-    sides = [view.contender(key) for key in (a, b) if key]
+    row, reading = catalog.get_task(task), view.scored_reading
+    sides = [view.entrant(key) for key in (a, b) if key]
     if not a or any(task not in side.tasks for side in sides):
         raise HTTPException(404, message("board.items.no_answers", task=task))
-    marked = [side.marked(task, reading) for side in sides]
-    items = item_view.items(marked[0], marked[1] if b else None, reading, access.is_open)
+    scored = [side.answers(task, reading) for side in sides]
+    items = item_view.items(scored[0], scored[1] if b else None, reading, access.is_open)
     filters = item_view.filters(task, reading, paired=bool(b))
     only = only if only in filters else "all"
     chosen = [item for item in items if not gold or confusion.involves(item, gold, read)]
     kept = [*filter(filters[only], chosen)]
     pages = max(1, -(-len(kept) // PAGE_SIZE))
     page = min(max(1, page), pages)
-    return render_board(
-        view.request,
+    return view.render(
         "leaderboard/items.html",
-        "/leaderboard" if row.suite == "lawbench" else f"/leaderboard/{row.suite}",
-        view=view,
         task=row,
         reading=reading,
         sides=sides,
-        tasks=catalog.tasks(),
-        offered=[contender for contender in view.field if task in contender.tasks],
-        totals=[scoring.aggregate(task, own.scores(reading), view.split, reading) for own in marked],
+        offered=[entrant for entrant in view.entrants if task in entrant.tasks],
+        totals=[scoring.aggregate(task, own.scores(reading), view.split, reading) for own in scored],
         query={
             "task": task,
             "a": a,
@@ -61,7 +57,7 @@ def show(
             "read": read or None,
         },
         counts={name: sum(map(keeps, chosen)) for name, keeps in filters.items()},
-        withheld=len(marked[0].answers.answers) - len(items),
+        withheld=len(scored[0].answers.answers) - len(items),
         items=[_explained(item, reading) for item in kept[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]],
         page=page,
         pages=pages,

@@ -1,80 +1,169 @@
-"""Upload answer files, and see what they scored."""
+"""Upload answers or results, and see what they scored. They are kept under a token in a cookie."""
+
+import secrets
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
-from lawbench_core import catalog
-from lawbench_core.answers.answer_sets import Part
-from lawbench_core.data import spreadsheets
-from lawbench_core.errors import InputError, excerpt
-from lawbench_core.leaderboard import ranking
-from lawbench_core.leaderboard import uploads as limits
-from lawbench_core.leaderboard.uploads import Upload
-from lawbench_core.ui.pages.leaderboard.frame import View, Viewing, render_board, uploads
+from lawbench_core import access, catalog, settings
+from lawbench_core.answers.answer_sets import Part, TaskResult
+from lawbench_core.answers.batch import Outcome
+from lawbench_core.answers.records import SUFFIXES
+from lawbench_core.errors import LawBenchError, excerpt
+from lawbench_core.leaderboard import entrants, kept, uploads
+from lawbench_core.leaderboard.kept import Kept
+from lawbench_core.leaderboard.rows import Row
+from lawbench_core.ui.jobs import Jobs
+from lawbench_core.ui.pages.leaderboard import board
+from lawbench_core.ui.pages.leaderboard.view import COOKIE, View, Viewing
 from lawbench_core.ui.shell import redirect
 from lawbench_core.wording import message
 
 PATIENCE_SECONDS = 1.0
 
 router = APIRouter()
+_uploads = Jobs[Outcome](in_turn=True)
+
+
+class Busy(LawBenchError):
+    http_status = 429
+
+
+@dataclass(frozen=True)
+class Card:
+    """One model's upload."""
+
+    view: View
+    kept: Kept
+    row: Row | None  # None while its board is made, or if nothing has a score
+    results: list[TaskResult]
+
+    @property
+    def key(self) -> str:
+        return entrants.key_of(self.kept.owner, self.kept.model)
+
+    @property
+    def result(self) -> dict[str, Any] | None:
+        """In the suite's own file format, if it has one."""
+        if not self.kept.task:
+            return kept.result_of(self.kept)
+        return self.view.board.rules.write_result(self.results) if self.results else None
 
 
 @router.get("/leaderboard/upload")
 def show(view: Viewing) -> Response:
-    upload = view.uploaded
-    finished = upload is not None and upload.finished.wait(PATIENCE_SECONDS)
-    return render_board(
-        view.request,
+    token = view.upload or view.request.cookies.get(COOKIE, "")
+    job = _uploads.get(token)
+    waiting = job is not None and not job.wait(PATIENCE_SECONDS)
+    view = View(view.request, view.suite, view.split, view.reading, view.upload)  # with what was just kept
+    cards, awaited = [], None
+    for own in [] if waiting else kept.by_row(view.uploads):
+        if own[0].suite == view.suite:
+            card = _view_of(view, own[0])
+            made, making = board.current(card, PATIENCE_SECONDS)
+            awaited = awaited or (making and (card, making))
+            row = next((r for r in made.rows if (r.origin, r.model) == (own[0].owner, own[0].model)), None)
+            cards.append(Card(card, own[0], None if making else row, [] if making else _results(card, own)))
+    page = view.render(
         "leaderboard/upload.html",
-        "/leaderboard",
-        view=view,
-        finished=finished,
-        limits=limits,
-        tasks=ranking.TASKS,
-        suffixes=spreadsheets.SUFFIXES,
+        job=job,
+        waiting=waiting,
+        token=token,
+        cards=cards,
+        awaited=awaited,
+        limits=uploads,
+        suffixes=SUFFIXES,
     )
+    return _with_cookie(page, view.request, view.request.cookies.get(COOKIE) or secrets.token_urlsafe(16))
 
 
 @router.post("/leaderboard/upload")
-async def receive(request: Request) -> Response:
-    parts, fields = await posted(request)
-    upload = await run_in_threadpool(_start, request, parts, fields)
-    query = {"split": upload.split, "reading": upload.reading or None, "upload": upload.token}
-    return redirect(request, "/leaderboard/upload", **query)
-
-
-@router.get("/leaderboard/upload/progress")
-def progress(upload: str) -> dict[str, object]:
-    found = uploads.get(upload)
-    if found is None:
-        raise HTTPException(404, message("board.upload.gone"))
-    return {"done": found.done, "total": found.total, "finished": found.finished.is_set()}
-
-
-@router.post("/leaderboard/upload/forget")
-def forget(request: Request, upload: str) -> Response:
-    uploads.forget(upload)
-    return redirect(request, "/leaderboard/upload")
-
-
-async def posted(request: Request) -> tuple[list[Part], dict[str, str]]:
-    """The files and the other fields of an upload form."""
+async def receive(request: Request, suite: str = "", upload: str = "") -> Response:
     # The parser's own limit on files is a higher one, and has no message for the visitor.
     async with request.form(max_fields=10) as form:
         fields = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
         files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
-        if len(files) > limits.MAX_FILES:
-            raise InputError("board.upload.too_many_files", limit=limits.MAX_FILES)
         parts = [Part(_base_name(file.filename or ""), await file.read()) for file in files]
-    return parts, fields
+    return await run_in_threadpool(_start, request, parts, {"suite": suite, **fields}, upload)
 
 
-def _start(request: Request, parts: list[Part], fields: dict[str, str]) -> Upload:
-    view = View(request, fields.get("split") or "zero_shot", fields.get("reading", ""))
-    task = catalog.get_task(fields["task"]).id if fields.get("task") else None
-    return uploads.start(parts, excerpt(fields.get("model", "")), task, view.split, view.reading)
+@router.get("/leaderboard/upload/progress")
+def progress(upload: str) -> dict[str, object]:
+    if (job := _uploads.get(upload)) and not job.finished:
+        return job.state
+    if not (job and job.result and job.result.failures) and not kept.listed([kept.owner_of(upload)]):
+        raise HTTPException(404, message("board.upload.gone"))
+    return job.state if job else {"done": 0, "total": 0, "finished": True}
+
+
+@router.post("/leaderboard/upload/forget")
+def forget(request: Request, upload: str, row: str = "", suite: str | None = None) -> Response:
+    """The token stands in the address, so no other site can ask for this."""
+    kept.remove([own for own in kept.listed([kept.owner_of(upload)]) if row in ("", own.row_id)])
+    return redirect(request, "/leaderboard/upload", suite=suite)
+
+
+def download_result(view: Viewing, number: int = 0) -> Response:
+    found = [own for own in kept.by_row(view.uploads) if own[0].suite == view.suite][max(0, number) :]
+    if not found:
+        raise HTTPException(404, message("board.upload.gone"))
+    card = _view_of(view, found[0][0])
+    if (document := Card(card, found[0][0], None, _results(card, found[0])).result) is None:
+        raise HTTPException(404, message("board.upload.gone"))
+    name = f"result-{card.split}-{card.reading}.json"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return JSONResponse(document, headers=headers)
+
+
+def _start(request: Request, parts: list[Part], fields: dict[str, str], linked: str) -> Response:
+    task = catalog.get_task(fields["task"]) if fields.get("task") else None
+    suite = task.suite if task else fields["suite"]
+    view = View(request, suite, fields.get("split", ""), fields.get("reading", ""))
+    token = _own_token(request, linked)
+    running = _uploads.get(token)
+    if len(_uploads.under_way) >= uploads.MAX_WAITING or (running and not running.finished):
+        raise Busy("board.upload.busy")
+    split = fields.get("split") or view.chosen.default_split
+    model = excerpt(fields.get("model", ""))
+    upload = uploads.receive(kept.owner_of(token), parts, view.suite, split, model, task.id if task else None)
+    job = _uploads.start(token, partial(uploads.keep, upload, view.scored_reading, access.is_open))
+    job.wait(PATIENCE_SECONDS)
+    latest = kept.listed([upload.owner]) if job.finished and not (job.result and job.result.failures) else []
+    suite = latest[0].suite if latest else view.suite
+    query = {"split": fields.get("split"), "reading": fields.get("reading")} if suite == view.suite else {}
+    answer = redirect(request, "/leaderboard/upload", suite=suite, upload=token, **query)
+    return _with_cookie(answer, request, token)
+
+
+def _own_token(request: Request, linked: str) -> str:
+    """A link's token counts only where no cookie is kept, so nobody adds to another's uploads unawares."""
+    foreign = request.headers.get("sec-fetch-site") == "cross-site"
+    return (not foreign and (request.cookies.get(COOKIE) or linked)) or secrets.token_urlsafe(16)
+
+
+def _with_cookie(response: Response, request: Request, token: str) -> Response:
+    if request.headers.get("sec-fetch-site") == "cross-site" and request.method == "POST":
+        return response
+    lifetime = int(uploads.KEEP_FOR.total_seconds())
+    response.set_cookie(COOKIE, token, max_age=lifetime, httponly=True, samesite="lax")
+    if settings.on_space():  # which shows the app in a frame of another site
+        cookie = response.raw_headers.pop()[1].replace(b"SameSite=lax", b"SameSite=None; Secure; Partitioned")
+        response.raw_headers.append((b"set-cookie", cookie))
+    return response
+
+
+def _view_of(view: View, own: Kept) -> View:
+    return View(view.request, own.suite, own.split, own.reading or view.scored_reading, view.upload)
+
+
+def _results(view: View, own: list[Kept]) -> list[TaskResult]:
+    wanted = [(e, task.id) for e in entrants.of_kept(own) for task in view.chosen.tasks if task.id in e.tasks]
+    return entrants.results_of(wanted, view.scored_reading).results
 
 
 def _base_name(name: str) -> str:

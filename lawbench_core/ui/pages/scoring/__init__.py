@@ -7,7 +7,7 @@ from starlette.responses import HTMLResponse
 
 from lawbench_core import catalog
 from lawbench_core.ui.language import language_of
-from lawbench_core.ui.pages.scoring import downloads, findings, pad
+from lawbench_core.ui.pages.scoring import findings, pad
 from lawbench_core.ui.shell import NavEntry, fragment, render
 
 NAV = NavEntry("/scoring", "ui.nav.scoring", 20)
@@ -24,8 +24,8 @@ def overview(request: Request) -> HTMLResponse:
 
 @router.get("/scoring/faults")
 def faults(request: Request) -> HTMLResponse:
-    if (share := downloads.under_way(findings.files_of_all())) is not None:
-        return render(request, "scoring/waiting.html", tab="/scoring/faults", share=share)
+    if job := findings.fetching(findings.files_of_all()):
+        return render(request, "scoring/waiting.html", tab="/scoring/faults", job=job)
     return render(request, "scoring/faults.html", found=findings.all_faults())
 
 
@@ -44,8 +44,8 @@ def filled_pad(
 
 @router.get("/scoring/{task}")
 def task_page(request: Request, task: str) -> HTMLResponse:
-    if (share := downloads.under_way(findings.files_of_task(_lawbench_task(task)))) is not None:
-        return render(request, "scoring/waiting.html", tab="/scoring", share=share)
+    if job := findings.fetching(findings.files_of_task(_lawbench_task(task))):
+        return render(request, "scoring/waiting.html", tab="/scoring", job=job)
     found = findings.of_task(task)
     return render(request, "scoring/task.html", found=found, worked=findings.worked_example(task))
 

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from lawbench_core import access, catalog, settings
+from lawbench_core import access, settings
 from lawbench_core.data import download, packs
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.leaderboard.audit import demonstration
 from lawbench_core.leaderboard.audit.faults import Fault, find_faults, find_shared_cases
 from lawbench_core.leaderboard.audit.scale import Scale, measure_scale
+from lawbench_core.schema import Progress
 from lawbench_core.suites.lawbench import files
 from lawbench_core.suites.lawbench.tasks import TASKS
+from lawbench_core.ui.jobs import Job, Jobs
 
 SPLIT = "zero_shot"
+PATIENCE_SECONDS = 3.0
 
+_downloads = Jobs[None]()
 _measuring = threading.Lock()  # so that a class that opens the page at once measures once
 
 
@@ -40,6 +44,18 @@ def files_of_all() -> list[PublicFile]:
     return [files.data_file(task.id, split) for split in files.SPLITS for task in TASKS]
 
 
+def fetching(wanted: list[PublicFile]) -> Job[None] | None:
+    """The download, while it is under way."""
+
+    def fetch(progress: Progress) -> None:
+        for done, file in enumerate(wanted):
+            progress(file.path, done, len(wanted))
+            download.obtainable(file)
+
+    job = _downloads.start(tuple(wanted), fetch)
+    return None if job.wait(PATIENCE_SECONDS) else job
+
+
 def of_task(task_id: str) -> Findings:
     split = SPLIT if _at_hand(task_id) else packs.STARTER
     published = split == SPLIT and download.obtainable(files.results_file(SPLIT))
@@ -55,7 +71,7 @@ def all_faults() -> AllFaults:
 
 
 def worked_example(task_id: str) -> demonstration.Demonstration | None:
-    return demonstration.worked_example(list(filter(access.is_open, catalog.load(task_id, packs.STARTER))))
+    return demonstration.of_task(task_id, access.is_open)
 
 
 def _at_hand(task_id: str) -> bool:

@@ -6,8 +6,8 @@ from math import isclose
 from statistics import correlation, fmean
 
 from lawbench_core.answers.answer_sets import AnswerSet
+from lawbench_core.answers.task_results import counting, score_answers
 from lawbench_core.schema import JUDGE, Progress, Score
-from lawbench_core.suites.citation.results.summary import score_sets
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Agreement:
 
 
 def measure(sets: Sequence[AnswerSet], progress: Progress | None = None) -> list[Agreement]:
-    both = zip(sets, score_sets(sets, "offline", progress), score_sets(sets, JUDGE, progress), strict=True)
+    advance = counting(sets, progress)
+    both = ((own, score_answers(own, "offline"), score_answers(own, JUDGE, advance)) for own in sets)
     items = {
         answers.task: list(zip((answer.example.id for answer in answers.answers), ours, theirs, strict=True))
         for answers, ours, theirs in both

@@ -1,0 +1,157 @@
+"""The board of one suite, split and reading. Rows are ranked only where they are comparable."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import AnswerFile, TaskResult
+from lawbench_core.answers.batch import Outcome, noting_failure
+from lawbench_core.data import download, packs
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.leaderboard import entrants, kept, rows
+from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.leaderboard.kept import Kept
+from lawbench_core.leaderboard.rows import OVERALL, Cell, Row
+from lawbench_core.leaderboard.rules import BoardRules, rules_of
+from lawbench_core.schema import JUDGE, MANUAL, Message, Progress
+from lawbench_core.suite import Suite
+from lawbench_core.wording import message
+
+
+@dataclass(frozen=True)
+class Board:
+    suite: Suite
+    split: str
+    reading: str
+    rows: tuple[Row, ...] = ()  # the whole ones first, then those with fewer tasks, then the flawed
+    notes: tuple[Message, ...] = ()
+    failures: tuple[Message, ...] = ()
+
+    @classmethod
+    def empty(cls, suite: Suite, split: str | None = None, reading: str | None = None) -> "Board":
+        """Raises InputError if there can be no such board."""
+        split, readings = split or suite.default_split, rules_of(suite.id).readings
+        if split not in suite.splits and not packs.exists(split):
+            known = ", ".join([*suite.splits, *packs.names()])
+            raise InputError("results.unknown_split", split=excerpt(split), known=known)
+        if reading and reading not in readings:
+            raise InputError("results.unknown_reading", reading=excerpt(reading), known=", ".join(readings))
+        return cls(suite, split, reading or readings[0])
+
+    @property
+    def rules(self) -> BoardRules:
+        return rules_of(self.suite.id)
+
+    @property
+    def lacks_published(self) -> bool:
+        return not all(map(download.is_stored, self.rules.published_files(self.split)))
+
+    @property
+    def footnotes(self) -> list[Message]:
+        applying = {
+            "intervals": any(cell.interval for row in self.rows for cell in row.cells.values()),
+            "baselines": any(row.kind == "baseline" for row in self.rows),
+            "samples": any(row.kind == "sample" for row in self.rows),
+            "some_tasks": any(row.rank and not row.has_all_tasks for row in self.rows),
+            "flaws": any(row.flaws for row in self.rows),
+            "twins": any(row.twin for row in self.rows),
+        }
+        general = [message(f"board.note.{note}") for note, applies in applying.items() if applies]
+        return [*self.rules.footnotes(self), *general]
+
+    def with_rows(self, more: Iterable[Row], outcome: Outcome | None = None) -> "Board":
+        outcome = outcome or Outcome()
+        return replace(
+            self,
+            rows=_ranked(self.rules, [*self.rows, *more]),
+            notes=(*self.notes, *outcome.notes),
+            failures=(*self.failures, *outcome.failures),
+        )
+
+    def with_results(self, outcome: Outcome) -> "Board":
+        """With the published figures, and a row for each model of the outcome."""
+        groups, made = self._grouped(outcome), []
+        for figures in self.rules.published(self.split):
+            results = groups.pop(("published", figures.model), {})
+            if self.reading == figures.reading:
+                made.append(rows.of_figures(self.suite, "published", figures, results))
+            elif results:
+                same_tasks = replace(figures, scores={task: figures.scores[task] for task in results})
+                twin = rows.of_figures(self.suite, "published", same_tasks)
+                made.append(replace(rows.of_results(results), twin=twin))
+        return self.with_rows([*made, *map(rows.of_results, groups.values())], outcome)
+
+    def with_kept(self, found: Sequence[Kept], progress: Progress | None = None) -> "Board":
+        found = [row for row in found if (row.suite, row.split) == (self.suite.id, self.split)]
+        outcome, reported = self._results(entrants.of_kept(found), progress), []
+        for row in (row for row in found if row.reading == self.reading):
+            with noting_failure(row.model, outcome):
+                reported.append(rows.of_figures(self.suite, row.owner, kept.figures_of(row)))
+        return self.with_rows([*reported, *map(rows.of_results, self._grouped(outcome).values())], outcome)
+
+    def gathered(
+        self,
+        runs: Sequence[AnswerFile],
+        score: Callable[[list[AnswerFile]], Outcome],
+        progress: Progress | None = None,
+    ) -> "Board":
+        """With all that is not in the store. Fetches the published figures and the data, if it can."""
+        for file in self.rules.published_files(self.split):
+            download.obtainable(file)
+        own = [file for file in entrants.of_suite(self.suite, runs) if file.split in (self.split, None)]
+        here = [*filter(entrants.is_here, entrants.published(self.suite, self.split)), *own]
+        outcome = Outcome() if self.reading in (JUDGE, MANUAL) else score(here)
+        others = entrants.samples(self.suite, self.split)
+        if self.reading != JUDGE:
+            others += filter(_has_data, entrants.trivial(self.suite, self.split))
+        outcome.add(self._results(others, progress))
+        return self.with_results(outcome)
+
+    def _results(self, wanted: Sequence[Entrant], progress: Progress | None) -> Outcome:
+        pairs = [(entrant, task) for entrant in wanted for task in entrant.tasks]
+        return Outcome() if self.reading == JUDGE else entrants.results_of(pairs, self.reading, progress)
+
+    def _grouped(self, outcome: Outcome) -> dict[tuple[str, str], dict[str, TaskResult]]:
+        """By origin and model, then by task. What does not belong is noted in the outcome."""
+        groups: dict[tuple[str, str], dict[str, TaskResult]] = defaultdict(dict)
+        for result in outcome.results:
+            if result.split != self.split or catalog.suite_of(result.task) is not self.suite:
+                outcome.notes.append(message("board.other_split", file=result.file, split=result.split))
+            elif result.aggregate.score is not None:
+                used = groups[result.origin, result.model].setdefault(result.task, result)
+                if used is not result:
+                    twice = message("board.twice", file=result.file, used=used.file, task=result.task)
+                    outcome.notes.append(twice)
+                elif entrants.kind_of(result.origin) == "run" and not result.coverage.sampled:
+                    outcome.notes += result.notes
+        return groups
+
+
+def _has_data(entrant: Entrant) -> bool:
+    suite = catalog.suite_of(next(iter(entrant.tasks)))
+    tasks = entrant.tasks if entrant.split in suite.splits else ()
+    return all(download.obtainable(file) for task in tasks for file in suite.data_files(task, entrant.split))
+
+
+def _ranked(rules: BoardRules, unranked: Sequence[Row]) -> tuple[Row, ...]:
+    """A row is ranked on the tasks that it has, among the sound rows that have them all."""
+    sound = [row.scores for row in unranked if not row.flaws and row.kind != "baseline"]
+
+    def ranked(row: Row) -> Row:
+        scores = row.scores
+        overall = rules.overall(scores, sound)
+        cells = {name: cell for name, cell in row.cells.items() if name != OVERALL}
+        if overall is None:
+            return replace(row, cells=cells)
+        cells[OVERALL] = replace(row.cells.get(OVERALL, Cell(overall)), score=overall)
+        if row.flaws or row.kind == "baseline":
+            return replace(row, cells=cells)
+        rivals = [{task: other[task] for task in scores} for other in sound if other.keys() >= scores.keys()]
+        ahead = sum((rules.overall(rival, sound) or 0.0) > overall for rival in rivals)
+        return replace(row, cells=cells, rank=1 + ahead, rivals=len(rivals))
+
+    def order(row: Row) -> tuple[object, ...]:
+        return bool(row.flaws), -len(row.scores), -(row.overall or 0.0), row.model
+
+    return tuple(sorted(map(ranked, unranked), key=order))

@@ -1,0 +1,107 @@
+"""Boards and results from what a command is given: paths, or the names of models whose answers are known."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from lawbench_core import catalog, scoring
+from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet
+from lawbench_core.answers.batch import Outcome, noting_failure, score_file, score_files, score_with_items
+from lawbench_core.answers.discovery import discover, some
+from lawbench_core.answers.loading import read_answers
+from lawbench_core.answers.score_cache import score_cached
+from lawbench_core.answers.task_results import mark
+from lawbench_core.data import decoding, packs
+from lawbench_core.errors import InputError
+from lawbench_core.leaderboard import entrants, kept, rows
+from lawbench_core.leaderboard.board import Board
+from lawbench_core.leaderboard.rules import rules_of
+from lawbench_core.schema import MANUAL, Progress
+from lawbench_core.store.location import StoreUnavailable
+from lawbench_core.suite import Suite
+from lawbench_core.wording import message
+
+
+def board_with(empty: Board, paths: Sequence[Path], progress: Progress) -> Board:
+    """The board with everything on this machine, and with the answers and result files at these paths."""
+    outcome, reported, others = Outcome(notes=empty.rules.adopt()), [], []
+    for path in paths:
+        content = decoding.read_bytes(path) if path.is_file() else b""
+        match empty.rules.read_result(content, str(path), alone=False):
+            case None:
+                others.append(path)
+            case AnswerSet() as answers:
+                reported.append(
+                    rows.of_results({answers.task: mark(answers, empty.reading, keep_items=True)})
+                )
+            case document:
+                figures = empty.rules.figures(document)
+                if (figures.split, figures.reading) == (empty.split, empty.reading):
+                    reported.append(rows.of_figures(empty.suite, f"{kept.SHARED}:{path}", figures))
+                else:
+                    scale = {"split": figures.split, "reading": figures.reading}
+                    outcome.notes.append(message("board.other_scale", file=str(path), **scale))
+    found = entrants.runs(others, empty.split)
+    outcome.add(Outcome([], found.notes, found.failures))
+    board = empty.with_rows(reported, outcome).gathered(
+        found.files, lambda files: score_files(files, empty.reading, progress, score_cached), progress
+    )
+    try:
+        return board.with_kept(kept.listed(kept.PUBLIC), progress)
+    except StoreUnavailable as error:
+        return board.with_rows([], Outcome(failures=[error.message]))
+
+
+def results_of(
+    side: str,
+    suite: Suite | None,
+    tasks: Sequence[str],
+    split: str | None,
+    reading: str | None,
+    progress: Progress,
+) -> Outcome:
+    """One model's results with their items. `side` is a path, or the name of a model on a board."""
+    outcome, path = Outcome(), Path(side)
+    suite = suite or (catalog.suite_of(tasks[0]) if tasks else None)
+    if not path.exists() and (named := _named(side, suite or catalog.suite_with(split), split)):
+        wanted = [task for task in named.tasks if task in tasks or not tasks]
+        files = [source for task in wanted if isinstance(source := named.tasks[task], AnswerFile)]
+        if files:
+            return score_files(files, reading, progress, score_with_items)
+        under = scoring.resolve_reading(next(iter(named.tasks)), reading)
+        return entrants.results_of([(named, task) for task in wanted], under, progress)
+    found = discover([path], tasks, split)
+    outcome.add(Outcome([], found.notes, found.failures))
+    files = entrants.of_suite(suite, found.files) if suite else found.files
+    outcome.add(score_marked(files, reading, progress, keep_items=True))
+    models = list(dict.fromkeys(f"{result.model} ({result.split})" for result in outcome.results))
+    if len(models) > 1:
+        raise InputError("board.compare.several_models", path=side, models=some(models))
+    if not models and not outcome.failures:
+        raise InputError("results.no_files", path=side)
+    return outcome
+
+
+def score_marked(
+    files: Sequence[AnswerFile], reading: str | None, progress: Progress, *, keep_items: bool
+) -> Outcome:
+    """Like `score_files`; but answers that wait for marks get those that were kept for them."""
+    by_hand = [f for f in files if f.task and (reading or catalog.suite_of(f.task).default_reading) == MANUAL]
+    others = [file for file in files if file not in by_hand]
+    outcome = score_files(others, reading, progress, score_with_items if keep_items else score_file)
+    for file in by_hand:
+        with noting_failure(file.name, outcome):
+            for answers in read_answers(file, identify=True):
+                outcome.notes += rules_of(catalog.get_task(answers.task).suite).adopt()
+                outcome.results.append(mark(kept.with_marks(answers), reading, keep_items=keep_items))
+    return outcome
+
+
+def _named(name: str, suite: Suite, split: str | None) -> entrants.Entrant | None:
+    rows_kept = []
+    with suppress(StoreUnavailable):
+        rules_of(suite.id).adopt()
+        rows_kept = kept.listed(kept.PUBLIC)
+    splits = [split] if split else [suite.default_split, packs.STARTER]
+    known = (entrant for own in splits for entrant in entrants.everyone(suite, own, (), rows_kept))
+    return next((entrant for entrant in known if entrant.model == name), None)

@@ -1,0 +1,160 @@
+"""One model's row of a board, from its scored answers or from figures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import TaskResult, pooled_measures
+from lawbench_core.leaderboard import entrants
+from lawbench_core.leaderboard.rules import Figures, rules_of
+from lawbench_core.schema import Message
+from lawbench_core.suite import Suite
+from lawbench_core.wording import message
+
+OVERALL = "overall"
+
+
+@dataclass(frozen=True)
+class Cell:
+    score: float
+    abstention_rate: float | None = None
+    interval: tuple[float, float] | None = None
+    partial: bool = False  # not all of its items, or of its tasks
+    remark: Message | None = None  # which trivial answer it is
+
+
+@dataclass(frozen=True)
+class Row:
+    suite: Suite
+    origin: str
+    model: str
+    reading: str
+    cells: Mapping[str, Cell]  # by task, by level, and OVERALL if the suite's rule gives one
+    flaws: tuple[Message, ...] = ()  # why it cannot be ranked
+    measures: Mapping[str, float] = field(default_factory=dict)
+    signatures: tuple[str, ...] = ()
+    notes: str = ""  # those of a result file
+    rank: int | None = None  # on the tasks that it has
+    rivals: int = 0  # how many rows that rank is among
+    twin: "Row | None" = None  # the published figures for the same tasks, on another reading's board
+
+    @property
+    def key(self) -> str:
+        return entrants.key_of(self.origin, self.model)
+
+    @property
+    def kind(self) -> entrants.Kind:
+        return entrants.kind_of(self.origin)
+
+    @property
+    def name(self) -> Message:
+        return entrants.name_of(self.origin, self.model)
+
+    @property
+    def overall(self) -> float | None:
+        return self.cells[OVERALL].score if OVERALL in self.cells else None
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {task.id: self.cells[task.id].score for task in self.suite.tasks if task.id in self.cells}
+
+    @property
+    def has_all_tasks(self) -> bool:
+        return len(self.scores) == len(self.suite.tasks)
+
+    @property
+    def marks(self) -> list[Message]:
+        """All that sets it apart from a whole row."""
+        lacking = message("board.mark.some_tasks", count=len(self.scores), total=len(self.suite.tasks))
+        return [*([] if self.has_all_tasks else [lacking]), *self.flaws]
+
+    @property
+    def standing(self) -> Message:
+        """Its rank, and on what."""
+        which = "none" if self.rank is None else "whole" if self.has_all_tasks else "some_tasks"
+        return message(f"board.standing.{which}", rank=self.rank, rivals=self.rivals, count=len(self.scores))
+
+
+def of_results(results: Mapping[str, TaskResult]) -> Row:
+    """One model's results, by task."""
+    first = next(iter(results.values()))
+    suite = catalog.suite_of(first.task)
+    cells = {
+        task: Cell(
+            result.aggregate.score or 0.0,
+            result.aggregate.abstention_rate,
+            partial=result.partial,
+            remark=result.notes[0] if first.origin == "baseline" else None,
+        )
+        for task, result in results.items()
+    }
+    reasons = {
+        "partial": any(result.partial for result in results.values()),
+        "sampled": any(result.coverage.sampled for result in results.values()),
+        "other_items": any(
+            r.coverage.foreign or r.aggregate.n > (r.coverage.expected or r.aggregate.n)
+            for r in results.values()
+        ),
+    }
+    flaws = [message(f"board.mark.{flaw}") for flaw, applies in reasons.items() if applies]
+    shortfalls = {m.key: m for r in results.values() if (m := suite.shortfall(r.aggregate.signature))}
+    return Row(
+        suite,
+        first.origin,
+        first.model,
+        first.reading,
+        _with_means(suite, cells, results, {}),
+        flaws=(*flaws, *shortfalls.values()),
+        measures=pooled_measures(results.values()),
+        signatures=tuple(dict.fromkeys(str(result.aggregate.signature) for result in results.values())),
+    )
+
+
+def of_figures(suite: Suite, origin: str, figures: Figures, results: Mapping[str, TaskResult] = {}) -> Row:
+    """`results` are those of the answers at hand, which add intervals and the true abstention rates."""
+    results = {task: r for task, r in results.items() if not suite.shortfall(r.aggregate.signature)}
+    rates = {**figures.abstention_rates, **{t: r.aggregate.abstention_rate for t, r in results.items()}}
+    cells = {
+        task: Cell(score, rates.get(task), partial=figures.partial) for task, score in figures.scores.items()
+    }
+    answered = suite.published_answers(figures.split).get(figures.model, cells)
+    unseen = {
+        task: (cell.score, size)
+        for task, cell in cells.items()
+        if task not in answered and (size := suite.size(task, figures.split))
+    }
+    return Row(
+        suite,
+        origin,
+        figures.model,
+        figures.reading,
+        _with_means(suite, cells, results, unseen),
+        flaws=(message("board.mark.partial"),) if figures.partial else (),
+        measures=figures.measures,
+        notes=figures.notes,
+    )
+
+
+def _with_means(
+    suite: Suite,
+    cells: dict[str, Cell],
+    results: Mapping[str, TaskResult],
+    unseen: Mapping[str, tuple[float, int]],
+) -> dict[str, Cell]:
+    """With the means of each level and of all tasks, and with intervals."""
+    groups = {OVERALL: suite.tasks, **catalog.levels(suite.id)}
+    means = {name: [task.id for task in tasks if task.id in cells] for name, tasks in groups.items()}
+    for name, tasks in means.items():
+        if own := [cells[task] for task in tasks]:
+            rates = [cell.abstention_rate for cell in own if cell.abstention_rate is not None]
+            partial = len(own) < len(groups[name]) or any(cell.partial for cell in own)
+            cells[name] = Cell(fmean(c.score for c in own), fmean(rates) if rates else None, partial=partial)
+    if not results:
+        return cells
+    from lawbench_core.statistics.resampling import score_intervals
+
+    if not rules_of(suite.id).overall_is_mean:
+        del means[OVERALL]
+    intervals = score_intervals({task: result.items for task, result in results.items()}, means, unseen)
+    return {name: replace(cell, interval=intervals.get(name)) for name, cell in cells.items()}

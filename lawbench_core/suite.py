@@ -1,0 +1,123 @@
+"""A suite: all that is particular to one benchmark. The product knows suites by this class alone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from lawbench_core.data.sources import PublicFile
+from lawbench_core.schema import Difference, Example, Grounds, Message, Progress, Score, Signature, Task
+
+# Scores an answer. With the last argument false it may leave out evidence and the parts that only explain.
+Scorer = Callable[[Task, Example, str, bool], Score]
+
+
+class Suite:
+    """A suite needs an id, tasks and a reading. Its items come from `load`, or from a starter pack.
+
+    What needs a higher layer stands in modules of the suite's package, which `catalog.extension` finds:
+    `board` (its rules for the leaderboard), `pages` and `commands`.
+    """
+
+    id: str
+    tasks: tuple[Task, ...]
+    readings: Mapping[str, Scorer]  # the default first
+    lenient_reading: str | None = None  # takes an answer as it was meant, where the default one does not
+    splits: Mapping[str, str] = {}  # the version of each split's data; packs are not listed
+    assets: Path | None = None  # a plug-in's folder with text/, starter/ and templates/
+    usual_models: tuple[str, ...] = ()  # those whose published answers are fetched unasked
+    split_patterns: Mapping[str, str] = {}  # how the names of other tools' files spell each split
+    structured = False  # whether a file may give a gold as JSON, and one answer as a list of lines
+
+    @property
+    def name(self) -> Message:
+        return Message(f"{self.id}.name")
+
+    @property
+    def default_split(self) -> str:
+        return next(iter(self.splits), "starter")
+
+    @property
+    def default_reading(self) -> str:
+        return next(iter(self.readings))
+
+    # Data
+
+    def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
+        """The items of one of `splits`."""
+        raise NotImplementedError
+
+    def data_files(self, task_id: str, split: str) -> Sequence[PublicFile]:
+        """What `load` would download."""
+        return ()
+
+    def size(self, task_id: str, split: str) -> int | None:
+        """How many items there are, where that is known without the data."""
+        return None
+
+    def published_answers(self, split: str) -> Mapping[str, Mapping[str, PublicFile]]:
+        """By model and task, the usual models first."""
+        return {}
+
+    # Answer files
+
+    def split_of_prompts(self, prompts: Sequence[str]) -> str | None:
+        """Where stored prompts show which split was asked."""
+        return None
+
+    def question_in_prompt(self, task_id: str, prompt: str, reading: str | None = None) -> str:
+        """For a task whose score depends on the question as the model got it."""
+        return ""
+
+    def cautions(self, file: str, prompts: Sequence[str], scores: Sequence[Score]) -> list[Message]:
+        """What a reader of this file's score should be told."""
+        return []
+
+    # Items
+
+    def excludes(self, example: Example) -> bool:
+        """Whether scoring leaves the item out, whatever the answer."""
+        return False
+
+    def case_text(self, example: Example) -> str:
+        """Equal for items that rest on one case."""
+        return example.question
+
+    def model_prompt(self, example: Example) -> str:
+        return example.prompt
+
+    def grounds(self, example: Example, score: Score | None) -> Grounds | None:
+        return None
+
+    # Golds. All of these give the gold away.
+
+    def gold_labels(self, example: Example) -> list[str]:
+        """For a task whose scores have the chosen labels as `read`."""
+        return [example.gold]
+
+    def ideal_answer(self, example: Example) -> str:
+        """The gold, spelt as the default reading wants it."""
+        return example.gold
+
+    def ceiling(self, example: Example) -> Message | None:
+        """Why no text earns full marks under the default reading, if that is so."""
+        return None
+
+    # Scores
+
+    def difference(self, example: Example, answer: str, default: Score, lenient: Score) -> Difference | None:
+        return None
+
+    def measures(self, example: Example, answer: str, score: Score) -> Mapping[str, tuple[float, float]]:
+        """Figures beside the score, each a numerator and a denominator that are summed over the items."""
+        return {}
+
+    def shortfall(self, signature: Signature) -> Message | None:
+        """What the scorer lacked, if a later download could change the score."""
+        return None
+
+    def score_marks(self, example: Example, answer: str, marks: object, explain: bool) -> Score:
+        """For a suite with the reading "manual": the score by its graders' marks, which are JSON data."""
+        raise NotImplementedError
+
+    def sample_marks(self, example: Example, sample: str) -> object:
+        """The marks that come with one of an item's sample answers, if any do."""
+        return None

@@ -1,0 +1,200 @@
+"""Give a model's answers the judge's or a person's marks, keep them, and write them as a file."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lawbench_core import settings
+from lawbench_core.answers.answer_sets import Answer, AnswerSet, Coverage
+from lawbench_core.answers.discovery import discover
+from lawbench_core.answers.loading import read_answers
+from lawbench_core.answers.task_results import counting, score_answers
+from lawbench_core.data import decoding
+from lawbench_core.data.atomic import write_atomically
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.leaderboard import kept
+from lawbench_core.schema import JUDGE, Document, Example, Message, Progress
+from lawbench_core.suites.rubric import TASK, marks
+from lawbench_core.suites.rubric.definitions import placing
+from lawbench_core.suites.rubric.overrides import Graders
+from lawbench_core.suites.rubric.rubrics import from_gold
+from lawbench_core.wording import message
+
+FORMAT = "lawbench-rubric-grades"
+VERSION = 1
+
+
+def graders_of(answer: Answer) -> Graders:
+    return Graders.of(answer.example, answer.marks)
+
+
+def name_of(model: str, split: str) -> str:
+    digest = hashlib.sha256(json.dumps([model, split]).encode()).hexdigest()[:8]
+    return re.sub(r"[^A-Za-z0-9]+", "-", f"{model[:40]}-{split[-30:]}-{digest}").strip("-")
+
+
+def answer_sets(paths: Sequence[Path], split: str | None) -> tuple[list[AnswerSet], list[Message]]:
+    """The answers to rubric tasks under these paths, and what the user should be told."""
+    found = discover(paths, [TASK.id], split)
+    sets = [answers for file in found.files for answers in read_answers(file, identify=True)]
+    if not sets:
+        cause = (
+            found.failures[0] if found.failures else message("rubric.wrong.no_answers", path=str(paths[0]))
+        )
+        raise InputError(cause.key, **cause.values)
+    for answer in (answer for answers in sets for answer in answers.answers):
+        with placing(answer.place):
+            from_gold(answer.example.gold)
+    return sets, [*found.notes, *found.failures]
+
+
+def judged(answers: AnswerSet, progress: Progress | None = None) -> tuple[AnswerSet, list[Message]]:
+    """With the judge's marks, and why any answer that was put to it is ungraded."""
+    scored = list(
+        zip(answers.answers, score_answers(answers, JUDGE, counting([answers], progress)), strict=True)
+    )
+    marked = (
+        _marked(answer, graders_of(answer).with_score(answer.example, score)) for answer, score in scored
+    )
+    causes = [
+        message("results.at", place=answer.example.id, cause=score.summary)
+        for answer, score in scored
+        if score.value is None and answer.text is not None
+    ]
+    return replace(answers, answers=tuple(marked)), causes
+
+
+def with_marks(answers: AnswerSet, by_item: Mapping[str, object]) -> AnswerSet:
+    """A person's marks as JSON, each under an item's full or own id."""
+    items = list(answers.answers)
+    own = {item.example.item.own: n for n, item in enumerate(items)}
+    positions = own | {item.example.id: n for n, item in enumerate(items)}
+    for name, document in by_item.items():
+        if name not in positions:
+            known = excerpt(", ".join(own), 200)
+            raise InputError("rubric.marks.unknown", key="--marks", id=excerpt(name), known=known)
+        item = items[positions[name]]
+        with placing(item.example.id):
+            person = marks.from_json(from_gold(item.example.gold), document)
+        items[positions[name]] = _marked(item, replace(graders_of(item), person=person))
+    return replace(answers, answers=tuple(items))
+
+
+def store(answers: AnswerSet) -> tuple[AnswerSet, list[Message]]:
+    """Marks already kept for the same answers stay, unless there are new and complete ones."""
+    notes = adopt_files()
+
+    def merged(before: AnswerSet | None) -> AnswerSet:
+        items, outdated = {item.example.id: item for item in (before.answers if before else ())}, 0
+        for item in answers.answers:
+            old, new = items.get(item.example.id), graders_of(item)
+            if old and (old.text, old.example.gold) == (item.text, item.example.gold):
+                earlier = graders_of(old)
+                item = _marked(
+                    item, Graders(earlier.with_judge(new.judge).judge, new.person or earlier.person)
+                )
+            elif old and graders_of(old).marks:
+                outdated += 1
+            items[item.example.id] = item
+        if before and outdated:
+            file = str(_set_aside(before))
+            notes.append(message("rubric.note.replaced", count=outdated, model=answers.model, kept=file))
+        coverage = replace(answers.coverage, expected=max(answers.coverage.expected or 0, len(items)))
+        return replace(answers, answers=tuple(items.values()), coverage=coverage)
+
+    return kept.answers_of(kept.change(kept.place_of(kept.GRADED, answers), merged)), notes
+
+
+def override(place: kept.Kept, item_id: str, document: object) -> None:
+    def changed(answers: AnswerSet | None) -> AnswerSet:
+        if answers is None:
+            raise kept.Gone("board.upload.gone")
+        return with_marks(answers, {item_id: document})
+
+    kept.change(place, changed)
+
+
+def adopt_files() -> list[Message]:
+    """The first release kept grades as files. Each is taken into the store once, and left as it is."""
+    problems = []
+    for path in sorted(_folder().glob("*.json")):
+        from lawbench_core.store import server_values
+
+        try:
+            content = decoding.read_bytes(path)
+            adopted = f"adopted:{hashlib.sha256(content).hexdigest()}"
+            if not server_values.get(adopted):
+                kept.keep(kept.GRADED, parse(content, path.name), unless_there=True)
+                server_values.put(adopted, True)
+        except InputError as error:
+            problems.append(error.message)
+    return problems
+
+
+def parse(content: bytes, file: str) -> AnswerSet:
+    try:
+        document = json.loads(decoding.decode(content, file))
+        with placing(file):
+            if document["format"] != FORMAT:
+                raise InputError("rubric.wrong.grades", file=file)
+            if document["version"] != VERSION:
+                raise InputError("rubric.wrong.version", version=excerpt(document["version"]), known=VERSION)
+            items = tuple(map(_answer, document["items"]))
+        model, split, expected = document["model"], document["split"], int(document["expected"])
+        if not items or not isinstance(model, str) or not isinstance(split, str):
+            raise InputError("rubric.wrong.grades", file=file)
+        return AnswerSet(model, kept.GRADED, file, TASK.id, split, items, Coverage(expected, joined=True))
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        raise InputError("rubric.wrong.grades", file=file) from error
+
+
+def dump(answers: AnswerSet) -> bytes:
+    items = [
+        {
+            "id": item.example.id,
+            "question": item.example.question,
+            "documents": [document.name for document in item.example.documents],
+            "gold": item.example.gold,
+            "answer": item.text,
+            **graders_of(item).to_json(),
+        }
+        for item in answers.answers
+    ]
+    head = {"format": FORMAT, "version": VERSION, "model": answers.model, "split": answers.split}
+    document = head | {"expected": answers.coverage.expected, "items": items}
+    return json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "backslashreplace")
+
+
+def _answer(item: Mapping[str, object]) -> Answer:
+    match item:
+        case {
+            "id": str(name),
+            "question": str(question),
+            "gold": str(gold),
+            "documents": list(documents),
+            "answer": str() | None as text,
+        }:
+            named = tuple(Document(str(document)) for document in documents)
+            example = Example(name, TASK.id, "", question, gold, documents=named)
+            return _marked(Answer(example, text, message("core.named", name=name)), Graders.of(example, item))
+    raise TypeError
+
+
+def _marked(answer: Answer, graders: Graders) -> Answer:
+    return replace(answer, marks=graders.to_json())
+
+
+def _set_aside(answers: AnswerSet) -> Path:
+    content = dump(answers)
+    name = f"{name_of(answers.model, answers.split)}-{hashlib.sha256(content).hexdigest()[:8]}.json"
+    write_atomically(path := _folder() / "replaced" / name, content)
+    return path
+
+
+def _folder() -> Path:
+    return settings.home() / "rubric-grades"

@@ -1,0 +1,87 @@
+"""A model's answer beside its rubric. On the host's own machine it takes marks, and downloads tasks."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from starlette.datastructures import FormData
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from lawbench_core import access
+from lawbench_core.answers.answer_sets import Answer
+from lawbench_core.errors import Withheld
+from lawbench_core.leaderboard import entrants
+from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.schema import MANUAL, ItemId
+from lawbench_core.suites.rubric import SUITE, TASK, files, marks
+from lawbench_core.suites.rubric.grades import graders_of, name_of, override
+from lawbench_core.suites.rubric.rubrics import from_gold
+from lawbench_core.ui import rubric_views
+from lawbench_core.ui.listening import is_local
+from lawbench_core.ui.pages.leaderboard.view import View
+from lawbench_core.ui.shell import redirect
+
+router = APIRouter(prefix="/leaderboard/rubric")
+
+
+async def _hosts_form(request: Request) -> FormData:
+    """Only from this machine, and not from another site that is open in its browser."""
+    origin = request.headers.get("origin")
+    if not is_local(request) or (origin and origin.partition("://")[2] != request.headers.get("host")):
+        raise Withheld("rubric.wrong.not_local")
+    return await request.form()
+
+
+HostsForm = Annotated[FormData, Depends(_hosts_form)]
+
+
+@router.post("/fetch")
+def fetch(request: Request, form: HostsForm) -> RedirectResponse:
+    if (split := str(form.get("split"))) not in files.VERSIONS:
+        raise HTTPException(404)
+    files.fetch(split)
+    return redirect(request, "/", task=TASK.id, split=split)
+
+
+@router.get("/answer")
+def show_answer(
+    request: Request, grades: str, id: str, upload: str = "", saved: bool = False
+) -> HTMLResponse:
+    view = View(request, SUITE.id, ItemId.parse(id).split, upload=upload)
+    entrant, item, following = _answer(view, grades, id)
+    return view.render(
+        "rubric/answer.html",
+        entrant=entrant,
+        sheet=rubric_views.sheet(item.example, item.text or "", graders_of(item)),
+        following=following,
+        local=entrant.kind != "sample" and is_local(request),
+        saved=saved,
+    )
+
+
+@router.post("/answer")
+def mark_answer(request: Request, grades: str, id: str, form: HostsForm, upload: str = "") -> Response:
+    view = View(request, SUITE.id, ItemId.parse(id).split, upload=upload)
+    entrant, item, _ = _answer(view, grades, id)
+    for row in view.kept:
+        if (entrants.key_of(row.owner, row.model), row.split, row.task) == (entrant.key, view.split, TASK.id):
+            override(row, id, marks.to_json(marks.from_form(from_gold(item.example.gold), form)))
+            return redirect(
+                request, f"{router.prefix}/answer", grades=grades, id=id, upload=upload or None, saved=1
+            )
+    raise HTTPException(404)
+
+
+def _answer(view: View, name: str, item_id: str) -> tuple[Entrant, Answer, str | None]:
+    """With the id of the answer after it. `name` is an entrant's key, or the name in its report."""
+    for entrant in view.entrants:
+        if TASK.id in entrant.tasks and name in (entrant.key, name_of(entrant.model, entrant.split)):
+            given = [
+                answer
+                for answer in entrant.answers(TASK.id, MANUAL).answers.answers
+                if answer.text is not None
+            ]
+            for position, item in enumerate(given, 1):
+                if item.example.id == item_id:
+                    access.require_open(item.example)
+                    return entrant, item, given[position].example.id if given[position:] else None
+    raise HTTPException(404)

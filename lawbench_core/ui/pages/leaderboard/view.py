@@ -1,0 +1,146 @@
+"""What the leaderboard's pages share: which suite, split and reading a link asks for, and whose answers."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request
+from starlette.responses import HTMLResponse, Response
+
+from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import AnswerFile
+from lawbench_core.data import exports, packs
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.leaderboard import entrants, kept, sheets
+from lawbench_core.leaderboard.board import Board
+from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.leaderboard.kept import Kept
+from lawbench_core.leaderboard.rules import rules_of
+from lawbench_core.schema import JUDGE, Message
+from lawbench_core.store.location import StoreUnavailable
+from lawbench_core.suite import Suite
+from lawbench_core.ui.shell import render, url
+from lawbench_core.wording import message
+
+COOKIE = "lawbench_uploads"
+
+
+@dataclass
+class View:
+    """Every link between these pages carries these on. What a link leaves out is the likeliest."""
+
+    request: Request
+    suite: str = ""
+    split: str = ""
+    reading: str = ""
+    upload: str = ""  # the token of someone's uploads; the visitor's own is in a cookie too
+
+    def __post_init__(self) -> None:
+        self.problems: list[Message] = []
+        self.suite = self.suite or self._likely_suite()
+        known = self.splits
+        if self.split and self.split not in known:  # which also keeps a link from naming a file
+            raise InputError("results.unknown_split", split=excerpt(self.split), known=", ".join(known))
+        split, reading = next(scale for scale in self._scales() if self.split in ("", scale[0]))
+        self.board = Board.empty(self.chosen, split, self.reading or reading)
+        self.split, self.reading = self.board.split, self.board.reading
+
+    @property
+    def chosen(self) -> Suite:
+        return catalog.get_suite(self.suite)
+
+    @property
+    def scored_readings(self) -> list[str]:
+        """A page never calls a judge, which would spend the host's key."""
+        return [reading for reading in self.board.rules.readings if reading != JUDGE]
+
+    @property
+    def scored_reading(self) -> str:
+        return self.reading if self.reading in self.scored_readings else self.scored_readings[0]
+
+    @cached_property
+    def runs(self) -> list[AnswerFile]:
+        found = entrants.of_suite(self.chosen, entrants.runs().files)
+        return [file for file in found if packs.is_name(file.split or "")]
+
+    @cached_property
+    def tokens(self) -> dict[str, str]:
+        """By owner."""
+        given = (self.upload, self.request.cookies.get(COOKIE))
+        return {kept.owner_of(token): token for token in given if token}
+
+    @cached_property
+    def kept(self) -> list[Kept]:
+        """Of every suite: the visitor's own, then what everyone sees."""
+        try:
+            self.problems += [note for suite in catalog.suites() for note in rules_of(suite.id).adopt()]
+            found = kept.listed([*self.tokens, *kept.PUBLIC])
+        except StoreUnavailable as error:
+            self.problems.append(error.message)
+            return []
+        return sorted(found, key=lambda row: row.owner in kept.PUBLIC)
+
+    @property
+    def uploads(self) -> list[Kept]:
+        return [row for row in self.kept if row.owner in self.tokens]
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        return entrants.everyone(self.chosen, self.split, self.runs, self.kept)
+
+    @property
+    def splits(self) -> list[str]:
+        """A teacher's pack is not listed just because it is installed."""
+        used = [file.split or "" for file in self.runs] + [
+            r.split for r in self.kept if r.suite == self.suite
+        ]
+        return list(dict.fromkeys([*self.chosen.splits, packs.STARTER, *filter(packs.is_name, used)]))
+
+    def entrant(self, key: str) -> Entrant:
+        for entrant in self.entrants:
+            if entrant.key == key:
+                return entrant
+        raise HTTPException(
+            404, message("board.upload.gone" if key.startswith("upload:") else "board.no_such_model")
+        )
+
+    def link(self, path: str, **query: object) -> str:
+        return url(self.request, path, **(self.carried() | query))
+
+    def carried(self) -> dict[str, object]:
+        return {
+            "suite": self.suite,
+            "split": self.split,
+            "reading": self.reading,
+            "upload": self.upload or None,
+        }
+
+    def render(self, template: str, /, **context: Any) -> HTMLResponse:
+        """For a template that extends leaderboard/frame.html."""
+        return render(self.request, template, view=self, sheets=sheets, **context)
+
+    def _likely_suite(self) -> str:
+        if task := self.request.query_params.get("task"):
+            return catalog.get_task(task).suite
+        return catalog.suite_with(self.split).id
+
+    def _scales(self) -> list[tuple[str, str]]:
+        """Splits and readings, those with something to show first."""
+        first = self.chosen.default_split
+        published = [(first, "")] if rules_of(self.suite).published_files(first) else []
+        used = [(row.split, row.reading) for row in self.kept if row.suite == self.suite]
+        used += [(file.split or "", "") for file in self.runs]
+        has_starter = any(packs.STARTER in packs.names(task.id) for task in self.chosen.tasks)
+        rest = [(split, "") for split in [packs.STARTER] * has_starter + self.splits]
+        return [scale for scale in (*published, *used, *rest) if scale[0] in self.splits]
+
+
+Viewing = Annotated[View, Depends(View)]
+
+
+def download(sheet: exports.Sheet, name: str, kind: str) -> Response:
+    kind = exports.kind_named(kind)
+    name = re.sub(r"[^A-Za-z0-9_+-]", "_", f"{name}-{sheet.title}")
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"', "Cache-Control": "no-store"}
+    return Response(exports.render(sheet, kind), media_type=exports.MEDIA_TYPES[kind], headers=headers)
