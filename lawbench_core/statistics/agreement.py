@@ -15,7 +15,6 @@ from statistics import correlation, fmean
 class Paired:
     """Two scorers' values for the same answers. A figure is None where it is undefined."""
 
-    same: int
     mean_difference: float | None  # the first less the second
     mean_gap: float | None  # the same without its sign
     correlation: float | None
@@ -23,12 +22,11 @@ class Paired:
 
 def paired(pairs: Sequence[tuple[float, float]]) -> Paired:
     if not pairs:
-        return Paired(0, None, None, None)
+        return Paired(None, None, None)
     first, second = zip(*pairs, strict=True)
     return Paired(
-        same=sum(isclose(a, b) for a, b in pairs),
         mean_difference=fmean(a - b for a, b in pairs),
-        mean_gap=fmean(abs(a - b) for a, b in pairs),
+        mean_gap=fmean(0.0 if isclose(a, b) else abs(a - b) for a, b in pairs),
         correlation=correlation(first, second) if len(set(first)) > 1 and len(set(second)) > 1 else None,
     )
 

@@ -209,6 +209,13 @@ def test_a_book_is_imported_from_a_clone_and_then_works_offline(book_home):
     assert index.path().is_file() and law.search("定金")
 
 
+def test_a_law_is_imported_from_another_home(mirror, home, tmp_path, monkeypatch):
+    fetched = law.show("盗窃罪")
+    monkeypatch.delenv("LAWBENCH_MIRROR")
+    monkeypatch.setenv("LAWBENCH_HOME", str(tmp_path))
+    assert run("data", "import", home)["ready"] == 1 and law.show("盗窃罪") == fetched
+
+
 def test_a_damaged_index_is_removed_with_a_message():
     index.path().parent.mkdir()
     index.path().write_bytes(b"not an index" * 100)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isclose
-from statistics import correlation, fmean
+from statistics import fmean
 
 from lawbench_core.answers.answer_sets import AnswerSet
 from lawbench_core.answers.task_results import counting, score_answers
 from lawbench_core.schema import JUDGE, Progress, Score
+from lawbench_core.statistics.agreement import paired
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,11 @@ def _agreement(task: str, items: Sequence[tuple[str, Score, Score]]) -> Agreemen
         return Agreement(task, 0, ungraded)
     offline, judge = [a for _, a, _ in graded], [b for _, _, b in graded]
     gaps = sorted((-abs(a - b), name) for name, a, b in graded if not isclose(a, b))
-    varied = len(set(offline)) > 1 and len(set(judge)) > 1
+    both = paired(list(zip(offline, judge, strict=True)))
     return Agreement(
         *(task, len(graded), ungraded, fmean(offline), fmean(judge)),
         same=1 - len(gaps) / len(graded),
-        mean_gap=sum(-gap for gap, _ in gaps) / len(graded),
-        correlation=correlation(offline, judge) if varied else None,
+        mean_gap=both.mean_gap,
+        correlation=both.correlation,
         differing=tuple(name for _, name in gaps),
     )
