@@ -3,28 +3,40 @@
 import hashlib
 import inspect
 import json
-from collections.abc import Callable
-from contextlib import suppress
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
+
+import diskcache
 
 from lawbench_core import catalog, settings
 from lawbench_core.answers.answer_sets import AnswerFile, Coverage, ItemScore, TaskResult
 from lawbench_core.answers.batch import Outcome, score_with_items
 from lawbench_core.answers.loading import content_of
-from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import LawBenchError
 from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Aggregate, Bilingual, Message, Signature
 from lawbench_core.version import __version__
 
-VERSION = 1
+VERSION = 2
+_KEPT_BYTES = 500_000_000
+_FAULTS = (OSError, sqlite3.Error, diskcache.Timeout)
 _SCORING_CODE = ("answers", "data", "graders", "leaderboard", "metrics")
 _SCORING_LIBRARIES = ("cn2an", "eyecite", "opencc", "pypinyin", "reporters-db", "rjieba", "rouge-chinese")
+
+
+class _NoPickles(diskcache.Disk):  # type: ignore[misc]
+    """We store only JSON. A pickle that someone else put there could run code."""
+
+    def fetch(self, mode: int, *stored: object) -> object:
+        return None if mode == diskcache.core.MODE_PICKLE else super().fetch(mode, *stored)
 
 
 def score_cached(file: AnswerFile, reading: str | None) -> Outcome:
@@ -42,18 +54,36 @@ def score_cached(file: AnswerFile, reading: str | None) -> Outcome:
 
 def cached(slot: object, content: object, compute: Callable[[], Outcome]) -> Outcome:
     """A slot holds only its latest content, so the cache does not grow while a run does."""
-    path = settings.home() / "cache" / "scores" / f"{_digest(ascii(slot).encode())[:32]}.json"
     key = _digest(ascii((slot, content, _code_version())).encode())
-    with suppress(OSError, ValueError, LookupError, TypeError):  # whatever else is there is scored anew
-        stored = json.loads(path.read_bytes(), object_hook=_revive_message)
+    with suppress(*_FAULTS, ValueError, LookupError, TypeError), _opened() as kept:  # else it is scored anew
+        stored = json.loads(kept[ascii(slot)], object_hook=_revive_message)
         if stored["version"] == VERSION and stored["key"] == key:
             return Outcome([_revive(result) for result in stored["results"]])
     outcome = compute()
     if not outcome.failures and not outcome.notes and all(map(_is_final, outcome.results)):
         results = [asdict(replace(r, items=())) | {"items": r.items} for r in outcome.results]
-        with suppress(OSError):
-            write_atomically(path, json.dumps({"version": VERSION, "key": key, "results": results}).encode())
+        with suppress(*_FAULTS), _opened() as kept:
+            kept[ascii(slot)] = json.dumps({"version": VERSION, "key": key, "results": results})
     return outcome
+
+
+@contextmanager
+def _opened() -> Iterator[diskcache.Cache]:
+    """The folder may be deleted or damaged while a server runs. It is then begun again."""
+    folder = settings.home() / "cache" / "scores"
+    if not (folder / diskcache.core.DBNAME).exists():
+        _cache_in.cache_clear()
+    try:
+        yield _cache_in(folder)
+    except sqlite3.DatabaseError as error:
+        if not isinstance(error, sqlite3.OperationalError):  # which is a lock or a full disk
+            shutil.rmtree(folder)
+        raise
+
+
+@lru_cache(maxsize=1)  # opening takes longer than reading
+def _cache_in(folder: Path) -> diskcache.Cache:
+    return diskcache.Cache(folder, disk=_NoPickles, size_limit=_KEPT_BYTES)
 
 
 def _is_final(result: TaskResult) -> bool:

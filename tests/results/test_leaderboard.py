@@ -111,10 +111,28 @@ def test_the_cache_follows_content_reading_and_code(tmp_path, home, monkeypatch)
     assert cached().aggregate.score < 1 and cached("corrected").reading == "corrected" and len(calls) == 3
     monkeypatch.setattr(score_cache, "_code_version", lambda: "another")
     fresh = cached()
-    stored = list(home.glob("cache/scores/*.json"))
-    for entry in stored:
-        entry.write_text('{"version": 2', encoding="utf-8")
-    assert cached() == fresh and (len(calls), len(stored)) == (5, 2)
+    with score_cache._opened() as kept:
+        assert len(kept) == 2
+        for slot in list(kept):
+            kept[slot] = '{"version": 2'
+    assert cached() == fresh and len(calls) == 5
+    shutil.rmtree(home / "cache")
+    assert cached() == cached() == fresh and len(calls) == 6
+    shutil.rmtree(home / "cache")
+    (home / "cache/scores").mkdir(parents=True)
+    (home / "cache/scores/cache.db").write_bytes(b"not a database" * 100)
+    score_cache._cache_in.cache_clear()
+    assert cached() == cached() == fresh and len(calls) == 7
+
+
+def test_the_cache_is_bounded_and_reads_no_pickle(monkeypatch):
+    monkeypatch.setattr(score_cache, "_KEPT_BYTES", 2_000_000)
+    with score_cache._opened() as kept:
+        kept["pickled"] = {"an": "object"}
+        assert kept["pickled"] is None
+        for number in range(60):
+            kept[str(number)] = "x" * 100_000
+        assert kept.volume() <= 2_000_000 and "59" in kept
 
 
 def test_compare_command(tmp_path):
