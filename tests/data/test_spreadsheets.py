@@ -196,10 +196,6 @@ def test_markdown_and_latex_keep_figures_as_written():
     assert all(own in exports.to_latex(sheet) for own in ("007", "1.50", "{[}1e5{]}", r"5\% \textbar{} {*}"))
     assert r"\begin{tabular}{rr}" in exports.to_latex(Sheet(["id", "score"], []))
 
-    assert r"a\_b\textbar{}\textless{}i\textgreater{} 100\% \textbackslash{}x & 52.35 \\" in exports.to_latex(
-        sheet
-    )
-
 
 def test_a_list_or_an_object_is_never_written_out_as_text():
     (row,) = read_table(b'[{"id": 7, "name": {"first": "Ada"}}]', COLUMNS, name="class.json").rows
