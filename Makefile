@@ -15,9 +15,13 @@ lint: $(VENV)/.checks
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The property tests, with many more and random examples.
+# Rounds of the property tests on random examples. None starts after FUZZ_MINUTES.
+FUZZ_MINUTES ?= 10
 fuzz: $(VENV)/.checks
-	HYPOTHESIS_PROFILE=long $(BIN)/python -m pytest -m hypothesis --timeout 0
+	end=$$(($$(date +%s) + 60 * $(FUZZ_MINUTES))); while :; do \
+		HYPOTHESIS_PROFILE=long $(BIN)/python -m pytest -q -n 2 -m hypothesis --timeout 0 || exit 1; \
+		[ $$(date +%s) -lt $$end ] || break; \
+	done
 
 # Generate, a run and the judge against a real model server. Downloads about 1.5 GB.
 test-model: $(VENV)/.checks

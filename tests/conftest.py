@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import MIRROR, require
 
-# Seeded and quick by default; `make fuzz` picks the long, random profile.
+# Seeded and quick by default; each round of `make fuzz` is longer, and random.
 settings.register_profile(
     "quick",
     max_examples=60,
@@ -14,7 +14,7 @@ settings.register_profile(
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("long", settings.get_profile("quick"), max_examples=5000, derandomize=False)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=300, derandomize=False)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 # No test may reach the network or use the developer's own key and data.

@@ -13,16 +13,34 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
+import typer
 
+from lawbench_core import cli
 from tests.endpoint import endpoint
-from tests.support import LAWBENCH, ROOT, SHARED, free_port, lawbench
+from tests.support import LAWBENCH, ROOT, SHARED, command, free_port
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(r"(?ms)^```python\n(.*?)^```|^ *((?:lawbench|python app\.py|export) [^\n]*)")
 # The reference data has only one of the five citation files, and the scripted judge knows no rubric.
 PARTIAL = ("data fetch --suite citation", "rubric grade")
+# What a command must print, by its start; any other must print something.
+PRINTS = {
+    "score": r"\d\.\d\d .*\n(?s:.*)\|reading:\w+\|",
+    "run": r"\d+",
+    "leaderboard --suite": r"Overall(?s:.*)\d\.\d\d",
+    "leaderboard": r"GPT4|sample",
+    "compare": r"Difference(?s:.*)[+-]\d+\.\d\d",
+    "audit": r"Best trivial answer(?s:.*)\d\.\d\d",
+    "citation result": r"Hallucination rate: +\d",
+    "citation leaderboard": r"my-model",
+    "rubric score": r"Answer score: -?\d",
+    "data fetch": r"[1-9]\d* of [1-9]\d* files",
+    "law show": r"第.+条",
+}
 CITATION = "12 U.S. 345"
 VERDICT = {
     "citations": [CITATION],
@@ -63,8 +81,8 @@ def lay_out_files(page, folder):
 
 @contextmanager
 def listening(arguments, port, folder):
-    command = [sys.executable, *map(str, arguments), "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, env={**os.environ, "PYTHONPATH": str(ROOT)}) as server:
+    words = [sys.executable, *map(str, arguments), "--port", str(port)]
+    with subprocess.Popen(words, cwd=folder, env={**os.environ, "PYTHONPATH": str(ROOT)}) as server:
         try:
             while not answers(port):
                 assert server.poll() is None, arguments
@@ -84,6 +102,7 @@ def test_the_commands_and_examples_work(page, mirror, tmp_path, monkeypatch):
     folder = tmp_path / "work"
     folder.mkdir()
     lay_out_files(page, folder)
+    monkeypatch.chdir(folder)
     ports = {"8080": free_port(), "7860": free_port()}
     with ExitStack() as running:
         model = running.enter_context(endpoint(reply))
@@ -107,18 +126,57 @@ def test_the_commands_and_examples_work(page, mirror, tmp_path, monkeypatch):
                 with listening([*start, *arguments], free_port(), folder):
                     pass
             else:
-                run_command(arguments, folder)
+                run_command(arguments)
 
 
-def run_command(arguments, folder):
+def run_command(arguments):
     if "ID" in arguments:
-        arguments[arguments.index("ID")] = json.loads(lawbench("study", "list", "--json").stdout)["studies"][
+        arguments[arguments.index("ID")] = json.loads(command("study", "list", "--json").stdout)["studies"][
             0
         ]["id"]
     if arguments[0] == "run" and any("cat1" in argument for argument in arguments):
         arguments += ["--split", "starter"]
-    done = lawbench(*arguments, cwd=folder)
-    assert done.returncode == " ".join(arguments).startswith(PARTIAL), (arguments, done.stderr)
+    line, done = " ".join(arguments), command(*arguments)
+    assert done.returncode == line.startswith(PARTIAL), (line, done.stderr)
+    wanted = next((pattern for start, pattern in PRINTS.items() if line.startswith(start)), r"\w")
+    assert json.loads(done.stdout) if "--json" in arguments else re.search(wanted, done.stdout), (
+        line,
+        done.stdout,
+    )
+    for flag, written in pairwise(arguments):
+        if flag in ("-o", "--out") and "--dry-run" not in arguments:
+            assert any(
+                file.stat().st_size for file in (Path(written), *Path(written).glob("*")) if file.is_file()
+            ), line
+
+
+def commands(group):
+    yield group
+    for member in getattr(group, "commands", {}).values():
+        yield from commands(member)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_flags_settings_and_files_that_a_page_names_exist(page):
+    text, root = page.read_text(encoding="utf-8"), typer.main.get_command(cli.build())
+    flags = {
+        f for own in commands(root) for option in own.params for f in (*option.opts, *option.secondary_opts)
+    }
+    code = "".join(
+        path.read_text(encoding="utf-8")
+        for part in ("lawbench_core", "tests")
+        for path in (ROOT / part).rglob("*.py")
+    )
+    assert {
+        flag
+        for flag in re.findall(r"`(--[a-z][\w-]*)", text)
+        if flag not in flags and f'"{flag}"' not in code
+    } == set()
+    assert {name for name in re.findall(r"\bLAWBENCH_[A-Z_]+", text) if f'"{name}"' not in code} == set()
+    files = re.findall(r"`([\w/]+/\w+\.py)`", text)
+    assert [
+        name for name in files if not (ROOT / name).exists() and not (ROOT / "lawbench_core" / name).exists()
+    ] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

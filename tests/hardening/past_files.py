@@ -50,72 +50,72 @@ def citation_result(**fields):
     return result_file.read(json.dumps(document).encode(), "result.json")
 
 
-@past("scoring.MAX_ANSWER_LENGTH", "100,001 characters, and the limit is 100,000")
+@past("An answer, gold or question to score", "100,001 characters, and the limit is 100,000")
 def _(limit):
     scoring.score("1-2", "A" * (limit + 1), "正确答案：A。")
 
 
-@past("metrics.edits.alignment.MAX_PATHS", "more than 20,000 ways")
+@past("Cheapest alignments of a 2-1 answer, official reading", "more than 20,000 ways")
 def _(limit):
     return plain(scoring.score("2-1", "，" * 20, "甲" * 30, "甲" * 30).notes)
 
 
-@past("metrics.edits.steps.MAX_CELLS", "too long and too different")
+@past("The table that aligns a 2-1 answer", "too long and too different")
 def _(limit):
     side = int(limit**0.5) + 1
     scoring.score("2-1", "乙" * side, "甲" * side, "甲" * side)
 
 
-@past("suites.lawbench.numerals.MAX_NUMERAL_RUN", "['" + "1" * 41 + "', '" + "一十" * 20 + "一']")
+@past("A run of numerals, official reading", "['" + "1" * 41 + "', '" + "一十" * 20 + "一']")
 def _(limit):
     return [numerals.to_arabic((run * limit + run)[: limit + 1]) for run in ("一", "一十")]
 
 
-@past("metrics.words.MAX_RUN", "a word ends at 4000 of 4001")
+@past("A run of Chinese characters that form no word", "a word ends at 4000 of 4001")
 def _(limit):
     pieces = words.cut_words("龘" * (limit + 1))
     return f"a word ends at {len(''.join(pieces[:-1]))} of {len(''.join(pieces))}"
 
 
-@past("suites.citation.golds.MAX_UNPARSED", "more than 1,000 entries")
+@past("Entries of a citation gold that are no citations", "more than 1,000 entries")
 def _(limit):
     scoring.score("cat1", "None.", "\n".join(f"Treatise{number}" for number in range(limit + 1)))
 
 
-@past("suites.rubric.citations.MAX_CITATIONS", "too_many")
+@past("Quotations, or page references, in a rubric answer", "too_many")
 def _(limit):
     return citations.check(catalog.load("rubric", "starter")[1], "(Supply Agreement, p. 1) " * (limit + 1))[
         -1
     ]
 
 
-@past("graders.explaining.MAX_ROWS", "… and 1 more")
+@past("Rows in a table of evidence", "… and 1 more")
 def _(limit):
     cited = [f"{number + 1} U.S. 1" for number in range(limit + 1)]
     return plain(scoring.score("cat1", "; ".join(cited), "\n".join(cited)).evidence)
 
 
-@past("data.decoding.MAX_FILE_BYTES", "larger than the limit of 100 MB")
+@past("An answer file or a pack", "larger than the limit of 100 MB")
 def _(limit):
     records.read_records(sparse("answers.csv", limit + 1), "answers.csv")
 
 
-@past("data.grids.MAX_ROWS", "limit of 200,000 rows")
+@past("Rows or records in a file", "limit of 200,000 rows")
 def _(limit):
     records.read_records(b"id,prediction\n" + b"1,A\n" * limit, "answers.csv")
 
 
-@past("data.grids.MAX_CELLS", "limit of 5,000,000 cells")
+@past("Cells or JSON values in a file", "limit of 5,000,000 cells")
 def _(limit):
     records.read_records(b"id,prediction\n1,A" + b"," * limit, "answers.csv")
 
 
-@past("data.grids.MAX_UNPACKED_BYTES", "unpacks to more than the limit of 200 MB")
+@past("An xlsx file, unpacked", "unpacks to more than the limit of 200 MB")
 def _(limit):
     records.read_records(zipped({"xl/workbook.xml": blanks(limit + 1)}), "answers.xlsx")
 
 
-@past("data.grids.MAX_CHARACTERS", "limit of 100,000,000 characters")
+@past("The text in all cells of an xlsx file", "limit of 100,000,000 characters")
 def _(limit):
     """A hundred cells point to one long text."""
     with zipfile.ZipFile(io.BytesIO(exports.to_xlsx(exports.Sheet(["prediction"], [[0]] * 100)))) as archive:
@@ -130,18 +130,18 @@ def _(limit):
     records.read_records(zipped({name: [part] for name, part in parts.items()}), "answers.xlsx")
 
 
-@past("data.decoding.MAX_EXPANDED", "limit of 10,000,000 characters")
+@past("A YAML file with its aliases written out", "limit of 10,000,000 characters")
 def _(limit):
     task = f"- &task {{prompt: Q, criteria: [&text {'x' * (limit // 10_000)}{', *text' * 99}]}}\n"
     task_files.read_tasks((task + "- *task\n" * 99).encode(), "tasks.yaml")
 
 
-@past("data.pack_format.NAME", "up to 64 letters")
+@past("A pack's name", "up to 64 letters")
 def _(limit):
     packs.install(pack_format.Pack("p" * (limit + 1), "model-written", catalog.load("1-2", "starter")))
 
 
-@past("answers.discovery.MAX_DEPTH", "(['shallow'], ['results.too_deep'])")
+@past("Folders below one that is searched for answers", "(['shallow'], ['results.too_deep'])")
 def _(limit):
     deepest = Path("answers", *["folder"] * (limit - 1), "shallow", "deep")
     deepest.mkdir(parents=True)
@@ -151,79 +151,79 @@ def _(limit):
     return [file.model for file in found.files], [failure.key for failure in found.failures]
 
 
-@past("data.exports.MAX_CELL_LENGTH", "(32767, 'x…')")
+@past("A cell in an exported xlsx file", "(32767, 'x…')")
 def _(limit):
     workbook = exports.to_xlsx(exports.Sheet(["answer"], [["x" * (limit + 1)]], "answers"))
     _, [cell] = grids.workbook_grids(workbook, "answers.xlsx")["answers"][1]
     return len(cell), cell[-2:]
 
 
-@past("suites.rubric.task_files.MAX_FILE_BYTES", "larger than the limit of 20 MB")
+@past("A spreadsheet of tasks", "larger than the limit of 20 MB")
 def _(limit):
     importing.build_pack(sparse("tasks.csv", limit + 1))
 
 
-@past("suites.rubric.task_files.MAX_YAML_BYTES", "larger than the limit of 3 MB")
+@past("A YAML file of tasks", "larger than the limit of 3 MB")
 def _(limit):
     importing.build_pack(sparse("tasks.yaml", limit + 1))
 
 
-@past("suites.rubric.task_files.MAX_TASKS", "from 1 to 2,000 tasks")
+@past("Tasks in a file", "from 1 to 2,000 tasks")
 def _(limit):
     rows = "".join(f"Q{number},C,1\n" for number in range(limit + 1))
     task_files.read_tasks(f"prompt,criterion,points\n{rows}".encode(), "tasks.csv")
 
 
-@past("suites.rubric.rubrics.MAX_RULES", "at most 200 criteria")
+@past("Criteria and penalties of a task", "at most 200 criteria")
 def _(limit):
     rubric_task(criteria=["C"] * limit, penalties=[{"text": "P", "points": 1}])
 
 
-@past("suites.rubric.rubrics.MAX_POINTS", "at most 10,000")
+@past("Points of a criterion or penalty", "at most 10,000")
 def _(limit):
     rubric_task(criteria=[{"text": "C", "points": limit + 1}])
 
 
-@past("suites.rubric.marks.MAX_COUNT", "from 0 to 999")
+@past("Times that one penalty is counted", "from 0 to 999")
 def _(limit):
     marks.from_form(rubrics.from_gold(catalog.load("rubric", "starter")[1].gold), {"penalties:p1": limit + 1})
 
 
-@past("data.documents.MAX_DOCUMENT_BYTES", "larger than the limit of 50 MB")
+@past("A document", "larger than the limit of 50 MB")
 def _(limit):
     documents.extract(bytes(limit + 1), "letter.pdf")
 
 
-@past("data.documents.MAX_CHARACTERS", "more than 5,000,000 characters")
+@past("A document's text", "more than 5,000,000 characters")
 def _(limit):
     documents.extract(b"x" * (limit + 1), "letter.txt")
 
 
-@past("data.pdf_pages.MAX_PAGES", "more than 3,000 pages")
+@past("A PDF", "more than 3,000 pages")
 def _(limit):
     documents.extract(pdf(*["x"] * (limit + 1)), "letter.pdf")
 
 
-@past("data.docx_pages.MAX_UNPACKED_BYTES", "unpacks to more than the limit of 40 MB")
+@past("The text parts of a docx file, unpacked", "unpacks to more than the limit of 40 MB")
 def _(limit):
     documents.extract(zipped({"word/document.xml": blanks(limit + 1)}), "letter.docx")
 
 
-@past("suites.citation.result_file.MAX_BYTES", "larger than the limit of 0.1 MB")
+@past("A result file", "larger than the limit of 0.1 MB")
 def _(limit):
     result_file.read(b" " * (limit + 1), "result.json")
 
 
-@past("leaderboard.kept.MAX_MODEL_LENGTH", "“model” must be text of 1 to 200 characters")
+@past("The model's name in it", "“model” must be text of 1 to 200 characters")
 def _(limit):
     citation_result(model="m" * (limit + 1))
 
 
-@past("suites.citation.result_file.MAX_NOTES_LENGTH", "“notes” must be text of 1 to 2,000 characters")
+@past("The notes in it", "“notes” must be text of 1 to 2,000 characters")
 def _(limit):
     citation_result(notes="n" * (limit + 1))
 
 
-@past("suites.citation.building.opinions.MAX_OPINION_BYTES", "larger than the limit of 20 MB")
+@past("An opinion to build items from", "larger than the limit of 20 MB")
 def _(limit):
     opinions.read_opinion(sparse("opinion.json", limit + 1))

@@ -6,31 +6,32 @@ import os
 import threading
 import time
 from dataclasses import replace
+from datetime import timedelta
 from functools import cache
 from unittest import mock
 
 from starlette.testclient import TestClient
 
 from lawbench_core import catalog
-from lawbench_core.answers.answer_sets import Part
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.env import ors_server
-from lawbench_core.env.score_json import plain
 from lawbench_core.env.splits import Splits
-from lawbench_core.leaderboard.uploads import Uploads
+from lawbench_core.leaderboard.kept import owner_of
 from lawbench_core.models import client, hosting
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.quota import Allowance
+from lawbench_core.store import clock, database, tables
 from lawbench_core.ui.playground import event_input, navigation
 from lawbench_core.ui.server import create_app
 from tests.endpoint import Raw, Say, endpoint
 from tests.hardening.capped import Cases
+from tests.ui.test_leaderboard_routes import settled
 
 CASES = Cases()
 past = CASES.past
 
-ONE_ANSWER = [Part("1-2.csv", b"id,prediction\nstarter/1-2/0,A")]
+ONE_ANSWER = "id,prediction\nstarter/1-2/0,A"
 
 
 @cache
@@ -43,14 +44,17 @@ def post(path, **sent):
     return f"{reply.status_code} {reply.json()['error']}"
 
 
-def scored(uploads, parts):
-    upload = uploads.start(parts, "", None, "starter", "")
-    upload.finished.wait()
-    return upload
+def upload(rows):
+    """A new visitor's page of results, and their token."""
+    visitor().cookies.clear()
+    sent = visitor().post(
+        "/leaderboard/upload", files={"files": ("1-2.csv", rows)}, data={"split": "starter"}
+    )
+    return settled(visitor(), sent.url).text, sent.url.params["upload"]
 
 
-def failures(rows):
-    return plain(scored(Uploads(bool), [Part("1-2.csv", rows.encode())]).outcome.failures)
+def are_kept(*tokens):
+    return [visitor().get("/leaderboard/upload/progress", params={"upload": t}).is_success for t in tokens]
 
 
 def last_reply(replies):
@@ -65,39 +69,39 @@ def call(step):
         return last_reply(client.stream(Endpoint(server.url, "model", ""), "Q"))
 
 
-@past("ui.middleware.MAX_BODY_BYTES", "413 That is more than the 1 MB")
+@past("A request", "413 That is more than the 1 MB")
 def _(limit):
     return post("/s/study/join", content=bytes(limit + 1))
 
 
-@past("ui.pages.scoring.BODY_LIMITS", "413 That is more than the 4 MB")
+@past("A request to the scratch pad", "413 That is more than the 4 MB")
 def _(limit):
     return post("/scoring/pad", content=bytes(limit + 1))
 
 
-@past("ui.pages.organiser.BODY_LIMITS", "413 That is more than the 12 MB")
+@past("A request to the organiser's pages", "413 That is more than the 12 MB")
 def _(limit):
     return post("/organiser/packs", content=bytes(limit + 1))
 
 
-@past("env.ors_server.MAX_BODY_BYTES", "413 That is more than the 2 MB")
+@past("A request to the ORS server", "413 That is more than the 2 MB")
 def _(limit):
     server = ors_server.Server(Splits(["starter"]), max_open=1)
     reply = TestClient(server.app).post("/create", content=bytes(limit + 1))
     return f"{reply.status_code} {reply.json()['detail']}"
 
 
-@past("ui.playground.event_input.MAX_FIELD_LENGTH", "more than 500 characters")
+@past("A search, or a visitor's model name or endpoint", "more than 500 characters")
 def _(limit):
     event_input.parse_wish(json.dumps({"query": "x" * (limit + 1)}))
 
 
-@past("ui.playground.event_input.MAX_KEY_LENGTH", "more than 4,000 characters")
+@past("A visitor's key", "more than 4,000 characters")
 def _(limit):
     event_input.parse_wish(json.dumps({"key": "x" * (limit + 1)}))
 
 
-@past("ui.playground.navigation.MAX_HITS", "30 of 31")
+@past("Hits of a search", "30 of 31")
 def _(limit):
     item = replace(catalog.load("3-7", "starter")[0], question="needle")
     packs.install(Pack("own", "model-written", tuple(replace(item, id=str(n)) for n in range(limit + 1))))
@@ -105,71 +109,85 @@ def _(limit):
     return f"{len(hits)} of {count}"
 
 
-@past("leaderboard.uploads.MAX_BYTES", "413 That is more than the 60 MB")
+@past("An upload", "413 That is more than the 60 MB")
 def _(limit):
     return post("/leaderboard/upload", content=bytes(limit + 1))
 
 
-@past("leaderboard.uploads.MAX_FILES", "at most 100 files")
+@past("Files in an upload", "at most 100 files")
 def _(limit):
     return post("/leaderboard/upload", files=[("files", ("1-2.csv", b"x"))] * (limit + 1))
 
 
-@past("leaderboard.uploads.MAX_ANSWERS", "past its limit on answers")
+@past("Answers in an upload", "past its limit on answers")
 def _(limit):
-    return failures("id,prediction\n" + "0,A\n" * (limit + 1))
+    return upload("id,prediction\n" + "0,A\n" * (limit + 1))[0]
 
 
-@past("leaderboard.uploads.MAX_MODELS", "limit of 10 models")
+@past("One visitor's models", "can have 10 models")
 def _(limit):
-    return failures("id,prediction,model\n" + "".join(f"starter/1-2/0,A,m{n}\n" for n in range(limit + 1)))
+    return upload("id,prediction,model\n" + "".join(f"starter/1-2/0,A,m{n}\n" for n in range(limit + 1)))[0]
 
 
-@past("leaderboard.uploads.MAX_WAITING", "Other uploads are being scored")
+@past("Uploads being scored or waiting, one a visitor", "[303, 303, 303, 429]")
 def _(limit):
-    uploads = Uploads(allowed=lambda _: threading.Event().wait())
-    for _ in range(limit + 1):
-        uploads.start(ONE_ANSWER, "", None, "starter", "")
+    go, replies = threading.Event(), []
+    with mock.patch("lawbench_core.access.is_open", lambda _: go.wait()):
+        for _ in range(limit + 1):
+            visitor().cookies.clear()
+            sent = visitor().post(
+                "/leaderboard/upload", files={"files": ("1-2.csv", ONE_ANSWER)}, follow_redirects=False
+            )
+            replies.append(sent)
+    go.set()
+    for sent in replies[:limit]:
+        settled(visitor(), sent.headers["location"].removeprefix(".."))
+    return [sent.status_code for sent in replies]
 
 
-@past("leaderboard.uploads.KEEP_SECONDS", "[True, False]")
+@past("How long uploads are kept, after a visitor's last one", "[False, True]")
 def _(limit):
-    uploads = Uploads(bool)
-    young, old = (scored(uploads, ONE_ANSWER) for _ in range(2))
-    young.received, old.received = time.monotonic() - limit + 60, time.monotonic() - limit - 1
-    return [bool(uploads.get(upload.token)) for upload in (young, old)]
+    now, tokens = clock.now(), []
+    for age in (timedelta(limit, 60), timedelta(limit, -60), timedelta()):
+        with mock.patch.object(clock, "now", return_value=now - age):
+            tokens.append(upload(ONE_ANSWER)[1])
+    return are_kept(*tokens[:2])
 
 
-@past("leaderboard.uploads.KEEP_BYTES", "[False, True]")
+@past("Room for all visitors' uploads, compressed", "[True, False]")
 def _(limit):
-    uploads = Uploads(bool)
-    older, newer = (scored(uploads, ONE_ANSWER) for _ in range(2))
-    newer.size = limit + 1 - older.size
-    return [bool(uploads.get(upload.token)) for upload in (older, newer)]
+    oldest, kept = upload(ONE_ANSWER)[1], []
+    for size in (limit - 10_000, limit):
+        with database.writing() as connection:
+            connection.execute(tables.results.update().values(size=0))
+            connection.execute(tables.results.update().filter_by(owner=owner_of(oldest)).values(size=size))
+        upload(ONE_ANSWER)
+        kept += are_kept(oldest)
+    return kept
 
 
-@past("models.replies.MAX_ANSWER", "The reply is too long")
+@past("A model's answer", "The reply is too long")
 def _(limit):
     call(Say("x" * (limit + 1), piece=10_000))
 
 
-@past("models.replies.MAX_TEXT", "The reply is too long")
+@past("The answer with its reasoning", "The reply is too long")
 def _(limit):
     call(Say("x", reasoning="x" * limit, piece=100_000))
 
 
-@past("models.replies.MAX_DOCUMENT", "The reply is too long")
+@past("A reply that is not streamed, or one event of a stream", "The reply is too long")
 def _(limit):
     call(Raw(b"{" + b" " * limit))
 
 
-@past("models.replies.MAX_STREAM", "The reply is too long")
+@past("A streamed reply", "The reply is too long")
 def _(limit):
     comment = b":".ljust(2**16 - 1) + b"\n"
     call(Raw([*[comment] * (limit // len(comment)), b"\n"], content_type="text/event-stream"))
 
 
-@past("models.client.DEADLINE", "300 seconds")
+@past("One call", "300 seconds")
 def _(limit):
     """The clock jumps once the endpoint has the call."""
     now, skipped = time.monotonic, []
@@ -182,7 +200,7 @@ def _(limit):
         call(stall)
 
 
-@past("models.hosting.HOST_MAX_TOKENS", "4096 ['models.notice.length']")
+@past("Generate on the host's key", "4096 ['models.notice.length']")
 def _(limit):
     with endpoint(Say("x", finish="length")) as server, mock.patch.dict(os.environ, server.env):
         reply = last_reply(hosting.generate(hosting.Caller("visitor"), "Q", exposed=True))
@@ -190,13 +208,16 @@ def _(limit):
     return f"{asked} {[notice.key for notice in reply.notices]}"
 
 
-@past("settings.visitor_cap", "You have used today's 20 calls")
+@past(
+    "One visitor's calls on the host's key, unless `LAWBENCH_VISITOR_CAP` is set",
+    "You have used today's 20 calls",
+)
 def _(limit):
     for _ in range(limit + 1):
         Allowance("visitor", day="2030-01-01").spend()
 
 
-@past("settings.daily_cap", "This site has used today's 500 calls")
+@past("All visitors' calls on it, unless `LAWBENCH_DAILY_CAP` is set", "This site has used today's 500 calls")
 def _(limit):
     for number in range(limit + 1):
         Allowance(str(number), day="2030-01-01").spend()

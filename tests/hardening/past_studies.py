@@ -19,12 +19,12 @@ past = CASES.past
 CHECK = {"question": "Q", "options": ["a", "b", "c", "d"], "answer": "A"}
 
 
-@past("studies.definition_file.MAX_FILE_BYTES", "larger than 2 MB")
+@past("A definition file", "larger than 2 MB")
 def _(limit):
     definition_file.from_bytes(b" " * (limit + 1), "study.yaml")
 
 
-@past("studies.definition.MAX_ITEMS", "10,001 items, and the limit is 10,000")
+@past("Items", "10,001 items, and the limit is 10,000")
 def _(limit):
     short = replace(catalog.load("3-7", "starter")[0], explanation=None, samples={}, instruction="")
     items = (replace(short, id=str(n), case=str(n), question=str(n)) for n in range(limit + 1))
@@ -32,12 +32,12 @@ def _(limit):
     make_study(items=[{"task": "3-7", "split": "many"}])
 
 
-@past("studies.definition.MAX_SELECTIONS", "at most 200 entries")
+@past("Entries under `items` or `practice`", "at most 200 entries")
 def _(limit):
     define(items=[{"task": "1-2"}] * (limit + 1))
 
 
-@past("studies.definition.MAX_PARTICIPANTS", "All places are taken")
+@past("Participants, or lines of a roster", "All places are taken")
 def _(limit):
     study = make_study()
     with database.writing() as connection:
@@ -45,63 +45,63 @@ def _(limit):
     enrolment.join(study.id, "甲")
 
 
-@past("studies.definition.MAX_NAME_LENGTH", "up to 100 characters")
+@past("A name, an id or a completion code", "up to 100 characters")
 def _(limit):
     enrolment.join(make_study().id, "甲" * (limit + 1))
 
 
-@past("studies.definition.MAX_PROSE_LENGTH", "at most 20,000 characters")
+@past("A title, label, consent text or instruction", "at most 20,000 characters")
 def _(limit):
     define(consent="x" * (limit + 1))
 
 
-@past("studies.definition.MAX_LINE_LENGTH", "at most 1,000 characters")
+@past("An option of an attention check, or a picked id", "at most 1,000 characters")
 def _(limit):
     define(attention_checks=[CHECK | {"options": ["x" * (limit + 1), "b", "c", "d"]}])
 
 
-@past("studies.definition.MAX_ATTEMPTS", "at most 20.")
+@past("Attempts at an item", "at most 20.")
 def _(limit):
     define(attempts=limit + 1)
 
 
-@past("studies.definition.MAX_MINUTES", "at most 100000")
+@past("A time limit", "at most 100000")
 def _(limit):
     define(time_limit_minutes=limit + 1)
 
 
-@past("studies.definition.MAX_CHECKS", "at most 20 entries")
+@past("Attention checks", "at most 20 entries")
 def _(limit):
     define(attention_checks=[CHECK] * (limit + 1))
 
 
-@past("studies.definition.MAX_BACKGROUND_QUESTIONS", "at most 50 entries")
+@past("Background questions", "at most 50 entries")
 def _(limit):
     define(background=[{"id": str(number), "label": "Q"} for number in range(limit + 1)])
 
 
-@past("studies.definition.MAX_OPTIONS", "at most 100 entries")
+@past("Options of a background question", "at most 100 entries")
 def _(limit):
     define(background=[{"id": "q", "label": "Q", "options": list(map(str, range(limit + 1)))}])
 
 
-@past("studies.participation.MAX_BACKGROUND_LENGTH", "within 1,000 characters")
+@past("An answer to a background question", "within 1,000 characters")
 def _(limit):
     study = make_study(background=[{"id": "q", "label": "Q"}])
     participation.give_background(study.id, enrolment.join(study.id, "甲"), {"q": "x" * (limit + 1)})
 
 
-@past("studies.question_sheets.MAX_FILE_BYTES", "larger than the limit of 4 MB")
+@past("An organiser's file of questions, or a roster", "larger than the limit of 4 MB")
 def _(limit):
     question_sheets.read_questions(b" " * (limit + 1), "own.csv")
 
 
-@past("studies.question_sheets.MAX_QUESTIONS", "2,001 rows to read, and it needs from 1 to 2,000")
+@past("Questions in such a file", "2,001 rows to read, and it needs from 1 to 2,000")
 def _(limit):
     question_sheets.read_questions(b"question,gold\n" + b"Q,1\n" * (limit + 1), "own.csv", task="3-7")
 
 
-@past("studies.question_sheets.MAX_QUESTION_LENGTH", "more than 30,000 characters")
+@past("A question or gold in it", "more than 30,000 characters")
 def _(limit):
     return say(
         question_sheets.read_questions(b"question,gold\n%s,1" % (b"Q" * (limit + 1)), "own.csv").problems[0]
@@ -115,11 +115,11 @@ def guess_from(clients):
     return guesses.check("right", "right", target="organiser", client=last)
 
 
-@past("studies.guesses.PER_CLIENT", "Too many wrong tries")
+@past("Wrong passwords or personal codes from one address", "Too many wrong tries")
 def _(limit):
     return guess_from(["one"] * (limit + 1))
 
 
-@past("studies.guesses.PER_SECRET", "Too many wrong tries")
+@past("The same from all addresses", "Too many wrong tries")
 def _(limit):
     return guess_from(map(str, range(limit + 1)))

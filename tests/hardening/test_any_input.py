@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import zipfile
 from contextlib import contextmanager
 from functools import cache
@@ -55,8 +56,8 @@ values = st.recursive(
 
 @st.composite
 def slipped(draw, text):
-    """The text with a few stretches replaced, by odd characters or by another stretch of itself."""
-    for _ in range(draw(st.integers(1, 4))):
+    """The text with up to four stretches replaced, by odd characters or by another stretch of itself."""
+    for _ in range(draw(st.integers(0, 4))):
         at, other = (draw(st.integers(0, len(text))) for _ in range(2))
         noise = draw(odd | st.just(text[other : other + 12]))
         text = text[:at] + noise + text[at + draw(st.sampled_from([0, 0, 1, 3, 20])) :]
@@ -77,13 +78,27 @@ def altered(draw, document):
     return changed
 
 
+accepted = {}  # by the line that asks for a refusal to be named
+
+
+@pytest.fixture(autouse=True)
+def _a_reader_that_refuses_everything_fails():
+    accepted.clear()
+    yield
+    assert [line for line, count in accepted.items() if not count] == []
+
+
 @contextmanager
 def named_refusals():
+    line = sys._getframe(2).f_lineno
+    accepted.setdefault(line, 0)
     try:
         yield
     except InputError as error:
         for language in LANGUAGES:
             assert 0 < len(say(error.message, language)) < 2000
+    else:
+        accepted[line] += 1
 
 
 def saved(text):
@@ -91,7 +106,7 @@ def saved(text):
 
 
 def check_score(example, answer):
-    for reading in catalog.get_suite(catalog.get_task(example.task).suite).readings.keys() - {"judge"}:
+    for reading in catalog.suite_of(example.task).readings.keys() - {"judge"}:
         with named_refusals():
             score = scoring.score_example(example, answer, reading)
             assert score.value is None or score.value <= 1
@@ -129,11 +144,11 @@ def test_any_rubric_gold_and_marks(data):
         json.dumps(marks.to_json(marks.from_form(rubric, {field: data.draw(odd)})), allow_nan=False)
 
 
-OUTLINE = """Answer Quality:
+OUTLINE = """Affirmative Points:
 1. Structure
 a. Is it a memo? (2 points)
-2. Does it name the parties? (1 point each)
-i. The buyer (1)
+b. The parties:
+  i. Does it name the buyer? (1 point)
 Negative Points:
 -1 point for every hallucination
 -0.5 points for every 100 words under the 1,000-word minimum"""
@@ -158,17 +173,24 @@ def test_any_pack_is_read_back_or_refused(data):
 @given(st.data())
 def test_any_sheet_of_questions(data):
     item = catalog.load(data.draw(st.sampled_from([task.id for task in catalog.tasks()])), "starter")[0]
-    row = data.draw(altered({"id": "1", "task": item.task, "question": item.question, "gold": item.gold}))
+    sound = {"id": "1", "task": item.task, "question": item.question, "gold": item.gold}
+    row = data.draw(altered(sound))
     with named_refusals():
         read = question_sheets.read_questions(saved(json.dumps([row])), "own.json")
         assert len(read.pack.examples) + len([say(problem) for problem in read.problems]) == 1
+    if item.task in ("1-2", "3-3", "3-7"):
+        assert question_sheets.read_questions(saved(json.dumps([sound])), "own.json").pack.examples
 
 
-@given(slipped("学号,姓名\n007,张三\n008,李四\n") | slipped("007 张三\n008 李四"))
+ROSTERS = ("学号,姓名\n007,张三\n008,李四\n", "007 张三\n008 李四")
+
+
+@given(st.sampled_from(ROSTERS).flatmap(slipped))
 def test_any_roster(text):
     with named_refusals():
         roster = rosters.read_pasted(text, "roster")
         assert roster.entries or [say(problem) for problem in roster.problems]
+        assert text not in ROSTERS or [entry.id for entry in roster.entries] == ["007", "008"]
 
 
 @cache
@@ -192,8 +214,10 @@ RESULT = {"model": "m", "notes": "Abstained: 5%", **dict.fromkeys(result_file.FI
 @given(altered(RESULT).map(json.dumps) | slipped(json.dumps(RESULT)))
 def test_any_citation_result(text):
     with named_refusals():
-        result_file.looks_like_one(saved(text), "result.json")
-        json.dumps(result_file.dump(result_file.read(saved(text), "result.json")), allow_nan=False)
+        result_file.looks_like_one(saved(text), True)
+        figures = result_file.figures(result_file.read(saved(text), "result.json"))
+        assert all(0 <= score <= 1 for score in figures.scores.values())
+        assert text != json.dumps(RESULT) or set(figures.scores.values()) == {0.5}
 
 
 OPINION = {

@@ -11,39 +11,29 @@ import pytest
 
 from lawbench_core.errors import InputError
 from lawbench_core.studies import definition_file
-from tests.hardening.limit_table import documented, in_code
+from tests.hardening.capped import documented
 from tests.support import ROOT
 
 GROUPS = [f"tests.hardening.past_{name}" for name in ("files", "studies", "serving")]
 
 # Constants that refuse nothing that a user gives, with the reason.
 NOT_MET = {
-    "data.download.MAX_DOWNLOAD_BYTES": "only pinned files are downloaded",
-    "deployment.space.MAX_FILE_BYTES": "a check on the files of this project",
-    "env.remote.MAX_PROCESSES": "the size of a pool",
-    "metrics.rouge.MAX_TRACED_PAIRS": "only highlighting is left out",
-    "answers.loading.MAX_SETS_IN_UPLOAD": "part of the limit on an upload's answers",
-    "studies.analysis.grade_book.MAX_ITEM_COLUMNS": "layout",
-    "studies.analysis.spread.MAX_BARS": "layout",
-    "graders.explaining.MAX_CELL_LENGTH": "layout",
-    "ui.middleware.MAX_CACHED_BYTES": "the size of a cache",
-    "ui.pages.leaderboard.radar.MAX_ROWS": "layout",
-    "ui.pages.organiser.reports.figure.MAX_MODELS": "layout",
-    "ui.pages.organiser.rights.MAX_FORM_FIELDS": "more than a form with the most items has",
+    "MAX_DOWNLOAD_BYTES": "only pinned files are downloaded",
+    "MAX_PROCESSES": "the size of a pool",
+    "MAX_TRACED_PAIRS": "only highlighting is left out",
+    "MAX_CACHED_BYTES": "the size of a cache",
+    "MAX_FORM_FIELDS": "more than a form with the most items has",
+    **dict.fromkeys(("MAX_ITEM_COLUMNS", "MAX_BARS", "MAX_ARTICLES"), "layout"),
+    "MAX_LENGTH": "a quotation of a statute is checked by its start, which is longer than any article",
 }
 
 
-def test_the_table_has_the_values_of_the_code():
-    assert documented() == {name: in_code(name) for name in documented()}
-
-
-def test_every_limit_is_in_the_table():
-    package, found = ROOT / "lawbench_core", set()
-    for path in package.rglob("*.py"):
-        module = ".".join(path.relative_to(package).with_suffix("").parts).removesuffix(".__init__")
-        names = re.findall(r"(?m)^((?:[A-Z]+_)*MAX_\w+)(?:: \w+)? = ", path.read_text(encoding="utf-8"))
-        found |= {f"{module}.{name}" for name in names}
-    assert found - documented().keys() == NOT_MET.keys()
+def test_the_value_of_every_limit_in_the_code_is_in_the_table():
+    pattern = re.compile(r"(?m)^((?:[A-Z]+_)*MAX_\w+)(?:: \w+)? = ([\d_* ]+?)(?:  #.*)?$")
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "lawbench_core").rglob("*.py"))
+    limits = {(name, eval(value)) for source in sources for name, value in pattern.findall(source)}
+    assert len(limits) > 50
+    assert {name for name, value in limits if value not in documented().values()} <= NOT_MET.keys()
 
 
 def test_every_row_has_a_case():

@@ -1,9 +1,7 @@
 """The statute book's page: one field takes a citation, a charge, a law's name or words."""
 
 import datetime
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 from fastapi import APIRouter, Request
@@ -11,6 +9,7 @@ from starlette.responses import HTMLResponse
 
 from lawbench_core.errors import DataUnavailable, LawBenchError
 from lawbench_core.schema import Message
+from lawbench_core.ui.jobs import Jobs
 from lawbench_core.ui.shell import NavEntry, render
 
 # The book is imported by the first visit, and not when the app starts.
@@ -22,7 +21,7 @@ RESULTS = 10
 PATIENCE_SECONDS = 3.0
 
 router = APIRouter()
-_indexing = ThreadPoolExecutor(1, thread_name_prefix="statutes")
+_indexing = Jobs[None]()
 
 
 @dataclass(frozen=True)
@@ -71,16 +70,9 @@ def _find(query: str, on: str | None) -> _Found:
 
 def _indexed_in_time() -> bool:
     """The first search fetches the whole book, which goes on while the visitor is told so."""
-    job = _job()
-    if not wait([job], PATIENCE_SECONDS).done:
-        return False
-    _job.cache_clear()
-    job.result()
-    return True
-
-
-@cache
-def _job() -> Future[None]:
     from lawbench_core.law import index
 
-    return _indexing.submit(index.prepare)
+    job = _indexing.start(index.path(), lambda progress: index.prepare())
+    if job.wait(PATIENCE_SECONDS) and job.failure:
+        raise DataUnavailable(job.failure.key, **job.failure.values)
+    return job.finished
