@@ -155,6 +155,14 @@ Evidence = Passage | Table | Formula | Curve
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """One of the answers that a text may have meant. It never depends on the gold."""
+
+    label: Message
+    answer: str  # a text that is read as this one alone
+
+
+@dataclass(frozen=True)
 class Score:
     status: Status
     value: float | None  # unclipped; None if excluded or ungraded
@@ -166,6 +174,7 @@ class Score:
     evidence: tuple[Evidence, ...] = ()
     notes: tuple[Message, ...] = ()
     depends_on: tuple[str, ...] = ()  # further parts of the signature, such as "tables:none"
+    candidates: tuple[Candidate, ...] = ()  # where the reader could not tell which was meant
 
     @property
     def reward(self) -> float:
