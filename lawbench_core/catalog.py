@@ -2,14 +2,16 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
 from lawbench_core import plugins
 from lawbench_core.data import packs
+from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, ItemId, Message, Progress, Task
 from lawbench_core.suite import Suite
@@ -59,13 +61,18 @@ def extension(suite_id: str, name: str) -> ModuleType | None:
     """A module of the suite's package, such as `pages`, if it has one."""
     package = import_module(type(get_suite(suite_id)).__module__).__package__
     if package and find_spec(f"{package}.{name}"):
-        with nullcontext() if suite_id in _BUILT_IN else plugins.warning_of_failure(f"{package}.{name}"):
+        with plugins.guarding(f"{package}.{name}"):
             return import_module(f"{package}.{name}")
     return None
 
 
 def extensions(name: str) -> list[ModuleType]:
     return [module for suite in suites() if (module := extension(suite.id, name))]
+
+
+def marking_of(task_id: str) -> ModuleType | None:
+    """The module behind a task's marking sheet. Without one, an answer is marked with a number."""
+    return extension(get_task(task_id).suite, "marking")
 
 
 @cache
@@ -79,6 +86,12 @@ def get_task(task_id: str) -> Task:
             if task.id == task_id:
                 return task
     raise InputError("core.unknown_task", task=excerpt(task_id), known=", ".join(t.id for t in tasks()))
+
+
+def choice_task(options: int = 2) -> Task:
+    """The first multiple-choice task with at least so many options, or else with the most."""
+    choices = [task for task in get_suite().tasks if task.shape == "option"]
+    return max(choices, key=lambda task: min(len(task.options), options))
 
 
 def levels(suite_id: str) -> dict[str, list[Task]]:
@@ -123,6 +136,12 @@ def load(task: str, split: str | None = None, *, progress: Progress | None = Non
     if not packs.exists(split):
         raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(splits(task)))
     return packs.examples(split, row)
+
+
+def install_pack(pack: Pack, *, withheld: bool = False) -> Path:
+    if any(pack.name.casefold() == split.casefold() for suite in suites() for split in suite.splits):
+        raise InputError("data.pack.reserved", pack=pack.name)
+    return packs.install(pack, withheld=withheld)
 
 
 def find_example(example_id: str) -> Example:

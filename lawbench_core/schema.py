@@ -235,6 +235,10 @@ class Pooling:
 
     counts: Callable[[Score], tuple[float, ...]]
     combine: Callable[[Sequence[float]], float]
+    # What an item adds above and below the line, where the task's score is a fraction but no mean. The
+    # second argument says that the value was given by a person, not counted.
+    share: Callable[[Score, bool], tuple[float, float]] = lambda score, given: (score.value or 0.0, 1.0)
+    method: Message | None = None  # for a report's methods, if it is no mean
 
 
 MEAN = Pooling(lambda score: (score.value or 0.0, 1.0), lambda sums: sums[0] / sums[1])
@@ -254,6 +258,8 @@ class Task:
     separator: str = ""  # between the values of a list
     instruction: str = ""  # for pack items that bring none
     pooling: Pooling = MEAN
+    unlisted: tuple[str, ...] = ()  # labels that golds use, though the instruction does not offer them
+    criminal: bool = False  # whether every item describes a crime
 
     @property
     def name(self) -> Message:

@@ -3,8 +3,20 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from lawbench_core.data.sources import PublicFile
-from lawbench_core.schema import Difference, Example, Grounds, Message, Progress, Score, Signature, Task
+from lawbench_core.data.packs import Questions
+from lawbench_core.data.sources import PublicFile, public_files
+from lawbench_core.schema import (
+    MANUAL,
+    Difference,
+    Document,
+    Example,
+    Grounds,
+    Message,
+    Progress,
+    Score,
+    Signature,
+    Task,
+)
 
 # Scores an answer. With the last argument false it may leave out evidence and the parts that only explain.
 Scorer = Callable[[Task, Example, str, bool], Score]
@@ -14,7 +26,8 @@ class Suite:
     """A suite needs an id, tasks and a reading. Its items come from `load`, or from a starter pack.
 
     What needs a higher layer stands in modules of the suite's package, which `catalog.extension` finds:
-    `board` (its rules for the leaderboard), `pages` and `commands`.
+    `board` (its rules for the leaderboard), `marking` (its sheet for marking by hand), `pages` and
+    `commands`. docs/plugins.md describes them.
     """
 
     id: str
@@ -26,6 +39,10 @@ class Suite:
     usual_models: tuple[str, ...] = ()  # those whose published answers are fetched unasked
     split_patterns: Mapping[str, str] = {}  # how the names of other tools' files spell each split
     structured = False  # whether a file may give a gold as JSON, and one answer as a list of lines
+    sources: tuple[str, ...] = ()  # its lists of public files in assets/sources
+    option_gold = "{}"  # how a gold spells the letter of an option
+    folds_instructions = False  # whether the answer controls make its instructions needless to read
+    demo_items: Mapping[str, int] = {}  # by task, how many starter items the demonstration class takes
 
     @property
     def name(self) -> Message:
@@ -39,6 +56,16 @@ class Suite:
     def default_reading(self) -> str:
         return next(iter(self.readings))
 
+    @property
+    def offered_readings(self) -> tuple[str, ...]:
+        """Those that the playground and studies score by: the default, then any lenient one."""
+        return tuple(filter(None, (self.default_reading, self.lenient_reading)))
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether an answer waits for a person's marks. A gold then guides them, and is no answer to show."""
+        return self.default_reading == MANUAL
+
     # Data
 
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
@@ -48,6 +75,23 @@ class Suite:
     def data_files(self, task_id: str, split: str) -> Sequence[PublicFile]:
         """What `load` would download."""
         return ()
+
+    def usual_files(self, split: str | None = None, models: Sequence[str] = ()) -> Sequence[PublicFile]:
+        """What `data fetch` downloads. `models` are those whose published answers are wanted."""
+        if self.sources and not split:
+            return [file for source in self.sources for file in public_files(source).values()]
+        splits = [split] if split else self.splits
+        files = (file for name in splits for task in self.tasks for file in self.data_files(task.id, name))
+        return list(dict.fromkeys(files))
+
+    def file_groups(self) -> Mapping[str, Sequence[PublicFile]]:
+        """The rows of `data status`."""
+        groups = {source: list(public_files(source).values()) for source in self.sources}
+        return groups or {self.id: self.usual_files()}
+
+    def read_questions(self, data: bytes, file: str, pack: str) -> Questions | None:
+        """A teacher's file in a format of the suite's own; None if it is in another."""
+        return None
 
     def size(self, task_id: str, split: str) -> int | None:
         """How many items there are, where that is known without the data."""
@@ -84,6 +128,14 @@ class Suite:
     def model_prompt(self, example: Example) -> str:
         return example.prompt
 
+    def gloss(self, option: str) -> Message | None:
+        """A few words beside an option that is hard to understand."""
+        return None
+
+    def original(self, example: Example, document: Document) -> Path | None:
+        """The PDF from which an inline document's text was taken, if this machine has it."""
+        return None
+
     def grounds(self, example: Example, score: Score | None) -> Grounds | None:
         return None
 
@@ -91,7 +143,7 @@ class Suite:
 
     def gold_labels(self, example: Example) -> list[str]:
         """For a task whose scores have the chosen labels as `read`."""
-        return [example.gold]
+        return [label.strip() for label in example.gold.split(";") if label.strip()]
 
     def ideal_answer(self, example: Example) -> str:
         """The gold, spelt as the default reading wants it."""

@@ -6,6 +6,7 @@ The key `data.offline` is the entry `offline` of assets/text/data.toml, which ha
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from lawbench_core import resources
@@ -25,7 +26,7 @@ def say(text: str | Message | Bilingual, language: Language = "en", /, **values:
         name: say(value, language) if isinstance(value, Message | Bilingual) else value
         for name, value in values.items()
     }
-    return entries(text.partition(".")[0])[text][language].format_map(filled)
+    return _form(text, language).format_map(filled)
 
 
 def message(key: str, /, **values: object) -> Message:
@@ -34,8 +35,22 @@ def message(key: str, /, **values: object) -> Message:
 
 @cache
 def entries(area: str) -> Mapping[str, Mapping[str, str]]:
-    table = tomllib.loads(resources.find("text", f"{area}.toml").read_text(encoding="utf-8"))
-    return dict(_flatten(area, table))
+    return read_entries(resources.find("text", f"{area}.toml"))
+
+
+def read_entries(path: Path) -> Mapping[str, Mapping[str, str]]:
+    return dict(_flatten(path.stem, tomllib.loads(path.read_text(encoding="utf-8"))))
+
+
+def _form(key: str, language: Language) -> str:
+    """A plug-in may leave out a language, a description, or a name that the key's last word can stand for."""
+    area, word = key.partition(".")[0], key.rpartition(".")[2]
+    forms = entries(area).get(key, {})
+    if language in forms:
+        return forms[language]
+    if (resources.ASSETS / "text" / f"{area}.toml").is_file():
+        raise KeyError(key)
+    return next(iter(forms.values()), "" if word == "description" else word.replace("_", " "))
 
 
 def _flatten(key: str, table: dict[str, Any]) -> Iterator[tuple[str, Mapping[str, str]]]:

@@ -53,14 +53,14 @@ window.playground = (() => {
 
   const caller = () => ({ visitor, ...Object.fromEntries(new FormData(settings.querySelector("form"))) });
 
-  const WISHES = {
+  const FIELDS = {
     open_item: () => destination,
     check_on_data: () => linkParts(place().link),
     search: () => ({ task: place().task, split: place().split, query: $("#search input").value }),
     submit() {
-      const wish = { id: place().id, reading, ...(reading && caller()) };
+      const fields = { id: place().id, reading, ...(reading && caller()) };
       reading = "";
-      return wish;
+      return fields;
     },
     generate() {
       if (edited || !$("#generation .source")) typed = box().value;
@@ -75,8 +75,8 @@ window.playground = (() => {
 
   function begin(name) {
     root.classList.add(`busy-${name}`);
-    const wish = WISHES[name]?.() ?? { id: place().id };
-    return JSON.stringify({ lang: root.dataset.language, ...wish });
+    const fields = FIELDS[name]?.() ?? { id: place().id };
+    return JSON.stringify({ lang: root.dataset.language, ...fields });
   }
 
   function end(name, succeeded) {

@@ -1,26 +1,10 @@
-// Rubric tasks: fetch a document when it is opened, and have the server score a visitor's ticks.
+// Rubric tasks: have the server score a visitor's ticks.
 (() => {
   "use strict";
 
   const root = new URL("../../", document.currentScript.src);
   const parsed = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content;
   let ticked = null; // the visitor's latest marks, with the item and the answer that they are for
-
-  async function openDocument(details) {
-    const waiting = details.querySelector("[data-failed]");
-    if (!waiting) return;
-    const address = new URL(details.dataset.document, root);
-    details.querySelector(":scope > p a").href = address;
-    try {
-      const pages = parsed(await (await fetch(address)).text()).querySelector(".rubric-pages");
-      for (const name of ["src", "href"]) {
-        for (const node of pages.querySelectorAll(`[${name}]`)) node.setAttribute(name, new URL(node.getAttribute(name), address));
-      }
-      if (address.href === new URL(details.dataset.document, root).href) waiting.replaceWith(pages); // still this item
-    } catch {
-      waiting.textContent = waiting.dataset.failed;
-    }
-  }
 
   async function scoreMarks(form) {
     if (!form.reportValidity()) return;
@@ -60,7 +44,6 @@
   }
 
   new MutationObserver(([change]) => restoreTicks(change.target)).observe(document, { subtree: true, attributeFilter: ["data-judged"] });
-  document.addEventListener("toggle", ({ target }) => target.open && target.dataset.document && openDocument(target), true);
   document.addEventListener("change", ({ target }) => target.form?.dataset.rubricMarks && scoreMarks(target.form));
   document.addEventListener("submit", (event) => {
     if (!event.target.dataset.rubricMarks) return;

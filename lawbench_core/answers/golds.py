@@ -1,4 +1,4 @@
-"""The gold that an answer file brings, as the text that its task reads."""
+"""The gold that an answer file or a teacher's sheet brings, as the text that its task reads."""
 
 import math
 import re
@@ -22,7 +22,7 @@ def gold_text(task: Task, value: object, *, takes_json: bool) -> str:
     texts = [_text(member) for member in members]
     if None in texts:
         raise InputError("results.gold_not_text", value=shown(value))
-    return _respelt(task, ";".join(filter(None, texts)))
+    return respelt(task, ";".join(filter(None, texts)))
 
 
 def digits(value: object) -> str | None:
@@ -38,7 +38,7 @@ def _text(value: object) -> str | None:
     return as_text(value) if isinstance(value, str | None) or value != value else digits(value)
 
 
-def _respelt(task: Task, gold: str) -> str:
+def respelt(task: Task, gold: str) -> str:
     """With the separators that a teacher's sheet may have. The benchmark's own spelling is left as it is."""
     if task.shape in ("amount", "term"):
         return plain_number(gold)
@@ -46,12 +46,14 @@ def _respelt(task: Task, gold: str) -> str:
         return ";".join(filter(None, re.split(r"[;；,，、\s]", gold)))
     if task.shape == "labels":
         labels = [label.strip() for label in re.split("[;；,，\n]", gold) if label.strip()]
-        known = [_known(task, label) for label in labels]
+        known = [known_labels(task, label) for label in labels]
         return ";".join(name for names in known for name in names) if labels and all(known) else gold
     return gold
 
 
-def _known(task: Task, label: str) -> list[str]:
+def known_labels(task: Task, label: str) -> list[str]:
     """Some charges have 、 in their names, and the list has them without 罪."""
     readings = [label], [label.removesuffix("罪")], [part.removesuffix("罪") for part in label.split("、")]
-    return next((names for names in readings if all(name in task.options for name in names)), [])
+    return next(
+        (names for names in readings if all(name in (*task.options, *task.unlisted) for name in names)), []
+    )

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import typer
 
-from lawbench_core import catalog
+from lawbench_core import catalog, plugins
 from lawbench_core.cli.terminal import complain
 from lawbench_core.deployment.file_names import restart_in_utf8_if_needed
 from lawbench_core.errors import LawBenchError
@@ -39,7 +39,8 @@ def build() -> typer.Typer:
     for name in _MODULES:
         import_module(f"{__name__}.{name}").register(app)
     for module in catalog.extensions("commands"):
-        module.register(app)
+        with plugins.guarding(module.__name__):
+            module.register(app)
     return app
 
 

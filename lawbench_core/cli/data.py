@@ -1,6 +1,5 @@
 """`lawbench data fetch`, `import` and `status`"""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,15 +7,13 @@ from typing import Annotated
 
 import typer
 
-from lawbench_core import settings
+from lawbench_core import catalog, settings
 from lawbench_core.cli.terminal import JsonFlag, complain, print_json, print_table, progress_bar
 from lawbench_core.data import download
-from lawbench_core.data.sources import PublicFile, public_files, source_names
+from lawbench_core.data.sources import PublicFile, public_files
 from lawbench_core.errors import DataUnavailable, InputError, excerpt
-from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import say
 
-_SUITE_SOURCES = {"citation": ("legalcitebench",), "rubric": ("biglaw", "plawbench")}
 _STATUTES = "statutes"
 _AT_ONCE = 8  # the statute book is 1,481 small files
 _MAX_COMPLAINTS = 20
@@ -34,28 +31,22 @@ def register(app: typer.Typer) -> None:
 def fetch(
     model: Annotated[
         list[str] | None,
-        typer.Option(help="A published model's answers, in place of the usual three. Repeatable."),
+        typer.Option(help="A published model's answers, in place of the usual ones. Repeatable."),
     ] = None,
-    split: Annotated[str | None, typer.Option(help="Only zero_shot or one_shot.")] = None,
-    suite: Annotated[str, typer.Option(help="lawbench, citation or rubric.")] = "lawbench",
+    split: Annotated[str | None, typer.Option(help="Only this split.")] = None,
+    suite: Annotated[
+        str | None, typer.Option(help="A suite's id. Default: the split's, or the first.")
+    ] = None,
     statutes: Annotated[
         bool, typer.Option("--statutes", help="The statute book, in place of these.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Download both splits, the tables of 2-1, the published results and three models' answers."""
-    if split not in (None, *files.SPLITS):
-        raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(files.SPLITS))
-    if statutes:
-        wanted = list(public_files(_STATUTES).values())
-    elif suite == "lawbench":
-        wanted = files.usual_files([split] if split else [], model or [])
-    elif suite in _SUITE_SOURCES:
-        wanted = [file for source in _SUITE_SOURCES[suite] for file in public_files(source).values()]
-    else:
-        raise InputError(
-            "core.unknown_suite", suite=excerpt(suite), known=", ".join(["lawbench", *_SUITE_SOURCES])
-        )
+    """Download a suite's data, with any published results and the usual models' answers."""
+    chosen = catalog.get_suite(suite) if suite else catalog.suite_with(split)
+    if split not in (None, *chosen.splits):
+        raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(chosen.splits))
+    wanted = list(public_files(_STATUTES).values()) if statutes else chosen.usual_files(split, model or [])
     _bring(wanted, lambda file: download.read(file, lambda name, done, total: None), as_json)
 
 
@@ -68,22 +59,20 @@ def import_folder(
     _bring(list(found), lambda file: download.import_file(file, found[file]), as_json)
 
 
-def status(as_json: JsonFlag = False) -> None:
+def status(
+    suite: Annotated[str | None, typer.Option(help="Only this suite's files.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Show which files are here, checking each."""
-    groups: defaultdict[str, list[PublicFile]] = defaultdict(list)
-    for source in source_names():
-        for file in public_files(source).values():
-            groups[f"{source}/{file.path.rpartition('/')[0]}" if source == "lawbench" else source].append(
-                file
-            )
+    suites = [catalog.get_suite(suite)] if suite else catalog.suites()
+    groups = {name: files for one in suites for name, files in one.file_groups().items() if files}
+    if not suite:
+        groups[_STATUTES] = list(public_files(_STATUTES).values())
     rows = []
     for name, members in groups.items():
         stored = [file for file in members if download.is_stored(file)]
         whole = sum(download.read_stored(file) is not None for file in stored)
-        if stored or not (name.startswith("lawbench/predictions/") and name.count("/") == 3):
-            rows.append(
-                {"name": name, "present": whole, "damaged": len(stored) - whole, "total": len(members)}
-            )
+        rows.append({"name": name, "present": whole, "damaged": len(stored) - whole, "total": len(members)})
     if as_json:
         print_json({"home": str(settings.home()), "groups": rows})
     else:

@@ -8,14 +8,16 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from lawbench_core import catalog
 from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, warn
 from lawbench_core.env.episodes import Environment
 from lawbench_core.env.extras import require_extra
+from lawbench_core.schema import ItemId
 from lawbench_core.wording import message, say
 
 Tasks = Annotated[str | None, Option(help="Task ids, with commas. Default: all of the suite.")]
-Level = Annotated[str | None, Option(help="Only this level: memorization, understanding or applying.")]
-Suite = Annotated[str | None, Option(help="Only this suite, such as citation.")]
+Level = Annotated[str | None, Option(help="Only this level, as `lawbench tasks` lists it.")]
+Suite = Annotated[str | None, Option(help="Only this suite.")]
 SkipExcluded = Annotated[
     bool, Option("--skip-excluded/--keep-excluded", help="Drop the items that scoring leaves out.")
 ]
@@ -33,11 +35,9 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8080,
     split: Annotated[
         list[str] | None,
-        Option(
-            help="A split, a pack or a pack's file; repeat for more. Default: zero_shot, one_shot, starter."
-        ),
+        Option(help="A split, a pack or a pack's file; repeat for more. Default: the suite's, and starter."),
     ] = None,
-    reading: Annotated[str | None, Option(help="official (the default) or corrected.")] = None,
+    reading: Annotated[str | None, Option(help="How answers are read. Default: the suite's first.")] = None,
     tasks: Tasks = None,
     level: Level = None,
     suite: Suite = None,
@@ -68,7 +68,9 @@ def serve(
 def export(
     out: Annotated[Path, Option(help="The folder for the train and test files.")],
     kind: Annotated[str, Option("--format", help="jsonl or parquet.")] = "jsonl",
-    split: Annotated[str | None, Option(help="A split, a pack or a pack's file. Default: zero_shot.")] = None,
+    split: Annotated[
+        str | None, Option(help="A split, a pack or a pack's file. Default: the suite's first.")
+    ] = None,
     tasks: Tasks = None,
     level: Level = None,
     suite: Suite = None,
@@ -79,12 +81,12 @@ def export(
 ) -> None:
     """Write prompts for TRL and verl, with each case on one side of a train and test split."""
     from lawbench_core.env import export as exporting
-    from lawbench_core.suites.lawbench.files import SPLITS
 
     environment = Environment(split, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded)
     written = exporting.export(environment, out, kind.lower(), test_fraction, seed)
-    if next(iter(environment)).id.partition("/")[0] in SPLITS:
-        warn(message("env.export.test_set"))
+    first = ItemId.parse(next(iter(environment)).id)
+    if first.split in catalog.suite_of(first.task).splits:
+        warn(message("env.export.test_set", suite=catalog.suite_of(first.task).name))
     for path, rows in written.items():
         if not rows and 0 < test_fraction < 1:
             warn(message("env.export.empty_side", file=path.name))

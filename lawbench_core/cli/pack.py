@@ -23,10 +23,11 @@ def register(app: typer.Typer) -> None:
 
 def template(
     file: Annotated[Path, typer.Argument(help="The file to write: .xlsx or .csv.")],
+    suite: Annotated[str | None, typer.Option(help="The suite of the questions. Default: the first.")] = None,
     chinese: Annotated[bool, typer.Option("--chinese", help="Title the columns in Chinese.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write a spreadsheet with three questions to start from."""
+    """Write a spreadsheet with a few questions to start from."""
     from lawbench_core.data import exports
     from lawbench_core.studies import question_sheets
 
@@ -34,7 +35,7 @@ def template(
         raise InputError("tables.unknown_format", format=file.suffix, known="xlsx, csv")
     if file.exists():
         raise InputError("organiser.command.exists", file=file)
-    exports.write(question_sheets.template("zh" if chinese else "en"), file)
+    exports.write(question_sheets.template("zh" if chinese else "en", suite), file)
     if as_json:
         print_json({"file": str(file)})
     else:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
+from lawbench_core import catalog
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
 from lawbench_core.errors import InputError
 from lawbench_core.wording import message, say
@@ -32,8 +33,10 @@ def run(
     base_url: Annotated[str | None, Option(help="The endpoint. Default: OPENAI_BASE_URL.")] = None,
     out: Annotated[Path | None, Option(help="The run's folder. Default: under LAWBENCH_HOME.")] = None,
     tasks: Annotated[str | None, Option(help="Task ids, with commas. Default: all of the suite.")] = None,
-    suite: Annotated[str | None, Option(help="lawbench (the default), citation or rubric.")] = None,
-    split: Annotated[str | None, Option(help="A split, a pack or a pack's file. Default: zero_shot.")] = None,
+    suite: Annotated[str | None, Option(help="A suite's id. Default: the first.")] = None,
+    split: Annotated[
+        str | None, Option(help="A split, a pack or a pack's file. Default: the suite's.")
+    ] = None,
     limit: Annotated[int | None, Option(min=1, help="A seeded sample of this many items a task.")] = None,
     seed: Annotated[int, Option(help="Picks the sample.")] = 0,
     concurrency: Annotated[int, Option(min=1, max=512, help="Calls under way at once.")] = 8,
@@ -91,8 +94,8 @@ def _report(job: "Run", as_json: bool) -> int:
         warn(job.stopped.message)
     # Under the reading "manual" an answer waits for a grader, and another run would not help.
     scored = [row for row in record["results"] if "|reading:manual|" not in row["signature"]]
-    if len(scored) < len(record["results"]):
-        warn(message("rubric.note.grade_next", folder=str(job.path)))
+    for suite in {catalog.get_task(row["task"]).suite for row in record["results"] if row not in scored}:
+        warn(message(f"{suite}.note.grade_next", folder=str(job.path)))
     unjudged = sum(row["ungraded"] + row["n"] - record["tasks"][row["task"]] for row in scored)
     if unjudged:
         warn(message("runs.note.unjudged", count=unjudged))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lawbench_core import catalog
 from lawbench_core.cli.terminal import JsonFlag, print_json, print_table
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
@@ -27,7 +28,9 @@ class Lang(StrEnum):
 
 
 StudyId = Annotated[str, typer.Argument(metavar="ID", help="The id that `study list` shows.")]
-Reading = Annotated[str | None, typer.Option(help="official or corrected. Default: the study's own.")]
+Reading = Annotated[
+    str | None, typer.Option(help="The default or the lenient reading, by name. Default: the study's own.")
+]
 LangOption = Annotated[Lang, typer.Option(help="The language of headings and text.")]
 
 
@@ -91,7 +94,10 @@ def export(
 
 
 def plan(
-    task: Annotated[list[str], typer.Option(help="A task's id. Repeat it for the mean of several.")],
+    task: Annotated[
+        list[str] | None, typer.Option(help="A task's id. Repeat it for the mean of several.")
+    ] = None,
+    suite: Annotated[str | None, typer.Option(help="Without --task, all tasks of this suite.")] = None,
     width: Annotated[float, typer.Option(help="The whole width of the 95% interval, in points of 100.")] = 15,
     items_per_person: Annotated[int, typer.Option(help="The most that one person answers.")] = 30,
     split: Annotated[str | None, typer.Option(help="A split or pack. Default: the suite's own.")] = None,
@@ -101,7 +107,10 @@ def plan(
     """Work out the items and people needed for an interval of a given width."""
     from lawbench_core.studies.analysis import planning
 
-    planned = planning.plan(task, width, items_per_person, split)
+    own = [row.id for row in catalog.get_suite(suite).tasks] if suite else []
+    if foreign := [name for name in task or () if suite and name not in own]:
+        raise InputError("core.unknown_task", task=excerpt(foreign[0]), known=", ".join(own))
+    planned = planning.plan(task or own, width, items_per_person, split)
     if as_json:
         return print_json(asdict(planned))
     _print(planning.spread_table(planned, lang.language), planning.design_table(planned, lang.language))

@@ -14,7 +14,7 @@ def register(app: typer.Typer) -> None:
 
 
 def tasks(
-    suite: Annotated[str | None, typer.Option(help="Only this suite: lawbench, citation or rubric.")] = None,
+    suite: Annotated[str | None, typer.Option(help="Only this suite.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List the tasks and their metrics."""

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Bilingual, Document, Example
+from lawbench_core.schema import Bilingual, Document, Example, ItemId
 
 FORMAT = "lawbench-pack"
 VERSION = 1
@@ -82,7 +82,7 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
     if explanation is not None:
         explanation = Bilingual(*(_text(explanation, form, f"{place}.explanation") for form in ("zh", "en")))
     return Example(
-        id=f"{pack}/{task}/{own_id}",
+        id=str(ItemId(pack, task, own_id)),
         task=task,
         instruction=_text(item, "instruction", place, ""),
         question=_text(item, "question", place),

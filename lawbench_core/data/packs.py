@@ -12,10 +12,19 @@ from lawbench_core.data import decoding, pack_format
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Task
+from lawbench_core.schema import Example, Message, Task
 
 STARTER = "starter"
-_RESERVED = (STARTER, "zero_shot", "one_shot", "test", "biglaw", "plawbench", "unknown")
+_RESERVED = (STARTER, "unknown")  # `catalog.install_pack` refuses the suites' splits too
+
+
+@dataclass(frozen=True)
+class Questions:
+    """What was read from a teacher's file."""
+
+    pack: Pack  # of the rows that are in order
+    problems: tuple[Message, ...] = ()
+    notes: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ def install(pack: Pack, *, withheld: bool = False) -> Path:
     if path.exists() and path.read_bytes() != content:
         raise InputError("data.pack.taken", pack=pack.name)
     if withheld:  # first, so that it is never open
-        withhold(pack.name)
+        write_atomically(_withheld_mark(pack.name), b"")
     write_atomically(path, content)
     return path
 
@@ -95,7 +104,7 @@ def remove(name: str) -> None:
 
 def withhold(name: str) -> None:
     """Keep a pack for tests. The mark is an empty file beside it, since a pack itself never changes."""
-    if not _may_be_installed(name):
+    if not _may_be_installed(name) or not exists(name):
         raise InputError("data.pack.bad_name", name=excerpt(name))
     write_atomically(_withheld_mark(name), b"")
 

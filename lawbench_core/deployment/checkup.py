@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import exc, make_url
 
-from lawbench_core import settings
+from lawbench_core import catalog, settings
 from lawbench_core.data import download
 from lawbench_core.data.sources import public_files, source_names
 from lawbench_core.errors import LawBenchError, excerpt
@@ -23,7 +23,6 @@ from lawbench_core.models.parameters import is_about_token_limit
 from lawbench_core.schema import Message
 from lawbench_core.store import database, location, snapshots
 from lawbench_core.studies import organising
-from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import message
 
 Status = Literal["ok", "warning", "error"]
@@ -68,7 +67,7 @@ def _data() -> Iterator[Finding]:
     damaged = [file for file in known if download.is_stored(file) and download.read_stored(file) is None]
     if damaged:
         yield _finding("data.damaged", "error", count=len(damaged), file=str(damaged[0].local_path))
-    usual = files.usual_files()
+    usual = catalog.get_suite().usual_files()
     missing = [file for file in usual if not download.is_stored(file)]
     counts = {"missing": len(missing), "total": len(usual)}
     if not missing:

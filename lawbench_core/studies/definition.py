@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
 
+from lawbench_core import catalog
 from lawbench_core.schema import Language
 
 VERSION = 1
@@ -31,6 +32,11 @@ Minutes = Annotated[float, Field(gt=0, le=MAX_MINUTES)]
 
 # The organiser's own words: one text for everyone, or one for each language.
 Wording = Prose | Annotated[dict[Language, Prose], Field(min_length=1)]
+
+
+def study_readings() -> tuple[str, ...]:
+    """The first suite's default reading and its lenient one, whose names stand for those of every suite."""
+    return catalog.get_suite().offered_readings
 
 
 def in_language(wording: str | Mapping[Language, str], language: Language) -> str:
@@ -92,7 +98,7 @@ class Definition(_Part):
     title: Wording
     items: Annotated[tuple[Selection, ...], Field(min_length=1, max_length=MAX_SELECTIONS)]
     leave_out: tuple[Filter, ...] = ()
-    reading: Literal["official", "corrected"]  # tasks that have neither keep their suite's own
+    reading: Name  # one of `study_readings`
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     shuffle: bool
     feedback: Literal["at_once", "after_deadline", "never"]

@@ -16,7 +16,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.studies import presets
 from lawbench_core.studies.codes import comparable
-from lawbench_core.studies.definition import VERSION, Definition
+from lawbench_core.studies.definition import VERSION, Definition, study_readings
 from lawbench_core.wording import entries, message
 
 MAX_FILE_BYTES = 2_000_000
@@ -50,6 +50,8 @@ def parse(document: object, file: str = "") -> Definition:
         definition = Definition.model_validate(_spelt_out(presets.defaults(document) | dict(document), file))
     except ValidationError as error:
         raise _explain(min(error.errors(), key=_remoteness), file) from None
+    if definition.reading not in study_readings():
+        raise _wrong(file, "reading", "literal_error", expected=", ".join(map(repr, study_readings())))
     _check_together(definition, file)
     return definition
 

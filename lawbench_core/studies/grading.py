@@ -24,7 +24,8 @@ def grade(
     score = scoring.score_example(item.example, response.answer, reading, explain=explain)
     if response.mark is not None:
         if by_hand(item) and response.mark_detail is not None:
-            score = _ticked(item, response, explain)
+            suite = catalog.suite_of(item.example.task)
+            score = suite.score_marks(item.example, response.answer, response.mark_detail, explain)
         return replace(score, status="scored", value=response.mark, summary=message("studies.marked"))
     if response.kind == "dont_know":
         return replace(score, status="abstained", value=0.0, summary=None, evidence=(), notes=())
@@ -36,16 +37,8 @@ def grade(
 
 
 def by_hand(item: Item) -> bool:
-    """Whether the organiser must mark it. Its gold is then a rubric, and no text to show."""
-    return catalog.get_task(item.example.task).suite == "rubric"
-
-
-def _ticked(item: Item, response: Response, explain: bool) -> Score:
-    """The score of the criteria that the mark's detail holds."""
-    from lawbench_core.suites.rubric import overrides, rubrics
-
-    graders = overrides.Graders.from_json(rubrics.from_gold(item.example.gold), response.mark_detail)
-    return graders.score(item.example, response.answer, explain=explain)
+    """Whether the organiser must mark it."""
+    return catalog.suite_of(item.example.task).by_hand
 
 
 def exclusions(study: Study, participant: Participant, responses: Iterable[Response]) -> list[Reason]:

@@ -72,6 +72,7 @@ def _dump(example: Example, files: dict[str, bytes]) -> dict[str, Any]:
         "explanation": example.explanation and asdict(example.explanation),
         "samples": dict(example.samples),
         "documents": documents,
+        "articles": list(example.articles),
     }
 
 
@@ -80,6 +81,7 @@ def _parse(record: dict[str, Any], folder: Path) -> Example:
         **{name: record[name] for name in _TEXTS},
         explanation=record["explanation"] and Bilingual(**record["explanation"]),
         samples=record["samples"],
+        articles=tuple(record.get("articles", ())),  # the first release stored none
         documents=tuple(
             Document(d["name"], d["text"], d["file"] and str(folder / Path(d["file"]).name))
             for d in record["documents"]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lawbench_core.studies.codes import random_code
+from lawbench_core.studies.definition import study_readings
 from lawbench_core.wording import LANGUAGES, say
 
 _BACKGROUND = {
@@ -21,14 +22,14 @@ def defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     if given["preset"] == "class":
         blind = str(given.get("blind")).lower() in {"true", "yes", "on"}
         return common | {
-            "reading": "corrected",
+            "reading": study_readings()[-1],
             "shuffle": False,
             "feedback": "after_deadline" if blind else "at_once",
             "blind": False,
             "join": "roster" if given.get("roster") else "name",
         }
     return common | {
-        "reading": "official",
+        "reading": study_readings()[0],
         "shuffle": True,
         "feedback": "never",
         "blind": True,

@@ -3,21 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import PurePath
 
-from lawbench_core import catalog, scoring
+from lawbench_core import catalog, content, scoring
+from lawbench_core.answers import golds
 from lawbench_core.data import decoding, pack_format, packs
 from lawbench_core.data.exports import Sheet
 from lawbench_core.data.pack_format import Pack
+from lawbench_core.data.packs import Questions
 from lawbench_core.data.spreadsheets import NoHeader, TableRow, read_table
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Bilingual, Example, Language, Message, Task
+from lawbench_core.schema import Bilingual, Example, ItemId, Language, Message, Task
 from lawbench_core.studies.codes import comparable
-from lawbench_core.suites.lawbench import content, golds, ideal
-from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD
-from lawbench_core.wording import LANGUAGES, message, say
+from lawbench_core.suite import Suite
+from lawbench_core.wording import LANGUAGES, entries, message, say
 
 MAX_FILE_BYTES = 4_000_000
 MAX_QUESTIONS = 2_000
@@ -32,17 +34,11 @@ _COLUMNS = {
     "gold": ("answer", "correct answer", "key", "参考答案", "正确答案", "标准答案", "答案"),
     "explanation": ("解析", "答案解析", "解释"),
     "instruction": ("作答要求", "指令"),
+    "articles": ("article", "法条", "相关法条", "法律依据"),
     "case": ("案件", "案件编号"),
 }
 # What a spreadsheet makes of "1-2": 2026-01-02, 1/2/26, 2-Jan, 1月2日, or a day's number.
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d+[- ][a-z]{3}\.?|[a-z]{3}[- ]\d+|\d+月\d+日|\d+/\d+|\d{5}", re.I)
-
-
-@dataclass(frozen=True)
-class Questions:
-    pack: Pack  # of the rows that are in order
-    problems: tuple[Message, ...] = ()
-    notes: tuple[Message, ...] = ()
 
 
 def read_questions(data: bytes, file: str, name: str = "", task: str = "") -> Questions:
@@ -53,15 +49,14 @@ def read_questions(data: bytes, file: str, name: str = "", task: str = "") -> Qu
         raise InputError("data.pack.bad_name", name=excerpt(name))
     decoding.check_size(len(data), file, MAX_FILE_BYTES)
     pack = Pack(name, f"imported from {file}", ())
-    if PurePath(file).suffix.lower() in {".yaml", ".yml"}:
-        return _rubric_tasks(data, file, pack)
+    if PurePath(file).suffix.lower() in {".yaml", ".yml"} and (own := _in_suites_format(data, file, name)):
+        return own
     try:
         table = read_table(data, _COLUMNS, required=["question", "gold"], name=file)
-    except NoHeader as absent:
-        try:
-            return _rubric_tasks(data, file, pack)
-        except NoHeader:
-            raise absent from None
+    except NoHeader:
+        if own := _in_suites_format(data, file, name):
+            return own
+        raise
     if not 0 < len(table.rows) <= MAX_QUESTIONS:
         raise InputError("organiser.sheet.count", file=file, count=len(table.rows), limit=MAX_QUESTIONS)
     fallback = _task_named(task) if task else None
@@ -82,7 +77,7 @@ def read_questions(data: bytes, file: str, name: str = "", task: str = "") -> Qu
 def install(questions: Questions, *, withheld: bool = False) -> Pack:
     if questions.problems:
         raise InputError("organiser.sheet.faulty", count=len(questions.problems))
-    packs.install(questions.pack, withheld=withheld)
+    catalog.install_pack(questions.pack, withheld=withheld)
     return questions.pack
 
 
@@ -90,17 +85,31 @@ def installed() -> list[Pack]:
     return [packs.read(name) for name in packs.names() if name != packs.STARTER]
 
 
-def template(language: Language) -> Sheet:
+def template(language: Language, suite_id: str | None = None) -> Sheet:
     """Tasks go by name, since a spreadsheet turns a typed 1-2 into a date."""
-
-    def cells(name: str) -> list[str]:
-        return say(f"organiser.template.{name}", language).split("/")
-
+    suite = catalog.get_suite(suite_id)
+    if suite.by_hand:
+        raise InputError("organiser.sheet.own_file", suite=suite.name)
     rows = [
-        [str(number), say(catalog.get_task(task).name, language), *cells(f"row_{number}")]
-        for number, task in enumerate(("1-2", "3-3", "3-7"), 1)
+        [str(number), say(task.name, language), *cells]
+        for number, (task, cells) in enumerate(_sample_rows(suite, language), 1)
     ]
-    return Sheet(cells("columns"), rows, say("organiser.nav.packs", language))
+    columns = say("organiser.template.columns", language).split("/")
+    return Sheet(columns, rows, say("organiser.nav.packs", language))
+
+
+def _sample_rows(suite: Suite, language: Language) -> list[tuple[Task, list[str]]]:
+    """Those that the suite's text has, or else the first starter item of each task."""
+    keys = {task: f"{suite.id}.sheet_row.{task.id}" for task in suite.tasks}
+    written = [
+        (task, say(key, language).split("/")) for task, key in keys.items() if key in entries(suite.id)
+    ]
+    return written or [
+        (task, [example.question, "", "", "", "", example.gold, "", ""])
+        for task in suite.tasks
+        if packs.STARTER in catalog.splits(task.id)
+        for example in catalog.load(task.id, packs.STARTER)[:1]
+    ]
 
 
 def whole(cell: str) -> str:
@@ -122,20 +131,23 @@ def _example(row: TableRow, pack: str, own_id: str, fallback: Task | None) -> Ex
     options = {letter: _option(letter, _lines(row, letter)) for letter in _LETTERS if row.text(letter)}
     task = _task_named(row.text("task")) if row.text("task") else None if options else fallback
     if task is None and options:
-        task = fallback if fallback and fallback.shape == "option" else catalog.get_task("1-2")
-        if "E" in options:  # the one task with five, whose own instruction is about something else
-            task, instruction = catalog.get_task("2-8"), instruction or say("organiser.sheet.five", "zh")
+        task = fallback if fallback and fallback.shape == "option" else catalog.choice_task()
+        if "E" in options and "E" not in task.options:
+            task = catalog.choice_task(5)
+        if "E" in options and task is catalog.choice_task(5):  # its own instruction is about something else
+            instruction = instruction or say("organiser.sheet.five", "zh")
     if task is None:
         raise InputError("organiser.sheet.no_task")
     explanation = _lines(row, "explanation")
     example = Example(
-        id=f"{pack}/{task.id}/{own_id}",
+        id=str(ItemId(pack, task.id, own_id)),
         task=task.id,
         instruction=instruction,
         question=question,
         gold=gold,
         explanation=Bilingual(explanation, explanation) if explanation else None,
         case=row.text("case") and f"{pack}:{row.text('case')}",
+        articles=tuple(filter(None, map(str.strip, re.split("[;；\n]", _lines(row, "articles"))))),
     )
     if task.shape == "option":
         return _with_options(example, task, options)
@@ -162,57 +174,48 @@ def _with_options(example: Example, task: Task, options: Mapping[str, str]) -> E
     example = replace(example, question=written)
     if content.split_options(example)[1] != options:
         raise InputError("organiser.sheet.letter_in_text")
-    try:
-        letter = golds.choice(task, unicodedata.normalize("NFKC", example.gold).strip("(). "))
-    except InputError:
+    suite, letter = catalog.suite_of(task.id), ""
+    with suppress(InputError):
+        typed = unicodedata.normalize("NFKC", example.gold).strip("(). ")
+        letter = ";".join(suite.gold_labels(replace(example, gold=typed))).upper()
+    if letter not in task.options:
         named = [letter for letter, text in options.items() if comparable(text) == comparable(example.gold)]
         letter = named[0] if len(named) == 1 else ""
     if letter not in options:
         raise InputError("organiser.sheet.one_letter", gold=excerpt(example.gold), letters=", ".join(options))
-    return replace(example, gold=f"正确答案：{letter}。")
+    return replace(example, gold=suite.option_gold.format(letter))
 
 
 def _with_checked_gold(example: Example, task: Task) -> Example:
     """The task's reader must take the gold for what the teacher meant, so that full marks can be earned."""
-    if task.suite == "rubric":
-        raise InputError("organiser.sheet.rubric_row")
+    suite = catalog.suite_of(task.id)
+    if suite.by_hand:
+        raise InputError("organiser.sheet.own_file", suite=suite.name)
     if scoring.is_excluded(example):
         raise InputError("organiser.sheet.excluded", gold=excerpt(example.gold), task=task.name)
-    if task.suite != "lawbench":
-        perfect, reading = example.gold, None
-    else:
-        example = replace(example, gold=_respelt(task, example.gold))
-        perfect, reading = ideal.ideal_answer(example), "corrected"
-        if task.shape in {"text", "sentence"}:
-            return example
+    example = replace(example, gold=_respelt(task, example))
+    perfect, reading = suite.ideal_answer(example), suite.offered_readings[-1]
+    is_prose = task.shape in {"text", "sentence"} and not suite.structured
+    if is_prose or reading not in scoring.free_readings(task.id):
+        return example
     if scoring.score_example(example, perfect, reading, explain=False).reward < 0.999:
         raise InputError("organiser.sheet.unreachable", gold=excerpt(example.gold), task=task.name)
     return example
 
 
-def _respelt(task: Task, gold: str) -> str:
-    """The gold with the separators and label names that the reader knows."""
+def _respelt(task: Task, example: Example) -> str:
+    """As an answer file's gold is, but what the reader would mistake is refused."""
+    gold = example.gold
     if task.shape == "labels":
-        known = {*task.options, *(CHARGES_ONLY_IN_GOLD if task.metric == "accusation_f1" else ())}
-        labels = []
-        for label in golds.labels(task, re.sub("[,，\n]", ";", gold)):
-            readings = (
-                [label],
-                [label.removesuffix("罪")],
-                [p.removesuffix("罪") for p in label.split("、")],
-            )
-            if not (found := next((names for names in readings if known.issuperset(names)), None)):
-                raise InputError("organiser.sheet.label", label=excerpt(label), task=task.name)
-            labels += found
-        return ";".join(labels)
-    if task.shape in {"words", "entities"}:
-        parts = re.split("[;；\n]" if task.shape == "entities" else r"[;；,，、\s]", gold)
-        return ";".join(filter(None, map(str.strip, parts)))
+        labels = catalog.suite_of(task.id).gold_labels(replace(example, gold=re.sub("[；,，\n]", ";", gold)))
+        if unknown := [label for label in labels if not golds.known_labels(task, label)]:
+            raise InputError("organiser.sheet.label", label=excerpt(unknown[0]), task=task.name)
+        gold = ";".join(labels)
+    if task.shape == "entities":
+        gold = ";".join(filter(None, map(str.strip, re.split("[;；\n]", gold))))
     if task.shape == "articles" and re.search(r"\d\s*[款项年]|之|\d[-.~]\d|[一二三四五六七八九十百]条", gold):
         raise InputError("organiser.sheet.articles", gold=excerpt(gold))
-    if task.shape in {"amount", "term"}:
-        return re.sub(r"(?<=\d),(?=\d{3}(?!\d))|\.0+$", "", unicodedata.normalize("NFKC", gold))
-    return gold
+    return golds.respelt(task, gold)
 
 
 def _task_named(name: str) -> Task:
@@ -231,15 +234,5 @@ def _task_names() -> dict[str, Task]:
     }
 
 
-def _rubric_tasks(data: bytes, file: str, pack: Pack) -> Questions:
-    from lawbench_core.suites.rubric import importing, task_files
-
-    tasks, notes = task_files.read_tasks(data, file)
-    problems = tuple(
-        message("organiser.sheet.document", task=excerpt(task.id), document=excerpt(document.name))
-        for task in tasks
-        for document in task.documents
-        if not document.text
-    )
-    examples = tuple(importing.as_example(task, pack.name) for task in tasks)
-    return Questions(replace(pack, examples=examples), problems, notes)
+def _in_suites_format(data: bytes, file: str, pack: str) -> Questions | None:
+    return next(filter(None, (suite.read_questions(data, file, pack) for suite in catalog.suites())), None)

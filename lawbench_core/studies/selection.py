@@ -4,15 +4,19 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lawbench_core import catalog, scoring
+from lawbench_core import catalog, content, scoring
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Progress
-from lawbench_core.studies.definition import MAX_ITEMS, AttentionCheck, Definition, Filter, Selection
+from lawbench_core.schema import Example, ItemId, Progress
+from lawbench_core.studies.definition import (
+    MAX_ITEMS,
+    AttentionCheck,
+    Definition,
+    Filter,
+    Selection,
+    study_readings,
+)
 from lawbench_core.studies.records import Item, Role
-from lawbench_core.suites.lawbench import content
 from lawbench_core.wording import message
-
-_CHECK_TASK = "1-2"
 
 
 def lot(*parts: object) -> bytes:
@@ -30,8 +34,9 @@ def caught_by(example: Example, filters: Iterable[Filter]) -> Filter | None:
 
 
 def reading_for(task_id: str, wanted: str) -> str:
-    readings = catalog.get_suite(catalog.get_task(task_id).suite).readings
-    return scoring.resolve_reading(task_id, wanted if wanted in readings else None)
+    """A study names one of `study_readings`. Another suite's task takes the reading that answers to it."""
+    offered = catalog.suite_of(task_id).offered_readings
+    return offered[0] if wanted == study_readings()[0] else offered[-1]
 
 
 def choose_items(definition: Definition, progress: Progress | None = None) -> tuple[Item, ...]:
@@ -77,10 +82,10 @@ class _Chooser:
 
     def _candidates(self, selection: Selection, examples: Sequence[Example]) -> Sequence[Example]:
         if selection.sample:
-            return sorted(examples, key=lambda e: lot(self._definition.seed, e.task, _own_id(e)))
+            return sorted(examples, key=lambda e: lot(self._definition.seed, e.task, e.item.own))
         if not selection.pick:
             return examples
-        known = {name: example for example in examples for name in (example.id, _own_id(example))}
+        known = {name: example for example in examples for name in (example.id, example.item.own)}
         for name in selection.pick:
             if name not in known:
                 raise InputError("studies.items.unknown", task=selection.task, item=excerpt(name))
@@ -100,19 +105,16 @@ class _Chooser:
         return None
 
 
-def _own_id(example: Example) -> str:
-    return example.id.split("/", 2)[-1]
-
-
 def _asks(example: Example) -> tuple[str, str]:
     return example.task, example.question
 
 
 def _check(number: int, check: AttentionCheck) -> Item:
-    task = catalog.get_task(_CHECK_TASK)
+    task = catalog.choice_task(len(check.options))
+    suite = catalog.suite_of(task.id)
     options = "".join(f"{letter}:{text}" for letter, text in zip(task.options, check.options, strict=True))
-    name = f"check/{task.id}/{number}"
+    name = str(ItemId("check", task.id, str(number)))
     example = Example(
-        name, task.id, task.instruction, check.question + options, f"正确答案：{check.answer}。"
+        name, task.id, task.instruction, check.question + options, suite.option_gold.format(check.answer)
     )
-    return Item(0, "check", example, name, "corrected", "check")
+    return Item(0, "check", example, name, suite.offered_readings[-1], "check")

@@ -1,4 +1,7 @@
-"""How a question is laid out, and what a reader is told before it."""
+"""How a question is laid out, what a reader is told before it, and what its answer controls offer.
+
+assets/scripts/controls.js turns a choice into answer text.
+"""
 
 import re
 from dataclasses import dataclass
@@ -6,12 +9,12 @@ from itertools import pairwise
 
 from markupsafe import Markup, escape
 
-from lawbench_core import catalog
-from lawbench_core.schema import Example, Message
-from lawbench_core.suites.lawbench import content
+from lawbench_core import catalog, content
+from lawbench_core.schema import Example, Message, Task
 from lawbench_core.wording import message
 
 LONG_QUESTION = 900  # characters from which the text scrolls in its own box
+SEARCH_FROM = 30  # labels from which the list gets a search box
 
 
 @dataclass(frozen=True)
@@ -43,19 +46,38 @@ def exactly(text: str) -> Markup:
 
 
 def content_notice(example: Example) -> Message | None:
-    if catalog.get_task(example.task).suite != "lawbench":
-        return None
     if content.is_sensitive(example):
         return message("ui.question.sensitive")
     return message("ui.question.criminal") if content.is_criminal(example) else None
 
 
 def replaced_statutes(example: Example) -> tuple[str, ...]:
-    if catalog.get_task(example.task).suite != "lawbench":
-        return ()
     return content.replaced_statutes(example)
 
 
 def language_tag(text: str) -> str:
     """The `lang` of content, which picks the font and a screen reader's voice."""
     return "zh-Hans" if re.search("[\u4e00-\u9fff]", text[:2000]) else "en"
+
+
+def choices(task: Task) -> tuple[str, ...]:
+    if task.shape == "verdict":
+        return task.options or ("Yes", "No")
+    if task.unlisted:
+        # Sorted, so that no label stands out. GB 18030 lists common characters by their pinyin.
+        return tuple(sorted({*task.options, *task.unlisted}, key=lambda name: name.encode("gb18030")))
+    return task.options
+
+
+def first_answer(example: Example) -> str:
+    """What the answer box holds at the start: for proofreading, the sentence."""
+    return example.question.partition("\n")[0] if catalog.get_task(example.task).shape == "sentence" else ""
+
+
+def box_rows(task: Task) -> int:
+    return {"text": 6, "sentence": 4}.get(task.shape, 2)
+
+
+def box_label(task: Task) -> str:
+    typed = task.shape in {"text", "short_text", "sentence"}
+    return "ui.answer.label" if typed else "ui.answer.written"

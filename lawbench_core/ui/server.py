@@ -13,7 +13,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from lawbench_core import catalog, settings
+from lawbench_core import catalog, plugins, settings
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.resources import ASSETS
 from lawbench_core.ui import pages, problems
@@ -35,14 +35,21 @@ def create_app(listening: Listening | None = None, *, playground: bool = True) -
         async with AsyncExitStack() as stack:
             for module in modules:
                 if hasattr(module, "lifespan"):
-                    await stack.enter_async_context(module.lifespan(app))
+                    with plugins.guarding(module.__name__):
+                        await stack.enter_async_context(module.lifespan(app))
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, docs_url=None, redoc_url=None, redirect_slashes=False)
     problems.install(app)
+    limits: dict[str, int] = {}
+    nav = [_HOME]
     for module in modules:
-        if hasattr(module, "router"):
-            app.include_router(module.router)
+        with plugins.guarding(module.__name__):
+            if hasattr(module, "router"):
+                app.include_router(module.router)
+            limits |= getattr(module, "BODY_LIMITS", {})
+            if hasattr(module, "NAV"):
+                nav = sorted([*nav, module.NAV], key=lambda entry: entry.order)
     for folder in ("styles", "scripts"):
         app.mount(f"/site/{folder}", StaticMemory(GZipMiddleware(StaticFiles(directory=ASSETS / folder))))
     if playground:
@@ -52,8 +59,6 @@ def create_app(listening: Listening | None = None, *, playground: bool = True) -
     # Windows takes these from its registry, where .js is often text/plain. Importing Gradio resets them.
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)
-    limits = {path: size for module in modules for path, size in getattr(module, "BODY_LIMITS", {}).items()}
-    nav = sorted([_HOME, *(m.NAV for m in modules if hasattr(m, "NAV"))], key=lambda entry: entry.order)
     return Surroundings(
         BodyLimit(GZipMiddleware(app, compresslevel=4), limits), listening or Listening(), nav
     )

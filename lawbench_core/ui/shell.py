@@ -14,7 +14,7 @@ from starlette.types import Scope
 from lawbench_core import catalog
 from lawbench_core.resources import ASSETS, FOLDERS
 from lawbench_core.schema import Bilingual, Language, Message
-from lawbench_core.ui import controls, evidence, questions, rubric_views
+from lawbench_core.ui import attachments, evidence, questions
 from lawbench_core.ui.language import asked_language, language_of, remember_language
 from lawbench_core.ui.listening import is_local, listening
 from lawbench_core.wording import say
@@ -111,12 +111,12 @@ def templates(language: Language) -> Environment:
         language=language,
         get_task=catalog.get_task,
         catalog=catalog,
-        controls=controls,
         evidence=evidence,
         questions=questions,
-        rubrics=rubric_views,
+        attachments=attachments.attachments,
+        marking_of=catalog.marking_of,
     )
-    environment.filters.update(number=evidence.number, points=evidence.points)
+    environment.filters.update(number=evidence.number, points=evidence.points, suite=catalog.suite_of)
     return environment
 
 

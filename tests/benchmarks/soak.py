@@ -61,9 +61,9 @@ class Load:
 
     def playground(self):
         example, session = self._example(next(self._tasks).id), secrets.token_hex(6)
-        wish = json.dumps({"id": example.id, "query": example.question[5:9]})
+        fields = json.dumps({"id": example.id, "query": example.question[5:9]})
         for name, *answer in (["open_item"], ["search"], ["submit", self._answer(example)], ["reveal"]):
-            event = {"data": [wish, *answer], "session_hash": session}
+            event = {"data": [fields, *answer], "session_hash": session}
             shown = self._post(f"/gradio_api/run/playground_{name}", json=event).json()["data"][0]
             _expect(
                 not shown.startswith('<p class="notice error"'), f"{name} of {example.id} showed an error"
@@ -73,8 +73,8 @@ class Load:
         example, session = self._example(self._random.choice(self._lawbench)), secrets.token_hex(6)
         self._model.script[:] = [Say(self._answer(example), reasoning="先看题目。" * 8, piece=20)]
         self._model.calls.clear()
-        wish = json.dumps({"id": example.id, "visitor": session})
-        event = {"data": [wish, ""], "session_hash": session, "fn_index": self._generate_index()}
+        fields = json.dumps({"id": example.id, "visitor": session})
+        event = {"data": [fields, ""], "session_hash": session, "fn_index": self._generate_index()}
         self._post("/gradio_api/queue/join", json=event)
         stream = self._get("/gradio_api/queue/data", session_hash=session).text
         _expect(self._model.calls and "headline" in stream, "Generate gave no score")

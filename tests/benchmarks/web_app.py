@@ -52,8 +52,8 @@ async def visit(client, number):
     """The seconds from Submit to its reply."""
 
     async def event(name, *answer):
-        wish = json.dumps({"id": f"starter/{('1-2', '3-4', '3-8', '2-3')[number % 4]}/{number % 10}"})
-        body = {"data": [wish, *answer], "session_hash": str(number)}
+        fields = json.dumps({"id": f"starter/{('1-2', '3-4', '3-8', '2-3')[number % 4]}/{number % 10}"})
+        body = {"data": [fields, *answer], "session_hash": str(number)}
         return (await client.post(f"/gradio_api/run/playground_{name}", json=body)).raise_for_status().text
 
     (await client.get("/")).raise_for_status()

@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from lawbench_core import catalog
-from lawbench_core.suites.lawbench import content
+from lawbench_core import catalog, content
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 
 BOX = "#answer textarea"

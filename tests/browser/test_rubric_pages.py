@@ -24,7 +24,7 @@ def test_from_ticking_to_overriding_the_judge(start_app, page, new_page, check_p
     with endpoint(judge(quotes, {"c2": quotes["c2"]})) as server:
         app = start_app(**server.env)
         page.goto(f"{app.url}/?task=rubric&item=1")
-        expect(page.locator(".rubric-document").first).to_contain_text("Page 2 of 2")
+        expect(page.locator(".attachment").first).to_contain_text("Page 2 of 2")
         assert "Does the note" not in page.content()
         page.fill("#answer textarea", ANSWER)
         page.click("#submit")
@@ -61,7 +61,7 @@ def test_from_ticking_to_overriding_the_judge(start_app, page, new_page, check_p
     lawbench("rubric", "import", tmp_path / "letters.yaml", env={"LAWBENCH_HOME": str(app.home)})
     phone = new_page(phone=True, locale="zh-CN", color_scheme="dark")
     phone.goto(f"{app.url}/?task=rubric&split=letters")
-    phone.click(".rubric-document summary")
+    phone.click(".attachment summary")
     expect(phone.get_by_alt_text("第 1 页扫描图")).to_have_js_property("naturalHeight", 1600)
     phone.click("#generate")
     expect(phone.locator("#generation")).to_contain_text("扫描件")

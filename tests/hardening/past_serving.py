@@ -93,19 +93,19 @@ def _(limit):
 
 @past("A search, or a visitor's model name or endpoint", "more than 500 characters")
 def _(limit):
-    event_input.parse_wish(json.dumps({"query": "x" * (limit + 1)}))
+    event_input.parse_input(json.dumps({"query": "x" * (limit + 1)}))
 
 
 @past("A visitor's key", "more than 4,000 characters")
 def _(limit):
-    event_input.parse_wish(json.dumps({"key": "x" * (limit + 1)}))
+    event_input.parse_input(json.dumps({"key": "x" * (limit + 1)}))
 
 
 @past("Hits of a search", "30 of 31")
 def _(limit):
     item = replace(catalog.load("3-7", "starter")[0], question="needle")
     packs.install(Pack("own", "model-written", tuple(replace(item, id=str(n)) for n in range(limit + 1))))
-    hits, count = navigation.search(event_input.Wish(task="3-7", split="own", query="needle"))
+    hits, count = navigation.search(event_input.EventInput(task="3-7", split="own", query="needle"))
     return f"{len(hits)} of {count}"
 
 

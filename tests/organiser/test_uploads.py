@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lawbench_core import access, catalog, scoring
+from lawbench_core import access, catalog, content, scoring
 from lawbench_core.data import exports, packs
 from lawbench_core.data.exports import Sheet
 from lawbench_core.env import public_api
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.studies import participation, question_sheets, rosters
-from lawbench_core.suites.lawbench import content
 from lawbench_core.ui.playground import navigation
 from lawbench_core.wording import say
 from tests.organiser.signing import error_of

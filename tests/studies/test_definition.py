@@ -6,12 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from lawbench_core import catalog, cli, scoring
+from lawbench_core import catalog, cli, content, scoring
 from lawbench_core.errors import InputError
 from lawbench_core.studies import definition_file
 from lawbench_core.studies.definition import Definition
 from lawbench_core.studies.selection import choose_items
-from lawbench_core.suites.lawbench import content
 from lawbench_core.wording import say
 from tests.studies.making import define
 from tests.support import lawbench

@@ -25,8 +25,8 @@ def client():
 
 @pytest.fixture
 def call(client):
-    def send(event, *answer, **wish):
-        body = json.dumps({"data": [json.dumps(wish), *answer]})
+    def send(event, *answer, **fields):
+        body = json.dumps({"data": [json.dumps(fields), *answer]})
         response = client.post(
             f"/gradio_api/run/playground_{event}", content=body, headers={"content-type": "application/json"}
         )
@@ -36,10 +36,10 @@ def call(client):
     return send
 
 
-def generated(**wish):
+def generated(**fields):
     async def collect():
         request = SimpleNamespace(request=Request({"type": "http", "headers": [], SCOPE_KEY: Listening()}))
-        return [step async for step in events.generate(json.dumps(wish), "", request)]
+        return [step async for step in events.generate(json.dumps(fields), "", request)]
 
     return str(asyncio.run(collect()))
 
@@ -58,7 +58,7 @@ def test_every_task_of_every_suite_opens_and_is_scored(call, task):
 
 
 @pytest.mark.parametrize(
-    ("wish", "notice"),
+    ("fields", "notice"),
     [
         ({"task": "9-9"}, "There is no task “9-9”"),
         ({"task": "1-1", "split": "starter", "item": "-1"}, "There is no item “-1”"),
@@ -68,14 +68,14 @@ def test_every_task_of_every_suite_opens_and_is_scored(call, task):
         ({"task": "1-1"}, "could not be fetched"),
     ],
 )
-def test_a_faulty_link_says_so_and_still_shows_a_question(call, wish, notice):
-    page = call("open_item", **wish)
+def test_a_faulty_link_says_so_and_still_shows_a_question(call, fields, notice):
+    page = call("open_item", **fields)
     assert notice in page
     assert 'data-item="starter/' in page
 
 
 @pytest.mark.parametrize(
-    ("answer", "wish", "text"),
+    ("answer", "fields", "text"),
     [
         ("x" * 100_001, {"id": "starter/2-5/0"}, "too long"),
         ("\ud800<script>", {"id": "starter/2-5/0"}, "&lt;"),
@@ -85,8 +85,8 @@ def test_a_faulty_link_says_so_and_still_shows_a_question(call, wish, notice):
     ],
     ids=["long", "surrogate", "none", "path", "list"],
 )
-def test_odd_submissions_get_a_plain_reply(call, answer, wish, text):
-    reply = call("submit", answer, **wish)
+def test_odd_submissions_get_a_plain_reply(call, answer, fields, text):
+    reply = call("submit", answer, **fields)
     assert text in reply
     assert "<script>" not in reply
 

@@ -5,7 +5,7 @@ from starlette.testclient import TestClient
 
 from lawbench_core.data import download
 from lawbench_core.suites.lawbench import TASKS
-from lawbench_core.ui.pages.scoring import findings
+from lawbench_core.suites.lawbench.pages import findings
 from lawbench_core.ui.server import create_app
 
 

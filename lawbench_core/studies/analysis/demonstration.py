@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from lawbench_core import catalog
 from lawbench_core.studies import collection, definition_file, organising, presets
 from lawbench_core.studies.records import Item, Participant, Response, Study
-from lawbench_core.suites.lawbench import ideal
 from lawbench_core.wording import LANGUAGES, say
 
 SEED = 2023
 STUDENTS = 36
-_ITEMS = {"1-2": 5, "2-1": 4, "2-4": 4, "3-3": 4, "3-4": 4}
 _SKILL = {"none": -0.6, "student": 0.5, "bachelor": 1.1, "graduate": 1.6}
 
 
@@ -24,7 +22,10 @@ def open_demonstration() -> Study:
             "preset": "class",
             "title": {language: say("reports.demo.title", language) for language in LANGUAGES},
             "seed": SEED,
-            "items": [{"task": task, "split": "starter", "sample": count} for task, count in _ITEMS.items()],
+            "items": [
+                {"task": task, "split": "starter", "sample": count}
+                for task, count in catalog.get_suite().demo_items.items()
+            ],
             "background": [training],
             "simulated": True,
         }
@@ -67,4 +68,4 @@ def _slips(item: Item) -> Iterator[str]:
     task = catalog.get_task(item.example.task)
     yield from [item.example.samples["flawed"]] * 3
     if task.shape == "option":
-        yield from (ideal.write_answer(task, [option]) for option in task.options)
+        yield from map(task.answer_format.format, task.options)

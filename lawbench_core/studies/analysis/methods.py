@@ -135,8 +135,7 @@ def _analysis(report: Report, language: Language) -> Iterator[Message]:
     if not report.overall:
         return
     yield _sentence("weights")
-    if "2-1" in tasks:
-        yield _sentence("pooled")
+    yield from filter(None, (catalog.get_task(task).pooling.method for task in tasks))
     yield _sentence("intervals")
     if report.overall.models:
         yield _sentence("models", count=len(report.overall.models))
@@ -150,10 +149,10 @@ def _analysis(report: Report, language: Language) -> Iterator[Message]:
 
 def _split(task: str, split: str) -> Message | str:
     """A reader of the paper must not take a pack's items for the benchmark's."""
-    if split in catalog.get_suite(catalog.get_task(task).suite).splits:
+    if split in catalog.suite_of(task).splits:
         return split
     return _sentence("starter") if split == packs.STARTER else _sentence("pack", pack=split)
 
 
 def _suite(task: str) -> Message:
-    return catalog.get_suite(catalog.get_task(task).suite).name
+    return catalog.suite_of(task).name

@@ -11,11 +11,10 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, Score
 from lawbench_core.studies import collection, grading
 from lawbench_core.studies.collection import Collected
+from lawbench_core.studies.definition import study_readings
 from lawbench_core.studies.records import Item, Response, Study
 from lawbench_core.studies.selection import reading_for
-from lawbench_core.suites.lawbench.tasks import POOLED_EDITS
 
-READINGS = ("official", "corrected")
 # Answers of these shapes are the same if the same was read from them, however they were worded.
 CLOSED_SHAPES = frozenset({"option", "label", "labels", "articles", "term", "amount", "verdict"})
 _WITH_UNIT = {"term": "{}个月", "amount": "{}元", "articles": "第{}条"}
@@ -64,8 +63,10 @@ class Grader:
     """Scores each distinct answer to an item once."""
 
     def __init__(self, study: Study, reading: str | None = None) -> None:
-        if reading and reading not in READINGS:
-            raise InputError("reports.unknown_reading", reading=excerpt(reading))
+        if reading and reading not in study_readings():
+            raise InputError(
+                "reports.unknown_reading", reading=excerpt(reading), known=", ".join(study_readings())
+            )
         self.study, self.reading = study, reading or study.definition.reading
         self._known: dict[tuple[object, ...], Outcome] = {}
 
@@ -90,26 +91,12 @@ class Grader:
         if score.value is None:
             return Outcome("ungraded")
         unknown = response.kind == "dont_know"
-        earned, possible = share(item.example, score, given=unknown or response.mark is not None)
+        pooling = catalog.get_task(item.example.task).pooling
+        earned, possible = pooling.share(score, unknown or response.mark is not None)
         if unknown:
             return Outcome("dont_know", score.value, earned, possible)
         status: Literal["scored", "abstained"] = "abstained" if score.status == "abstained" else "scored"
         return Outcome(status, score.value, earned, possible, _choice(item.example, score))
-
-
-def share(example: Example, score: Score, *, given: bool = False) -> tuple[float, float]:
-    """What an answer adds above and below the line of its task's score.
-
-    Pooled F0.5 is such a fraction too. A value that was `given`, not counted, stands for that share of the
-    gold's edits.
-    """
-    if catalog.get_task(example.task).pooling is not POOLED_EDITS:
-        return score.value or 0.0, 1.0
-    hits, extra, missed = POOLED_EDITS.counts(score)
-    if given:
-        possible = 1.25 * max(1, hits + missed)
-        return (score.value or 0.0) * possible, possible
-    return 1.25 * hits, 1.25 * hits + extra + 0.25 * missed
 
 
 def _choice(example: Example, score: Score) -> str:

@@ -37,6 +37,7 @@ class Citations(Suite):
     readings = {"offline": _offline, "judge": _judge}
     splits = {files.SPLIT: files.DATA_VERSION}
     structured = True
+    sources = ("legalcitebench",)
 
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
         return files.load_examples(task, split, progress)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lawbench_core import catalog
 from lawbench_core.cli import terminal
 from lawbench_core.cli.score import SplitOption, report
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table
@@ -45,7 +46,7 @@ def build(
     if out:
         out = out / f"{pack.name}.json" if out.is_dir() else out
         packs.write(pack, out)
-    path = out or packs.install(pack)
+    path = out or catalog.install_pack(pack)
     report(notes, [])
     counts = Counter(example.task for example in pack.examples)
     items = {task: counts[task] for task in CATEGORIES}

@@ -5,11 +5,12 @@ Readers are imported on first use, so that listing tasks costs nothing.
 
 from collections.abc import Mapping, Sequence
 
+from lawbench_core import content as content
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.schema import Difference, Example, Grounds, Message, Progress, Score, Signature, Task
 from lawbench_core.suite import Suite
-from lawbench_core.suites.lawbench import content, files, golds, grounds, stored_prompts
-from lawbench_core.suites.lawbench.tasks import BY_ID, TASKS
+from lawbench_core.suites.lawbench import files, golds, grounds, stored_prompts
+from lawbench_core.suites.lawbench.tasks import BY_ID, GLOSSES, TASKS, case_text
 from lawbench_core.wording import message
 
 
@@ -33,12 +34,22 @@ class LawBench(Suite):
     splits = dict.fromkeys(files.SPLITS, files.DATA_VERSION)
     usual_models = files.DEFAULT_MODELS
     split_patterns = {"zero_shot": "(?:zero|0)[-_ ]?shot", "one_shot": "(?:one|1)[-_ ]?shot"}
+    sources = ("lawbench",)
+    option_gold = "正确答案：{}。"
+    folds_instructions = True
+    demo_items = {"1-2": 5, "2-1": 4, "2-4": 4, "3-3": 4, "3-4": 4}
 
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
         return files.load_examples(task, split, progress)
 
     def data_files(self, task_id: str, split: str) -> Sequence[PublicFile]:
         return [files.data_file(task_id, split)]
+
+    def usual_files(self, split: str | None = None, models: Sequence[str] = ()) -> Sequence[PublicFile]:
+        return files.usual_files([split] if split else [], models)
+
+    def file_groups(self) -> Mapping[str, Sequence[PublicFile]]:
+        return files.by_folder()
 
     def size(self, task_id: str, split: str) -> int | None:
         return files.ITEMS if split in files.SPLITS else None
@@ -64,7 +75,10 @@ class LawBench(Suite):
         return golds.is_left_out(example)
 
     def case_text(self, example: Example) -> str:
-        return content.case_text(example)
+        return case_text(example)
+
+    def gloss(self, option: str) -> Message | None:
+        return GLOSSES.get(option)
 
     def grounds(self, example: Example, score: Score | None) -> Grounds | None:
         return grounds.of(example, score)

@@ -82,3 +82,16 @@ def usual_files(splits: Sequence[str] = (), models: Sequence[str] = ()) -> list[
         for file in answer_files(model, split).values()
     ]
     return [*data, *table_files(), *map(results_file, chosen), *answers]
+
+
+def by_folder() -> dict[str, list[PublicFile]]:
+    """Of the models' folders, only those of which something is here."""
+    folders: dict[str, list[PublicFile]] = {}
+    for path, file in public_files("lawbench").items():
+        folders.setdefault(f"lawbench/{path.rpartition('/')[0]}", []).append(file)
+    return {
+        name: members
+        for name, members in folders.items()
+        if not (name.startswith("lawbench/predictions/") and name.count("/") == 3)
+        or any(map(download.is_stored, members))
+    }

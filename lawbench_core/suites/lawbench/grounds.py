@@ -2,8 +2,8 @@
 
 import re
 
+from lawbench_core import content
 from lawbench_core.schema import Example, Grounds, Score
-from lawbench_core.suites.lawbench import content
 
 # 3-1, 3-4 and 3-5 end the facts with the charges; the last two add the articles.
 _CHARGES = re.compile(r"罪名[:：]([^。\n]*)")

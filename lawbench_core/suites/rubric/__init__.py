@@ -1,9 +1,12 @@
 """Open-ended legal work, graded against criteria as BigLaw Bench and PLawBench do."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from lawbench_core.data import packs
-from lawbench_core.schema import Example, Progress, Score, Task
+from lawbench_core.data.packs import Questions
+from lawbench_core.data.sources import PublicFile, public_files
+from lawbench_core.schema import Document, Example, Progress, Score, Task
 from lawbench_core.suite import Suite
 from lawbench_core.suites.rubric import files
 
@@ -30,9 +33,23 @@ class Rubrics(Suite):
     splits = files.VERSIONS
     default_split = packs.STARTER  # the public tasks are downloaded only on request
     structured = True
+    sources = tuple(files.VERSIONS)
 
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
         return files.load_examples(task, split, progress)
+
+    def usual_files(self, split: str | None = None, models: Sequence[str] = ()) -> Sequence[PublicFile]:
+        return list(public_files(split).values()) if split else super().usual_files()
+
+    def read_questions(self, data: bytes, file: str, pack: str) -> Questions | None:
+        from lawbench_core.suites.rubric import importing
+
+        return importing.read_questions(data, file, pack)
+
+    def original(self, example: Example, document: Document) -> Path | None:
+        from lawbench_core.suites.rubric import importing
+
+        return importing.original(example, document)
 
     def case_text(self, example: Example) -> str:
         return "".join([example.question, *(document.name for document in example.documents)])

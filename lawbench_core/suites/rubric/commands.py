@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from lawbench_core import catalog
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.suites.rubric import files
@@ -121,11 +122,10 @@ def import_tasks(
     as_json: JsonFlag = False,
 ) -> None:
     """Install your own tasks as a pack, for the playground, runs and classes."""
-    from lawbench_core.data import packs
     from lawbench_core.suites.rubric.importing import build_pack
 
     pack, notes = build_pack(file, name, provenance)
-    path = packs.install(pack)
+    path = catalog.install_pack(pack)
     for note in notes:
         warn(note)
     if as_json:

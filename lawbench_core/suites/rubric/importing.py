@@ -1,16 +1,19 @@
 """Turn a user's file of tasks, with its documents, into a pack."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from lawbench_core.data import decoding, documents
 from lawbench_core.data.pack_format import Pack
+from lawbench_core.data.packs import Questions
+from lawbench_core.data.spreadsheets import NoHeader
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Document, Example, Message
+from lawbench_core.schema import Document, Example, ItemId, Message
 from lawbench_core.suites.rubric import task_files
 from lawbench_core.suites.rubric.definitions import Definition
-from lawbench_core.suites.rubric.rubrics import as_gold
+from lawbench_core.suites.rubric.rubrics import as_gold, from_gold
 from lawbench_core.wording import message
 
 TASK = "rubric"
@@ -18,7 +21,7 @@ TASK = "rubric"
 
 def as_example(task: Definition, split: str) -> Example:
     gold = as_gold(task.rubric)
-    name = f"{split}/{TASK}/{task.id}"
+    name = str(ItemId(split, TASK, task.id))
     return Example(name, TASK, task.instruction, task.prompt, gold, None, task.samples, task.documents)
 
 
@@ -31,6 +34,28 @@ def build_pack(path: Path, name: str | None = None, provenance: str = "") -> tup
     notes = list(table_notes)
     examples = tuple(as_example(with_documents(task, path.parent, notes, keep=True), name) for task in tasks)
     return Pack(name, provenance or f"imported from {path.name}", examples), notes
+
+
+def read_questions(data: bytes, file: str, pack: str) -> Questions | None:
+    """An uploaded file comes without its folder, so its documents must be in it."""
+    try:
+        tasks, notes = task_files.read_tasks(data, file)
+    except NoHeader:
+        return None
+    problems = tuple(
+        message("organiser.sheet.document", task=excerpt(task.id), document=excerpt(document.name))
+        for task in tasks
+        for document in task.documents
+        if not document.text
+    )
+    examples = tuple(as_example(task, pack) for task in tasks)
+    return Questions(Pack(pack, f"imported from {file}", examples), problems, notes)
+
+
+def original(example: Example, document: Document) -> Path | None:
+    with suppress(InputError):
+        return documents.find_original(from_gold(example.gold).originals.get(document.name, ""))
+    return None
 
 
 def with_documents(task: Definition, folder: Path, notes: list[Message], *, keep: bool = False) -> Definition:

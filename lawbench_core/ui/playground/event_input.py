@@ -14,7 +14,7 @@ MAX_KEY_LENGTH = 4000
 Short = Annotated[str, Field(max_length=MAX_FIELD_LENGTH)]
 
 
-class Wish(BaseModel, frozen=True):
+class EventInput(BaseModel, frozen=True):
     lang: Language = "en"
 
     # Where to go: an item's id, or else the parts of a link.
@@ -34,9 +34,9 @@ class Wish(BaseModel, frozen=True):
     key: Annotated[str, Field(max_length=MAX_KEY_LENGTH, repr=False)] = ""
 
 
-def parse_wish(sent: object) -> Wish:
+def parse_input(sent: object) -> EventInput:
     try:
-        return Wish.model_validate(json.loads(str(sent)))
+        return EventInput.model_validate(json.loads(str(sent)))
     except ValidationError as error:  # never chained, since it may quote a key
         if limit := error.errors()[0].get("ctx", {}).get("max_length"):
             raise InputError("ui.problem.field_too_long", limit=limit) from None

@@ -11,7 +11,7 @@ from lawbench_core.ui.playground import events
 
 
 def build(blocks: gr.Blocks) -> None:
-    wish = gr.Textbox(visible=False)
+    asked = gr.Textbox(visible=False)
     heading, hits, data = _part("heading"), _part("hits"), _part("data")
     with gr.Column(elem_id="sheet", min_width=0):
         question = _part("item")
@@ -30,12 +30,12 @@ def build(blocks: gr.Blocks) -> None:
         with_answer: bool = False,
         streams: bool = False,
     ) -> Dependency:
-        """The page's script makes the wish beforehand, and hears how the event ended."""
+        """The page's script makes the asked beforehand, and hears how the event ended."""
         name = handler.__name__
         event: Dependency = gr.on(
             triggers,
             handler,
-            [wish, answer] if with_answer else [wish],
+            [asked, answer] if with_answer else [asked],
             outputs,
             js=f"(_, answer) => [playground.begin('{name}'){', answer' * with_answer}]",
             api_name=f"playground_{name}",

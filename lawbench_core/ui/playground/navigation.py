@@ -12,10 +12,9 @@ from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, ItemId, Message, Task
 from lawbench_core.ui.jobs import Job, Jobs
-from lawbench_core.ui.playground.event_input import Wish
+from lawbench_core.ui.playground.event_input import EventInput
 from lawbench_core.wording import message
 
-FIRST_TASK = "1-2"  # one tap answers it
 MAX_HITS = 30
 _AROUND_HIT = 28  # characters
 # Seconds from the start of a fetch, so that a slow one keeps only its first visitors waiting.
@@ -73,28 +72,28 @@ def link(task_id: str, split: str, item: int | str) -> str:
     return "?" + urlencode({"task": task_id, "item": item, "split": split})
 
 
-def locate(wish: Wish) -> Place:
+def locate(asked: EventInput) -> Place:
     """A faulty link still leads somewhere, with a notice. Until data is here, the starter pack stands in."""
-    task, split, notices = _task_and_split(wish)
+    task, split, notices = _task_and_split(asked)
     wanted = _fetch(task, split)
     if not wanted.wait(DOWNLOAD_PATIENCE - wanted.age) and not wanted.total:
         wanted.wait(READ_PATIENCE - wanted.age)
     if examples := wanted.result:
-        position = _position(wish, examples)
+        position = _position(asked, examples)
         if position is None:
-            item = excerpt(wish.id or wish.item)
+            item = excerpt(asked.id or asked.item)
             notices.append(message("playground.no_item", item=item, count=len(examples)))
         return Place(task, split, examples, position or 0, tuple(notices), None)
-    awaited = Awaited(task, split, wanted, _wanted_link(wish, task, split))
+    awaited = Awaited(task, split, wanted, _wanted_link(asked, task, split))
     if split == packs.STARTER or packs.STARTER not in catalog.splits(task.id):
         return Place(task, split, (), 0, tuple(notices), awaited)
     examples = catalog.load(task.id, packs.STARTER)
-    return Place(task, packs.STARTER, examples, _position(wish, examples) or 0, tuple(notices), awaited)
+    return Place(task, packs.STARTER, examples, _position(asked, examples) or 0, tuple(notices), awaited)
 
 
-def check_on(wish: Wish) -> Awaited:
-    task, split, _ = _task_and_split(wish)
-    return Awaited(task, split, _fetch(task, split, fresh_for=math.inf), _wanted_link(wish, task, split))
+def check_on(asked: EventInput) -> Awaited:
+    task, split, _ = _task_and_split(asked)
+    return Awaited(task, split, _fetch(task, split, fresh_for=math.inf), _wanted_link(asked, task, split))
 
 
 def open_example(example_id: str) -> Example:
@@ -103,10 +102,10 @@ def open_example(example_id: str) -> Example:
     return example
 
 
-def search(wish: Wish) -> tuple[list[Hit], int]:
+def search(asked: EventInput) -> tuple[list[Hit], int]:
     """The first hits, and how many items have every word of the query. Only questions are searched."""
-    task, split, _ = _task_and_split(wish)
-    words = list(dict.fromkeys(_folded(wish.query).split()))
+    task, split, _ = _task_and_split(asked)
+    words = list(dict.fromkeys(_folded(asked.query).split()))
     hits, count = [], 0
     for position, example in enumerate(catalog.load(task.id, split) if words else ()):
         text = _folded(example.question)
@@ -124,17 +123,10 @@ def search(wish: Wish) -> tuple[list[Hit], int]:
 
 def split_name(task: Task, split: str) -> Message:
     if split in catalog.get_suite(task.suite).splits:
-        return message(f"{task.suite}.split.{split}")
+        return catalog.split_label(task.suite, split)
     if split == packs.STARTER:
         return message("playground.data.starter")
     return message("playground.data.pack", name=split)
-
-
-def levels(suite_id: str) -> dict[str, list[Task]]:
-    grouped: dict[str, list[Task]] = {}
-    for task in catalog.get_suite(suite_id).tasks:
-        grouped.setdefault(task.level, []).append(task)
-    return grouped
 
 
 def _fetch(task: Task, split: str, fresh_for: float = 0) -> Job[Sequence[Example]]:
@@ -143,32 +135,32 @@ def _fetch(task: Task, split: str, fresh_for: float = 0) -> Job[Sequence[Example
     )
 
 
-def _task_and_split(wish: Wish) -> tuple[Task, str, list[Message]]:
-    split, task_id = ItemId.parse(wish.id)[:2] if wish.id else (wish.split, wish.task)
+def _task_and_split(asked: EventInput) -> tuple[Task, str, list[Message]]:
+    split, task_id = ItemId.parse(asked.id)[:2] if asked.id else (asked.split, asked.task)
     notices = []
     try:
-        task = catalog.get_task(task_id or FIRST_TASK)
+        task = catalog.get_task(task_id) if task_id else catalog.choice_task()  # one tap answers it
     except InputError:
-        task = catalog.get_task(FIRST_TASK)
+        task = catalog.choice_task()
         notices.append(message("playground.no_task", task=excerpt(task_id)))
     known = catalog.splits(task.id)
     if split and split not in known:
         notices.append(message("core.unknown_split", split=excerpt(split), known=", ".join(known)))
-    chosen = next((name for name in (split, wish.prefer) if name in known), catalog.default_split(task.id))
+    chosen = next((name for name in (split, asked.prefer) if name in known), catalog.default_split(task.id))
     return task, chosen, notices
 
 
-def _position(wish: Wish, examples: Sequence[Example]) -> int | None:
-    if wish.id:
-        return next((n for n, example in enumerate(examples) if example.id == wish.id), None)
-    if wish.item in {"", "random"}:
-        order = random.sample(range(len(examples)), len(examples)) if wish.item else range(len(examples))
+def _position(asked: EventInput, examples: Sequence[Example]) -> int | None:
+    if asked.id:
+        return next((n for n, example in enumerate(examples) if example.id == asked.id), None)
+    if asked.item in {"", "random"}:
+        order = random.sample(range(len(examples)), len(examples)) if asked.item else range(len(examples))
         return next((n for n in order if access.is_open(examples[n])), 0)
-    return int(wish.item) if wish.item.isdecimal() and int(wish.item) < len(examples) else None
+    return int(asked.item) if asked.item.isdecimal() and int(asked.item) < len(examples) else None
 
 
-def _wanted_link(wish: Wish, task: Task, split: str) -> str:
-    return "?" + urlencode({"id": wish.id}) if wish.id else link(task.id, split, wish.item or 0)
+def _wanted_link(asked: EventInput, task: Task, split: str) -> str:
+    return "?" + urlencode({"id": asked.id}) if asked.id else link(task.id, split, asked.item or 0)
 
 
 # One character for one, so that a position in the folded text holds in the original.

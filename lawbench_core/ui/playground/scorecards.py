@@ -19,8 +19,8 @@ _warmed: set[str] = set()
 
 @dataclass(frozen=True)
 class Marks:
-    score: Score  # the one that counts: the corrected reading's, where the readings differ
-    official: Score | None = None  # only where they differ
+    score: Score  # the one that counts: the lenient reading's, where the readings differ
+    default: Score | None = None  # the default reading's, only where they differ
     difference: Difference | None = None
     agreed: bool = False
     judge_failure: Message | None = None  # why the judge that was asked for did not run
@@ -39,19 +39,18 @@ def paid_readings(task_id: str) -> list[str]:
 
 def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
     access.require_open(example)
-    readings = scoring.free_readings(example.task)
+    suite = catalog.suite_of(example.task)
+    readings = [name for name in suite.offered_readings if name in scoring.free_readings(example.task)]
     scores = [scoring.score_example(example, answer, name, explain=explain) for name in readings]
     if len(scores) < 2:
         return Marks(scores[0] if scores else Score("ungraded", None, catalog.get_task(example.task).metric))
-    official, corrected = scores
-    if points(official.value) == points(corrected.value):
-        # A wrong answer that only the corrected reading can read is better explained by that reading.
-        return Marks(official if official.status == corrected.status else corrected, agreed=True)
+    default, lenient = scores
+    if points(default.value) == points(lenient.value):
+        # A wrong answer that only the lenient reading can read is better explained by that reading.
+        return Marks(default if default.status == lenient.status else lenient, agreed=True)
     if not explain:
-        return Marks(corrected, official)
-    return Marks(
-        corrected, official, catalog.suite_of(example.task).difference(example, answer, official, corrected)
-    )
+        return Marks(lenient, default)
+    return Marks(lenient, default, suite.difference(example, answer, default, lenient))
 
 
 def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller", *, exposed: bool) -> Marks:
@@ -63,6 +62,12 @@ def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller",
             return Marks(scoring.score_example(example, answer, reading))
     except LawBenchError as error:
         return replace(mark(example, answer), judge_failure=error.message)
+
+
+def sheet(example: Example, answer: str, score: Score) -> object:
+    """For a task that is marked by hand: a sheet to tick, which the judge's marks fill in if asked."""
+    marking = catalog.marking_of(example.task)
+    return marking and marking.sheet(example, answer, marking.with_judge(example, None, score))
 
 
 def stored(example: Example) -> "tuple[StoredAnswer, ...]":

@@ -8,7 +8,6 @@ from lawbench_core.errors import LawBenchError
 from lawbench_core.models import hosting
 from lawbench_core.models.endpoint import host_endpoint
 from lawbench_core.schema import Example, Language, Message
-from lawbench_core.ui import panels
 from lawbench_core.ui.playground import navigation, scorecards
 from lawbench_core.ui.playground.generating import Draft
 from lawbench_core.ui.shell import fragment
@@ -21,7 +20,7 @@ def page_context(*, exposed: bool) -> dict[str, object]:
     except LawBenchError:  # Generate names the faulty setting; the rest of the page does not need it
         allowed, host_model = (), None
     return {
-        "suites": [(suite, navigation.levels(suite.id)) for suite in catalog.suites()],
+        "suites": [(suite, catalog.levels(suite.id)) for suite in catalog.suites()],
         "allowed": allowed,
         "providers": hosting.PROVIDERS,
         "host_model": host_model,
@@ -45,9 +44,7 @@ def data_notice(awaited: navigation.Awaited | None, language: Language) -> Marku
 
 
 def question(place: navigation.Place, language: Language) -> Markup:
-    example = place.example
-    panel = panels.draw("panel", example, None, language) if example else ""
-    return fragment("playground/question.html", language, place=place, example=example, panel=panel)
+    return fragment("playground/question.html", language, place=place, example=place.example)
 
 
 def feedback(
@@ -62,8 +59,7 @@ def feedback(
         counts=own and marks is not None and bool(answer.strip() or marks.score.reward),
         ceiling=scorecards.ceiling(example),
         paid=scorecards.paid_readings(example.task) if marks else [],
-        panel=panels.draw("panel", example, answer, language),
-        suite_feedback=panels.draw("feedback", example, answer, marks.score, language) if marks else "",
+        sheet=scorecards.sheet(example, answer, marks.score) if marks else None,
     )
 
 

@@ -12,8 +12,7 @@ from lawbench_core.schema import Example
 from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.corrected.charges import short_names
 from lawbench_core.suites.lawbench.ideal import ideal_answer
-from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD, LABELS
-from lawbench_core.suites.lawbench.tasks import TASKS
+from lawbench_core.suites.lawbench.tasks import CHARGES_ONLY_IN_GOLD, LABELS, TASKS
 
 HERE = Path(__file__).parent
 CASES = list(map(json.loads, (HERE / "cases.jsonl").read_bytes().splitlines()))

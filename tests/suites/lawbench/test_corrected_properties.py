@@ -14,8 +14,7 @@ import lawbench_core as lb
 from lawbench_core import scoring
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 from lawbench_core.suites.lawbench.ideal import ideal_answer
-from lawbench_core.suites.lawbench.labels import LABELS
-from lawbench_core.suites.lawbench.tasks import TASKS
+from lawbench_core.suites.lawbench.tasks import LABELS, TASKS
 
 TRADITIONAL = opencc.OpenCC("s2t")
 THOUGHT = "也许是A，也许是盗窃，第1条，3个月，50元。"

@@ -3,9 +3,9 @@ from statistics import mean
 import pytest
 
 import lawbench_core as lb
-from lawbench_core import scoring
+from lawbench_core import content, scoring
 from lawbench_core.data import packs
-from lawbench_core.suites.lawbench import TASKS, content, ideal
+from lawbench_core.suites.lawbench import TASKS, ideal
 
 
 @pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)

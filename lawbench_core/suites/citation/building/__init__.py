@@ -5,7 +5,7 @@ from random import Random
 
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Message, Progress
+from lawbench_core.schema import Example, ItemId, Message, Progress
 from lawbench_core.suites.citation import files, names
 from lawbench_core.suites.citation.building.opinions import Opinion, opinion_files, read_opinion
 from lawbench_core.suites.citation.building.questions import Questions
@@ -36,7 +36,9 @@ def build(folder: Path, name: str, seed: int, progress: Progress | None = None) 
     # Numbered after a shuffle: neither an id nor a neighbour may tell the opinion or the altered twin.
     Random(seed).shuffle(examples)
     numbered = [
-        Example(f"{name}/{task}/{number}", task, "", question, gold, case=files.opinion_case(source))
+        Example(
+            str(ItemId(name, task, str(number))), task, "", question, gold, case=files.opinion_case(source)
+        )
         for task in CATEGORIES
         for number, (_, question, gold, source) in enumerate(item for item in examples if item[0] == task)
     ]

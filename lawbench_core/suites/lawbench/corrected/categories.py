@@ -9,7 +9,7 @@ from lawbench_core.suites.lawbench.corrected.charges import LOOKALIKES, short_na
 from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_list, settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
 from lawbench_core.suites.lawbench.corrected.mentions import Mention
-from lawbench_core.suites.lawbench.labels import CHARGES_ONLY_IN_GOLD
+from lawbench_core.suites.lawbench.tasks import CHARGES_ONLY_IN_GOLD
 
 _CUES = Cues(
     "争议焦点类别|争议焦点|焦点|类别|类型|分类|标签|事件类型|事件|罪名|categor(?:y|ies)|labels?|charges?|events?",

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Depends, Request, Response
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.judge import has_judge
 from lawbench_core.studies import grading
-from lawbench_core.ui import rubric_views
 from lawbench_core.ui.pages.organiser import forms, marks
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
 from lawbench_core.ui.pages.organiser.marks import Answer
@@ -82,9 +81,7 @@ def mark(request: Request, answer: AnswerInPath, form: Posted) -> Response:
             points = "" if action == "clear" else forms.text(form, "points")
             marks.give_points(marks.twins(answer) if "twins" in form else [answer], points)
     except LawBenchError as error:
-        kept = (
-            {"graders": marks.valid_ticks(answer, form)} if ticked else {"typed": forms.text(form, "points")}
-        )
+        kept = {"ticks": marks.valid_ticks(answer, form)} if ticked else {"typed": forms.text(form, "points")}
         return _answer_page(request, answer, **kept, **forms.failed(error))
     if action == "tick_next" and (following := marks.next_waiting(answer)):
         return redirect(request, following.path)
@@ -100,9 +97,8 @@ def judge(request: Request, answer: AnswerInPath) -> Response:
     return redirect(request, answer.path)
 
 
-def _answer_page(request: Request, answer: Answer, graders: Any = None, **context: Any) -> Response:
+def _answer_page(request: Request, answer: Answer, ticks: object = None, **context: Any) -> Response:
     blank: dict[str, Any] = {"saved": False, "typed": None}
-    example, text = answer.item.example, answer.response.answer
     return show(
         request,
         "organiser/answer.html",
@@ -110,7 +106,7 @@ def _answer_page(request: Request, answer: Answer, graders: Any = None, **contex
         tab="items",
         answer=answer,
         score=grading.grade(answer.item, answer.response, explain=True),
-        sheet=rubric_views.sheet(example, text, graders or answer.graders) if answer.has_criteria else None,
+        sheet=answer.sheet(ticks),
         twins=len(marks.twins(answer)),
         following=marks.next_waiting(answer),
         judge=has_judge(),

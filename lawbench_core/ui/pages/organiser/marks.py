@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from lawbench_core import scoring
+from lawbench_core import catalog, scoring
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Message, Score
+from lawbench_core.schema import JUDGE, Example, Message, Score
 from lawbench_core.studies import grading
 from lawbench_core.studies.records import Item, Participant, Response, Study
-from lawbench_core.suites.rubric import agreement, rubrics
-from lawbench_core.suites.rubric import marks as rubric_marks
-from lawbench_core.suites.rubric.overrides import Graders
 
 
 @dataclass(frozen=True)
@@ -32,16 +30,32 @@ class Answer:
 
     @property
     def has_criteria(self) -> bool:
-        return grading.by_hand(self.item) and self.response.kind == "answer"
+        return self.marking is not None and self.response.kind == "answer"
 
     @property
     def waiting(self) -> bool:
         """Whether it has no score until someone marks it."""
-        return self.has_criteria and self.response.mark is None and bool(self.response.answer.strip())
+        unmarked = grading.by_hand(self.item) and self.response.mark is None
+        return unmarked and self.response.kind == "answer" and bool(self.response.answer.strip())
 
     @property
-    def graders(self) -> Graders:
-        return Graders.from_json(rubrics.from_gold(self.item.example.gold), self.response.mark_detail)
+    def marking(self) -> Any:
+        """The suite's module, if it has one."""
+        return catalog.marking_of(self.item.example.task)
+
+    @property
+    def by_judge(self) -> bool:
+        sheet = self.sheet() if self.response.mark_detail else None
+        return bool(sheet and sheet.judged and not sheet.ticked)
+
+    def sheet(self, marks: object = None) -> Any:
+        """With the stored marks, unless others are given."""
+        if not self.has_criteria:
+            return None
+        return self.marking.sheet(self.item.example, self.response.answer, marks or self.response.mark_detail)
+
+    def with_form(self, form: Mapping[str, object]) -> object:
+        return self.marking.with_form(self.item.example, self.response.mark_detail, form)
 
 
 def item_of(study: Study, number: int) -> Item:
@@ -107,20 +121,19 @@ def give_points(answers: Iterable[Answer], typed: str) -> None:
 
 
 def tick(answer: Answer, form: Mapping[str, object]) -> None:
-    ticks = rubric_marks.from_form(rubrics.from_gold(answer.item.example.gold), form)
-    _store_graders(answer, replace(answer.graders, person=ticks))
+    _store_marks(answer, answer.with_form(form))
 
 
-def valid_ticks(answer: Answer, form: Mapping[str, object]) -> Graders:
+def valid_ticks(answer: Answer, form: Mapping[str, object]) -> object:
     """What can be kept of a marking form that was refused."""
-    rubric, kept = rubrics.from_gold(answer.item.example.gold), {}
+    kept = {}
     for name, value in form.items():
         with suppress(InputError):
-            rubric_marks.from_form(rubric, {name: value})
+            answer.with_form({name: value})
             kept[name] = value
     with suppress(InputError):
-        return replace(answer.graders, person=rubric_marks.from_form(rubric, kept))
-    return answer.graders
+        return answer.with_form(kept)
+    return None
 
 
 def ask_judge(answer: Answer) -> None:
@@ -128,12 +141,12 @@ def ask_judge(answer: Answer) -> None:
     if not answer.has_criteria:
         raise InputError("organiser.answer.no_criteria")
     example = answer.item.example
-    score = scoring.score_example(example, answer.response.answer, "judge")
+    score = scoring.score_example(example, answer.response.answer, JUDGE)
     if score.value is None:
         raise InputError("organiser.answer.judge_failed", cause=next(iter(score.notes), score.summary or ""))
     latest = answer_of(answer.study, answer.item.number, answer.who.number)
     require_attempt(latest, str(answer.response.attempt))
-    _store_graders(latest, latest.graders.with_score(example, score))
+    _store_marks(latest, latest.marking.with_judge(example, latest.response.mark_detail, score))
 
 
 def require_attempt(answer: Answer, seen: str) -> None:
@@ -142,17 +155,17 @@ def require_attempt(answer: Answer, seen: str) -> None:
 
 
 def judge_agreement(answers: Iterable[Answer]) -> list[Message]:
-    found = agreement.agreement(
-        entry
-        for answer in answers
-        if answer.has_criteria and answer.response.mark_detail
-        for entry in answer.graders.twice(answer.item.example, answer.response.answer)
-    )
-    return agreement.sentences(found) if found else []
+    marked: dict[Any, list[tuple[Example, str, object]]] = {}
+    for answer in answers:
+        if answer.has_criteria and (marks := answer.response.mark_detail):
+            marked.setdefault(answer.marking, []).append((answer.item.example, answer.response.answer, marks))
+    return [sentence for marking, own in marked.items() for sentence in marking.judge_agreement(own)]
 
 
-def _store_graders(answer: Answer, graders: Graders) -> None:
-    _store(answer, graders.score(answer.item.example, answer.response.answer).value, graders.to_json())
+def _store_marks(answer: Answer, marks: object) -> None:
+    example = answer.item.example
+    score = catalog.suite_of(example.task).score_marks(example, answer.response.answer, marks, False)
+    _store(answer, score.value, marks)
 
 
 def _store(answer: Answer, mark: float | None, detail: object = None) -> None:

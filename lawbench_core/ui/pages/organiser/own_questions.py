@@ -60,7 +60,7 @@ def withhold(request: Request, form: Posted) -> Response:
 def _page(request: Request, **context: Any) -> Response:
     blank: dict[str, Any] = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
     blank |= {"withhold": False, "is_withheld": packs.is_withheld}
-    tasks = [task for task in catalog.tasks() if task.suite != "rubric"]
+    tasks = [task for task in catalog.tasks() if not catalog.suite_of(task.id).by_hand]
     return show(
         request, "organiser/packs.html", packs=question_sheets.installed(), tasks=tasks, **blank | context
     )

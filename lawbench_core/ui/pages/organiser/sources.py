@@ -10,7 +10,6 @@ from lawbench_core.studies import question_sheets
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.definition import Definition, Filter
 from lawbench_core.studies.selection import caught_by
-from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import message
 
 FILTERS: tuple[Filter, ...] = ("sensitive", "criminal", "replaced_statutes")
@@ -26,7 +25,7 @@ class Source:
 
 def sources() -> list[Source]:
     found = [
-        Source(split, message(f"{suite.id}.split.{split}"), tuple(task.id for task in suite.tasks))
+        Source(split, catalog.split_label(suite.id, split), tuple(task.id for task in suite.tasks))
         for suite in catalog.suites()
         for split in suite.splits
     ]
@@ -39,8 +38,14 @@ def sources() -> list[Source]:
 
 
 def first_source() -> str:
-    split = catalog.default_split("1-2")
-    return split if download.obtainable(files.data_file("1-2", split)) else packs.STARTER
+    suite = catalog.get_suite()
+    files = suite.data_files(catalog.choice_task().id, suite.default_split)
+    return suite.default_split if all(map(download.obtainable, files)) else packs.STARTER
+
+
+def first_tasks() -> list[str]:
+    """Those that one tap answers."""
+    return [task.id for task in catalog.get_suite().tasks if task.options == catalog.choice_task().options]
 
 
 def split_for(task: str, wanted: str) -> str:

@@ -9,6 +9,7 @@ from starlette.datastructures import FormData, QueryParams
 from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import ItemId
 from lawbench_core.studies import definition_file, presets
 from lawbench_core.studies.definition import MAX_ITEMS, Definition, Preset
 from lawbench_core.ui.pages.organiser import forms, sources
@@ -30,7 +31,7 @@ def starting_values(preset: Preset, query: QueryParams) -> FormData:
     baseline = preset == "baseline"
     values: dict[str, Any] = {
         "split": sources.first_source(),
-        "task": ["1-2", "3-6"],
+        "task": sources.first_tasks(),
         "count": 20 if baseline else 5,
         "leave_out": ["sensitive"] if baseline else ["sensitive", "replaced_statutes"],
         "attempts": 1,
@@ -91,8 +92,7 @@ def _sampled(form: FormData) -> list[dict[str, Any]]:
 def _picked(form: FormData) -> list[dict[str, Any]]:
     picks: dict[tuple[str, str], list[str]] = {}
     for name in texts(form, "pick"):
-        split, _, rest = name.partition("/")
-        task, _, own_id = rest.partition("/")
+        split, task, own_id = ItemId.parse(name)
         picks.setdefault((task, split), []).append(own_id)
     return [{"task": task, "split": split, "pick": own_ids} for (task, split), own_ids in picks.items()]
 

@@ -1,24 +1,18 @@
-"""What the templates in rubric/parts.html draw: a task's documents, and an answer's marking sheet."""
+"""Marking by hand: the sheet that rubric/marking.html draws, and the marks that its form gives."""
 
-import hashlib
 import json
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
-from pathlib import Path
-from urllib.parse import urlencode
 
-from lawbench_core import catalog
-from lawbench_core.data import documents
-from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.schema import Document, Example, Message, Passage, Score
+from lawbench_core.errors import InputError
+from lawbench_core.schema import Example, Message, Passage, Score
 from lawbench_core.suites.rubric import agreement, arithmetic, citations, grading, marks
 from lawbench_core.suites.rubric.marks import Finding, Marks
 from lawbench_core.suites.rubric.overrides import Graders
-from lawbench_core.suites.rubric.rubrics import FORMAT, Criterion, Rubric, from_gold
+from lawbench_core.suites.rubric.rubrics import Criterion, Rubric, from_gold
 from lawbench_core.wording import message
-
-_INLINE_LENGTH = 20_000  # a longer document is fetched when it is opened
 
 _TRANSLATED = (
     "litigation",
@@ -30,13 +24,6 @@ _TRANSLATED = (
     "Case Analysis",
     "Drafting",
 )
-
-
-@dataclass(frozen=True)
-class Attachment:
-    name: str
-    pages: list[str] | None  # None if they are fetched from `link`
-    link: str  # from the app's root
 
 
 @dataclass(frozen=True)
@@ -88,6 +75,14 @@ class Sheet:
         return agreement.sentences(found) if found else []
 
     @property
+    def judged(self) -> bool:
+        return self.graders.judge is not None
+
+    @property
+    def ticked(self) -> bool:
+        return self.graders.person is not None
+
+    @property
     def judged_json(self) -> str:
         """For a page that keeps nothing on the server."""
         judge = self.graders.judge
@@ -103,9 +98,28 @@ def sheet(example: Example, answer: str, graders: object = None) -> Sheet:
     return Sheet(example, answer, rubric, graders, counted, graders.score(example, answer), sums)
 
 
-def rubric_in(gold: str) -> Rubric | None:
+def with_form(example: Example, given: object, form: Mapping[str, object]) -> object:
+    """The marks, with a person's from the sheet's form."""
+    ticks = marks.from_form(from_gold(example.gold), form)
+    return replace(Graders.of(example, given), person=ticks).to_json()
+
+
+def with_judge(example: Example, given: object, score: Score) -> object:
+    """The marks, with those of a score under the reading "judge"."""
+    return Graders.of(example, given).with_score(example, score).to_json()
+
+
+def judge_agreement(answers: Iterable[tuple[Example, str, object]]) -> list[Message]:
+    """Over answers with their marks."""
+    found = agreement.agreement(
+        entry for example, text, given in answers for entry in Graders.of(example, given).twice(example, text)
+    )
+    return agreement.sentences(found) if found else []
+
+
+def rubric_of(example: Example) -> Rubric | None:
     with suppress(InputError):
-        return from_gold(gold) if FORMAT in gold else None
+        return from_gold(example.gold)
     return None
 
 
@@ -121,36 +135,3 @@ def area_name(area: str) -> Message:
     if area in _TRANSLATED:
         return message("rubric.area." + area.lower().replace(" & ", " ").replace(" ", "_"))
     return message("rubric.named", name=area) if area else message("rubric.unsorted")
-
-
-def attachments(example: Example) -> list[Attachment]:
-    """Links lead to the catalogue's example. A study shows its own copy, and that without the gold."""
-    known = None
-    with suppress(LawBenchError):
-        known = catalog.find_example(example.id)
-    listed = []
-    for document in example.documents:
-        linked = known if known and document in known.documents else None
-        fetched = document.path or (
-            linked and (len(document.text) > _INLINE_LENGTH or original(linked, document))
-        )
-        query = urlencode({"id": example.id, "key": document_key(known or example, document)})
-        listed.append(
-            Attachment(
-                document.name, None if fetched else documents.pages_of(document), f"rubric/document?{query}"
-            )
-        )
-    return listed
-
-
-def document_key(example: Example, document: Document) -> str:
-    """Only a page that may show the question prints this, so it lets a blind study's own people through."""
-    return hashlib.sha256(json.dumps([example.gold, document.name, document.text]).encode()).hexdigest()[:24]
-
-
-def original(example: Example, document: Document) -> Path | None:
-    """The document's PDF, if this server has it."""
-    if document.path:
-        return Path(document.path) if document.path.lower().endswith(".pdf") else None
-    rubric = rubric_in(example.gold)
-    return documents.find_original(rubric.originals.get(document.name, "")) if rubric else None

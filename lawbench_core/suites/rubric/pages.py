@@ -1,26 +1,52 @@
-"""A model's answer beside its rubric. On the host's own machine it takes marks, and downloads tasks."""
+"""Scores for a visitor's own ticks, and a model's answer beside its rubric, which the host may mark."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request
+from pydantic import BaseModel, Field
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from lawbench_core import access
+from lawbench_core import access, catalog, scoring
 from lawbench_core.answers.answer_sets import Answer
 from lawbench_core.errors import Withheld
 from lawbench_core.leaderboard import entrants
 from lawbench_core.leaderboard.entrants import Entrant
 from lawbench_core.schema import MANUAL, ItemId
-from lawbench_core.suites.rubric import SUITE, TASK, files, marks
+from lawbench_core.suites.rubric import SUITE, TASK, files, marking, marks
 from lawbench_core.suites.rubric.grades import graders_of, name_of, override
+from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import from_gold
-from lawbench_core.ui import rubric_views
+from lawbench_core.ui.language import language_of
 from lawbench_core.ui.listening import is_local
+from lawbench_core.ui.pages import documents
 from lawbench_core.ui.pages.leaderboard.view import View
-from lawbench_core.ui.shell import redirect
+from lawbench_core.ui.shell import fragment, redirect
 
-router = APIRouter(prefix="/leaderboard/rubric")
+_BOARD = "/leaderboard/rubric"
+
+router = APIRouter()
+# The first release's addresses.
+router.get("/rubric/document")(documents.show_document)
+router.get("/rubric/picture")(documents.show_picture)
+
+
+class Ticked(BaseModel):
+    id: str
+    answer: str = Field(max_length=scoring.MAX_ANSWER_LENGTH)
+    fields: dict[str, str]
+    judged: dict[str, object] | None = None
+
+
+@router.post("/rubric/marks")
+def score_marks(request: Request, ticked: Ticked) -> HTMLResponse:
+    """Nothing is kept, so the judge's marks may come back from the page."""
+    example = catalog.find_example(ticked.id)
+    access.require_open(example)
+    rubric = from_gold(example.gold)
+    judged = marks.from_json(rubric, ticked.judged) if ticked.judged else None
+    sheet = marking.sheet(example, ticked.answer, Graders(judged, marks.from_form(rubric, ticked.fields)))
+    return HTMLResponse(fragment("rubric/scores.html", language_of(request), sheet=sheet))
 
 
 async def _hosts_form(request: Request) -> FormData:
@@ -34,7 +60,7 @@ async def _hosts_form(request: Request) -> FormData:
 HostsForm = Annotated[FormData, Depends(_hosts_form)]
 
 
-@router.post("/fetch")
+@router.post(f"{_BOARD}/fetch")
 def fetch(request: Request, form: HostsForm) -> RedirectResponse:
     if (split := str(form.get("split"))) not in files.VERSIONS:
         raise HTTPException(404)
@@ -42,7 +68,7 @@ def fetch(request: Request, form: HostsForm) -> RedirectResponse:
     return redirect(request, "/", task=TASK.id, split=split)
 
 
-@router.get("/answer")
+@router.get(f"{_BOARD}/answer")
 def show_answer(
     request: Request, grades: str, id: str, upload: str = "", saved: bool = False
 ) -> HTMLResponse:
@@ -51,23 +77,21 @@ def show_answer(
     return view.render(
         "rubric/answer.html",
         entrant=entrant,
-        sheet=rubric_views.sheet(item.example, item.text or "", graders_of(item)),
+        sheet=marking.sheet(item.example, item.text or "", graders_of(item)),
         following=following,
         local=entrant.kind != "sample" and is_local(request),
         saved=saved,
     )
 
 
-@router.post("/answer")
+@router.post(f"{_BOARD}/answer")
 def mark_answer(request: Request, grades: str, id: str, form: HostsForm, upload: str = "") -> Response:
     view = View(request, SUITE.id, ItemId.parse(id).split, upload=upload)
     entrant, item, _ = _answer(view, grades, id)
     for row in view.kept:
         if (entrants.key_of(row.owner, row.model), row.split, row.task) == (entrant.key, view.split, TASK.id):
             override(row, id, marks.to_json(marks.from_form(from_gold(item.example.gold), form)))
-            return redirect(
-                request, f"{router.prefix}/answer", grades=grades, id=id, upload=upload or None, saved=1
-            )
+            return redirect(request, f"{_BOARD}/answer", grades=grades, id=id, upload=upload or None, saved=1)
     raise HTTPException(404)
 
 

@@ -1,10 +1,10 @@
-"""What an item is about, by its keywords: for notices, badges and filters."""
+"""What an item's text holds: its options, and the subjects that call for a notice or a filter."""
 
 import re
 
+from lawbench_core import catalog
 from lawbench_core.schema import Example
 
-_CRIMINAL_TASKS = ("2-6", "2-8", "2-9", "2-10", "3-1", "3-3", "3-4", "3-5", "3-7")
 _CRIMINAL = re.compile("被告人|犯罪嫌疑人|公诉机关|故意杀人|故意伤害|杀害|杀死|抢劫|绑架|贩毒|盗窃")
 _SEXUAL = re.compile("强奸|猥亵|奸淫|轮奸|性侵|卖淫|嫖娼|嫖宿|淫秽|强行.{0,12}性关系")
 # The Civil Code replaced the first nine in 2021, and the Foreign Investment Law the last three in 2020.
@@ -16,7 +16,9 @@ _REPLACED = re.compile(
 
 def is_criminal(example: Example) -> bool:
     return (
-        example.task in _CRIMINAL_TASKS or is_sensitive(example) or bool(_CRIMINAL.search(example.question))
+        catalog.get_task(example.task).criminal
+        or is_sensitive(example)
+        or bool(_CRIMINAL.search(example.question))
     )
 
 
@@ -47,14 +49,3 @@ def split_options(example: Example) -> tuple[str, dict[str, str]]:
         for (letter, start), end in zip(starts.items(), ends, strict=True)
     }
     return example.question[: starts["A"]], options
-
-
-def case_text(example: Example) -> str:
-    """3-1, 3-4 and 3-5 add the charge and the article to facts that they share with each other and 3-3."""
-    if example.task in ("3-1", "3-3", "3-4", "3-5"):
-        return example.question.partition("罪名:")[0]
-    if example.task == "2-5":  # one passage, several questions
-        return example.question.rpartition("问题:")[0] or example.question
-    if example.task == "2-8":  # one claim, several sets of options
-        return split_options(example)[0] or example.question
-    return example.question.removeprefix("句子:")
