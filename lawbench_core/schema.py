@@ -238,7 +238,7 @@ class Pooling:
     # What an item adds above and below the line, where the task's score is a fraction but no mean. The
     # second argument says that the value was given by a person, not counted.
     share: Callable[[Score, bool], tuple[float, float]] = lambda score, given: (score.value or 0.0, 1.0)
-    method: Message | None = None  # for a report's methods, if it is no mean
+    method: Message | None = field(default=None, hash=False)  # for a report's methods, if it is no mean
 
 
 MEAN = Pooling(lambda score: (score.value or 0.0, 1.0), lambda sums: sums[0] / sums[1])

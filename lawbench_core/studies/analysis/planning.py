@@ -22,7 +22,6 @@ from lawbench_core.schema import Language
 from lawbench_core.statistics.resampling import Floats
 from lawbench_core.studies.analysis import models, tables
 from lawbench_core.studies.analysis.estimates import critical
-from lawbench_core.studies.analysis.outcomes import share
 from lawbench_core.studies.definition import MAX_ITEMS
 from lawbench_core.wording import message, say
 
@@ -92,7 +91,7 @@ def spread_of(task: str, split: str) -> Spread:
                 score_answer(Answer(e, texts[e.id], message("results.no_answer")), reading) for e in sample
             ]
             if all(score.value is not None for score in scores):
-                rows.append([share(example, score) for example, score in zip(sample, scores, strict=True)])
+                rows.append([catalog.get_task(task).pooling.share(score, False) for score in scores])
     if len(rows) < 2:
         return Spread(task, len(examples), 0)
     earned, possible = np.moveaxis(np.array(rows), 2, 0)
