@@ -1,18 +1,21 @@
 """Character F1, and the two soft F1s that are built on it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from lawbench_core.graders.explaining import figure, joined_spans, overlap_formula, overlap_parts, table
-from lawbench_core.metrics.sets import Overlap, character_f1, character_overlap, counted_characters
+from lawbench_core.metrics.sets import Overlap, character_overlap, counted_characters
 from lawbench_core.schema import Evidence, Mark, Passage, Row, Score, Task
 from lawbench_core.wording import message
 
 Pair = tuple[str | None, str | None]  # the answer's value and the gold's; None where a side has none
+Compare = Callable[[str, str], Overlap]
 
 
-def grade_characters(task: Task, answer: str, gold: str, explain: bool) -> Score:
-    overlap = character_overlap(answer, gold)
+def grade_characters(
+    task: Task, answer: str, gold: str, explain: bool, compare: Compare = character_overlap
+) -> Score:
+    overlap = compare(answer, gold)
     if not overlap.answered and not overlap.expected:
         return _rightly_empty(task, answer)
     evidence: tuple[Evidence, ...] = ()
@@ -36,26 +39,41 @@ def grade_characters(task: Task, answer: str, gold: str, explain: bool) -> Score
 
 
 def grade_entities(
-    task: Task, read: Mapping[str, str], gold: Mapping[str, str], explain: bool, epsilon: float = 0.0
+    task: Task,
+    read: Mapping[str, str],
+    gold: Mapping[str, str],
+    explain: bool,
+    epsilon: float = 0.0,
+    compare: Compare = character_overlap,
 ) -> Score:
     if not gold and not read:
         return _rightly_empty(task, {})
     pairs = {kind: (read.get(kind), gold.get(kind)) for kind in {**gold, **read}}
-    return _grade_pairs(task, "entities", pairs, dict(read), explain, epsilon)
+    return _grade_pairs(task, "entities", pairs, dict(read), explain, epsilon, compare)
 
 
-def grade_triggers(task: Task, pairs: Sequence[Pair], explain: bool, epsilon: float = 0.0) -> Score:
+def grade_triggers(
+    task: Task,
+    pairs: Sequence[Pair],
+    explain: bool,
+    epsilon: float = 0.0,
+    compare: Compare = character_overlap,
+) -> Score:
     numbered = {str(position): pair for position, pair in enumerate(pairs, start=1)}
     read = [word for word, _ in pairs if word is not None]
-    return _grade_pairs(task, "triggers", numbered, read, explain, epsilon)
+    return _grade_pairs(task, "triggers", numbered, read, explain, epsilon, compare)
 
 
 def _grade_pairs(
-    task: Task, kind: str, pairs: Mapping[str, Pair], read: object, explain: bool, epsilon: float
+    task: Task,
+    kind: str,
+    pairs: Mapping[str, Pair],
+    read: object,
+    explain: bool,
+    epsilon: float,
+    compare: Compare,
 ) -> Score:
-    credits = [
-        0.0 if given is None or gold is None else character_f1(given, gold) for given, gold in pairs.values()
-    ]
+    credits = [_credit(*pair, compare) for pair in pairs.values()]
     overlap = Overlap(
         sum(credits),
         sum(given is not None for given, _ in pairs.values()),
@@ -80,6 +98,13 @@ def _grade_pairs(
         summary=message(f"grading.{kind}.{'some' if overlap.answered else 'none'}", **counts),
         evidence=evidence,
     )
+
+
+def _credit(given: str | None, gold: str | None, compare: Compare) -> float:
+    if given is None or gold is None:
+        return 0.0
+    overlap = compare(given, gold)
+    return overlap.f1 if overlap.answered or overlap.expected else 1.0
 
 
 def _rightly_empty(task: Task, read: object) -> Score:

@@ -17,13 +17,19 @@ from lawbench_core.wording import message
 def _official(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.suites.lawbench import official
 
-    return official.score(task, example, answer, explain)
+    return _warned(task, example, official.score(task, example, answer, explain), explain)
 
 
 def _corrected(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.suites.lawbench import corrected
 
-    return corrected.score(task, example, answer, explain)
+    return _warned(task, example, corrected.score(task, example, answer, explain), explain)
+
+
+def _warned(task: Task, example: Example, result: Score, explain: bool) -> Score:
+    from lawbench_core.suites.lawbench.contradictions import with_warnings
+
+    return with_warnings(task, example, result) if explain else result
 
 
 class LawBench(Suite):

@@ -13,10 +13,16 @@ from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.corrected.charges import short_names
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 from lawbench_core.suites.lawbench.tasks import CHARGES_ONLY_IN_GOLD, LABELS, TASKS
+from lawbench_core.wording import say
 
 HERE = Path(__file__).parent
 CASES = list(map(json.loads, (HERE / "cases.jsonl").read_bytes().splitlines()))
-ITEMS = tomllib.loads((HERE / "corrected_answers.toml").read_text(encoding="utf-8"))["item"]
+ITEMS = [
+    item
+    for name in ("corrected_answers.toml", "discussed_answers.toml")
+    for item in tomllib.loads((HERE / name).read_text(encoding="utf-8"))["item"]
+]
+MISREAD = list(map(json.loads, (HERE / "misread-answers.jsonl").read_bytes().splitlines()))
 SOURCE = "被告人于当日被公安机关抓或归案。"
 
 
@@ -41,6 +47,11 @@ def test_written_answers(item):
     assert {text: value for text, value in values("full_marks").items() if value != 1} == {}
     assert {text: value for text, value in values("less").items() if value == 1} == {}
     assert {text: value for text, value in values("nothing").items() if value != 0} == {}
+
+
+@pytest.mark.parametrize("case", MISREAD, ids=lambda case: case["task"])
+def test_answers_that_discuss_what_they_reject(case):
+    assert corrected(case["task"], case["answer"], case["gold"], case["question"]).reward == case["corrected"]
 
 
 def short_of_full_marks(split):
@@ -85,6 +96,46 @@ def test_every_charge_is_read_as_itself_alone():
 def test_naming_rivals_is_wrong_and_naming_nothing_abstains(task, answer, gold, status):
     score = corrected(task, answer, gold)
     assert (score.status, score.value) == (status, 0)
+
+
+@pytest.mark.parametrize(
+    ("task", "answer", "gold", "picks"),
+    [
+        ("1-2", "A或B", "B", [0, 1]),
+        ("2-4", "侵权，也可能是人身损害", "侵权", [1, 0]),
+        ("3-1", "第67条，以及第264条或第266条", "264、67", [1, 0.5]),
+        ("3-3", "盗窃或诈骗", "诈骗", [0, 1]),
+        ("3-7", "1.5万元或200.5元", "200.5", [0, 1]),
+        ("1-2", "B", "B", []),
+        ("3-7", "、".join(f"{n}元" for n in range(20)), "3", []),
+    ],
+)
+def test_rivals_are_offered_each_with_the_text_that_picks_it(task, answer, gold, picks):
+    score = corrected(task, answer, gold)
+    assert [corrected(task, each.answer, gold).value for each in score.candidates] == picks
+    said = " ".join(say(sentence, "en") for sentence in (score.summary, *score.notes))
+    assert ("could not tell which you mean" in said) == bool(picks)
+
+
+@pytest.mark.parametrize("reading", ["official", "corrected"])
+@pytest.mark.parametrize(
+    ("task", "answer", "gold", "marked"),
+    [
+        ("1-1", "用人单位可以解除合同。", "用人单位不得解除合同。", ["可以", "不得"]),
+        ("3-2", "该合同有效，期限三十日", "该合同无效，期限十五日", ["有", "三十", "无", "十五"]),
+        ("3-8", "应当支持", "不应当支持", ["不"]),
+        ("2-5", "12万元", "21万元", ["12万", "21万"]),
+        ("2-6", "物品价值:2100元", "物品价值:1200元", ["2100", "1200"]),
+        ("2-7", "处3年以下徒刑", "处三年以下徒刑", []),
+        ("1-1", "没有同意的，不能转租", "未同意的，不得转租", []),
+    ],
+)
+def test_a_differing_negation_or_number_is_marked(reading, task, answer, gold, marked):
+    score = lb.score(task, answer, gold, reading=reading)
+    passages = [piece for piece in score.evidence if piece.title.key.startswith("grading.differs")]
+    found = [piece.text[span.start : span.end] for piece in passages for span in piece.spans]
+    assert found[-len(marked) :] == marked
+    assert any(note.key.startswith("grading.differs") for note in score.notes) == bool(marked)
 
 
 def test_an_echoed_instruction_is_not_the_answer():

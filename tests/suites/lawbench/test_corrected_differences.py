@@ -1,17 +1,21 @@
 """The cause, the sentence and the spelling given where the two readings differ."""
 
+import tomllib
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lawbench_core as lb
 from lawbench_core import scoring
+from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Example
-from lawbench_core.suites.lawbench.corrected.differences import CAUSES, explain_difference
+from lawbench_core.suites.lawbench.corrected.differences import explain_difference
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 from lawbench_core.suites.lawbench.tasks import TASKS
 from lawbench_core.wording import LANGUAGES, say
 
+CAUSES = tomllib.loads((ASSETS / "text" / "corrected.toml").read_text(encoding="utf-8"))["cause"]
 SOURCE = "被告人于当日被公安机关抓或归案，如实供述了罪行。"
 FIXED = SOURCE.replace("或", "获")
 
@@ -53,6 +57,7 @@ FINDINGS = [
     ("3-1", "第264条第一款", "264", "numerals", "lost article 264", "[法条]刑法第264条<eoa>"),
     ("3-1", "第264条，第67条", "67", "separators", "missed article 67", "[法条]刑法第264条、刑法第67条<eoa>"),
     ("3-3", "合同诈骗罪", "合同诈骗", "label_names", "诈骗 inside 合同诈骗", None),
+    ("3-3", "盗窃、抢夺枪支、弹药、爆炸物", "抢夺", "label_names", "found 抢夺 inside", None),
     ("3-3", "爆炸罪", "爆炸", "label_names", "missing from", None),
     ("3-4", "一年六个月", "18", "numerals", "read 一年六个月 as 6 months", "[刑期]18月<eoa>"),
     ("3-4", "一年六个月", "20", "numerals", "not 18", "[刑期]18月<eoa>"),

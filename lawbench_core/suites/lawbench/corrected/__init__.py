@@ -5,87 +5,61 @@
 No reader is given the gold. docs/corrected-reading.md has the rules.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lawbench_core.graders import labels, quantities
 from lawbench_core.schema import Example, Score, Task
-from lawbench_core.suites.lawbench import golds
-from lawbench_core.suites.lawbench.corrected.reply import find_reply
-from lawbench_core.wording import message
+from lawbench_core.suites.lawbench import golds, rivals
+from lawbench_core.suites.lawbench.corrected.reply import before_next_question, find_reply, without_copies
 
 
 def score(task: Task, example: Example, answer: str, explain: bool) -> Score:
-    if reason := golds.why_left_out(example):
-        return Score("excluded", None, task.metric, summary=reason)
-    return _BY_SHAPE[task.shape](task, example, find_reply(answer, example), explain)
-
-
-# Each reader is imported when its task is first scored, since compiling its patterns takes a moment.
-def _option(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench.corrected.options import read_options
-
-    chosen = read_options(reply, task.options, example.question)
-    return labels.grade_choice(task, chosen, golds.choice(task, example.gold), explain)
-
-
-def _label(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench.corrected.categories import read_label
-
-    return labels.grade_choice(task, read_label(reply, task), golds.choice(task, example.gold), explain)
-
-
-def _labels(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench.corrected.categories import listed_name, read_labels
-
-    gold = dict.fromkeys(listed_name(label, task) for label in golds.labels(task, example.gold))
-    return labels.grade_set(task, read_labels(reply, task), list(gold), explain)
-
-
-def _articles(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench.corrected.articles import read_articles
-
-    read = list(map(str, read_articles(reply)))
-    return labels.grade_set(task, read, golds.articles(task, example.gold), explain)
-
-
-def _term(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench.corrected.terms import read_term
-
-    terms = read_term(reply)
-    months = terms[0] if len(terms) == 1 else None
-    result = quantities.grade_term(task, months, golds.months(task, example.gold), explain)
-    return _unsettled(replace(result, value=result.reward), len(terms))
-
-
-def _amount(task: Task, example: Example, reply: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench.corrected.amounts import read_amount
-
-    amounts = read_amount(reply)
-    settled = [float(amounts[0])] if len(amounts) == 1 else []
-    result = quantities.grade_amount(task, settled, golds.amount(task, example.gold), explain)
-    return _unsettled(result, len(amounts))
-
-
-def _unsettled(result: Score, rivals: int) -> Score:
-    """As with options, naming several values is a wrong answer and not an abstention."""
-    if rivals < 2:
-        return result
-    return replace(result, status="scored", summary=message("corrected.unsettled", count=rivals))
-
-
-def _written(task: Task, example: Example, reply: str, explain: bool) -> Score:
+    # Compiling the readers' patterns takes a moment, which the official reading should not wait for.
     from lawbench_core.suites.lawbench.corrected import written
 
-    return written.BY_SHAPE[task.shape](task, example, reply, explain)
+    if reason := golds.why_left_out(example):
+        return Score("excluded", None, task.metric, summary=reason)
+    whole = find_reply(answer, example)
+    reply = before_next_question(whole, example)
+    grade = written.BY_SHAPE.get(task.shape, _values)
+    result = grade(task, example, reply, explain)
+    # A heading that comes before any answer is the writer's own.
+    if result.status == "abstained" and reply != whole:
+        result = grade(task, example, whole, explain)
+    return result
 
 
-_BY_SHAPE: dict[str, Callable[[Task, Example, str, bool], Score]] = {
-    "option": _option,
-    "label": _label,
-    "labels": _labels,
-    "articles": _articles,
-    "term": _term,
-    "amount": _amount,
-    **dict.fromkeys(("text", "short_text", "entities", "words", "sentence"), _written),
-}
+def _values(task: Task, example: Example, reply: str, explain: bool) -> Score:
+    from lawbench_core.suites.lawbench.corrected import amounts, articles, categories, options, terms
+
+    gold = example.gold
+    if task.shape != "option":  # whose text may be copied to choose it
+        reply = without_copies(reply, example.question)
+    named: Sequence[object]
+    match task.shape:
+        case "labels":
+            firm, named = categories.read_labels(reply, task)
+            wanted = dict.fromkeys(categories.listed_name(label, task) for label in golds.labels(task, gold))
+            return rivals.offer(task, labels.grade_set(task, firm, list(wanted), explain), named, firm)
+        case "articles":
+            firm, named = (list(map(str, numbers)) for numbers in articles.read_articles(reply))
+            result = labels.grade_set(task, firm, golds.articles(task, gold), explain)
+            return rivals.offer(task, result, named, firm)
+        case "term":
+            named = months = terms.read_term(reply)
+            settled = months[0] if len(months) == 1 else None
+            result = quantities.grade_term(task, settled, golds.months(task, gold), explain)
+            result = replace(result, value=result.reward)
+        case "amount":
+            named = yuan = list(map(float, amounts.read_amount(reply)))
+            result = quantities.grade_amount(
+                task, yuan if len(yuan) == 1 else [], golds.amount(task, gold), explain
+            )
+        case "option":
+            named = chosen = options.read_options(reply, task.options, example.question)
+            result = labels.grade_choice(task, chosen, golds.choice(task, gold), explain)
+        case _:
+            named = chosen = categories.read_label(reply, task)
+            result = labels.grade_choice(task, chosen, golds.choice(task, gold), explain)
+    return rivals.offer(task, result, named)

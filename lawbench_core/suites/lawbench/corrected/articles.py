@@ -37,7 +37,7 @@ _NUMBERS_AN_ENTRY = re.compile(r"[、.)] ?(?:第|刑法|《)")
 _LONGEST_RANGE = 5
 
 
-def read_articles(reply: str) -> list[int]:
+def read_articles(reply: str) -> tuple[list[int], list[int]]:
     text = prepare(reply)
     return settle_on_list(text, list(_find_articles(text)), _CUES)
 

@@ -13,10 +13,10 @@ from lawbench_core.suites.lawbench.tasks import CHARGES_ONLY_IN_GOLD
 
 _CUES = Cues(
     "争议焦点类别|争议焦点|焦点|类别|类型|分类|标签|事件类型|事件|罪名|categor(?:y|ies)|labels?|charges?|events?",
-    usual_words="在于|属于|归为|归入|归类为|构成|触发了|涉嫌|犯有|认定为|以(?=[^,。]{2,30}罪(?:论处|追究|定罪))"
+    usual_words="在于|属于|归为|归入|归类为|构成|触发了|涉嫌|犯有|认定为|定性为|应定|以(?=[^,。]{2,30}罪(?:论处|追究|定罪))"
     "|(?:categorized|classified) as|falls under",
 )
-_MISSPELT = {"婚后分局": "婚后分居", "帐簿": "账簿"}
+_MISSPELT = (("婚后分局", "婚后分居"), ("帐簿", "账簿"))
 # 走私文物罪 is a charge of its own, not 走私.
 _LONGER_CHARGE = re.compile(
     r"(?:(?![的罪和与及或并等犯是为构成以应属]|行为|未遂|既遂|中止|预备)[一-鿿]){1,8}"
@@ -30,7 +30,7 @@ _INNER_SEPARATORS = "、/,和及与"
 class _Names:
     """Every name of a task's labels. Separators inside a name may be written in any way or left out."""
 
-    def __init__(self, names: Iterator[tuple[str, str | None]]) -> None:
+    def __init__(self, names: list[tuple[str, str | None]]) -> None:
         self.labels: dict[str, str | None] = {}
         self.joints: set[str] = set()  # beginnings after which a separator may stand
         for name, label in names:
@@ -64,23 +64,18 @@ def read_label(reply: str, task: Task) -> list[str]:
     return settle_on_one(*_find_labels(reply, task), _CUES)
 
 
-def read_labels(reply: str, task: Task) -> list[str]:
+def read_labels(reply: str, task: Task) -> tuple[list[str], list[str]]:
     return settle_on_list(*_find_labels(reply, task), _CUES)
 
 
 def listed_name(label: str, task: Task) -> str:
     """A label as the task's list spells it."""
-    return _names(task.options, _is_charges(task)).labels.get(re.sub("[、/]", "", label)) or label
-
-
-def _is_charges(task: Task) -> bool:
-    return task.metric == "accusation_f1"
+    return _names(task).labels.get(re.sub("[、/]", "", label)) or label
 
 
 def _find_labels(reply: str, task: Task) -> tuple[str, list[Mention[str]]]:
     text = _STATUTE.sub("《》", prepare(reply))
-    charges = _is_charges(task)
-    names = _names(task.options, charges)
+    names, charges = _names(task), task.metric == "accusation_f1"
     mentions: list[Mention[str]] = []
     position = 0
     while match := names.start.search(text, position):
@@ -93,8 +88,9 @@ def _find_labels(reply: str, task: Task) -> tuple[str, list[Mention[str]]]:
 
 
 @cache
-def _names(labels: tuple[str, ...], charges: bool) -> _Names:
-    return _Names(_with_right_spellings(_all_names(labels, charges)))
+def _names(task: Task) -> _Names:
+    names = list(_all_names(task.options, task.metric == "accusation_f1"))
+    return _Names(names + [(name.replace(*mended), label) for name, label in names for mended in _MISSPELT])
 
 
 def _all_names(labels: tuple[str, ...], charges: bool) -> Iterator[tuple[str, str | None]]:
@@ -105,11 +101,3 @@ def _all_names(labels: tuple[str, ...], charges: bool) -> Iterator[tuple[str, st
         yield from ((label, label) for label in CHARGES_ONLY_IN_GOLD)
         yield from short_names()
         yield from ((name, None) for name in LOOKALIKES)
-
-
-def _with_right_spellings(names: Iterator[tuple[str, str | None]]) -> Iterator[tuple[str, str | None]]:
-    for name, label in names:
-        yield name, label
-        yield from (
-            (name.replace(wrong, right), label) for wrong, right in _MISSPELT.items() if wrong in name
-        )

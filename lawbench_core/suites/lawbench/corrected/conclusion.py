@@ -9,14 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Generic
 
 from lawbench_core.suites.lawbench.corrected.cues import ANSWER_CUE, Cues
-from lawbench_core.suites.lawbench.corrected.mentions import (
-    REACH,
-    Mention,
-    Run,
-    Value,
-    gather,
-    values_of,
-)
+from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention, Run, Value, gather, values_of
 from lawbench_core.suites.lawbench.corrected.statements import Statements, Tag
 
 _FINAL_CUE = re.compile(r"(?:最终|最后)的?(?:答案|选择?|结论)|final (?:answer|choice)")
@@ -29,11 +22,11 @@ _FINALLY = (
 )
 _SUMMING_UP = re.compile(_FINALLY)
 _MOVING_ON = re.compile(
-    rf"{_FINALLY}|因此|所以|故(?!意)|但|然而|不过|其实|实际|therefore|thus|however|but |actually"
+    rf"{_FINALLY}|因此|所以|故(?!意)|但|然而|不过|其实|实际|therefore|thus|however|but |actually|, so "
 )
 _HEDGE = re.compile(r"(?:或|也|有人|(?<![a-z])(?:or|also|maybe|alternatively)(?![a-z]),?)[^,;。\n]{0,20}$")
 _AS_WELL = re.compile(
-    r"[ )项罪]{0,3}(?:(?:也|同样)(?:是?(?:对|正确|有?可能)|说得通|可以|行|不排除|有道理)"
+    r"[ )项罪]{0,3}(?:(?:也|同样)都?(?:是?(?:对|正确|有?可能)|说得通|可以|行|不排除|有道理)"
     r"|(?:is|may|could|might) also (?:be )?(?:correct|right|possible|plausible|valid|work))"
 )
 _IN_PROSE = re.compile(r"[a-z] \W\w{2,4}\W$")
@@ -53,8 +46,6 @@ def settle_on_one(
 
     `is_total` says whether a value sums up the rivals before it.
     """
-    if only := _only_value(text, mentions, cues):
-        return only
     runs = gather(text, mentions, seeks_false=seeks_false)
     decisive = _Weighing(text, runs, cues, several=False).decisive()
     if not decisive or None in values_of(decisive):
@@ -66,22 +57,14 @@ def settle_on_one(
     return _named(decisive + [run for run in runs if _AS_WELL.match(text, run.end)])
 
 
-def settle_on_list(text: str, mentions: Sequence[Mention[Value]], cues: Cues) -> list[Value]:
-    """The list settled on, without values that are only offered as alternatives."""
-    if only := _only_value(text, mentions, cues):
-        return only
+def settle_on_list(
+    text: str, mentions: Sequence[Mention[Value]], cues: Cues
+) -> tuple[list[Value], list[Value]]:
+    """The list settled on, and the values that are only offered as alternatives."""
     runs = _Weighing(text, gather(text, mentions), cues, several=True).decisive()
-    firm = (mention.value for run in runs for mention in run.mentions if mention not in run.alternatives)
-    return [value for value in dict.fromkeys(firm) if value is not None]
-
-
-def _only_value(text: str, mentions: Sequence[Mention[Value]], cues: Cues) -> list[Value]:
-    """Most replies are one value, bare or in its tag, and need no weighing."""
-    if len(mentions) != 1 or mentions[0].value is None or text[mentions[0].end :] not in ("", "<eoa>"):
-        return []
-    return (
-        [mentions[0].value] if not mentions[0].start or cues.tag.fullmatch(text, 0, mentions[0].start) else []
-    )
+    firm = _named([Run([m for m in run.mentions if m not in run.alternatives]) for run in runs])
+    settled = set(firm)
+    return firm, [value for value in _named(runs) if value not in settled]
 
 
 def _named(runs: list[Run[Value]]) -> list[Value]:

@@ -14,6 +14,7 @@ ANSWER_CUE = re.compile(
     r"|正确的?选项|正确的(?=是)|answer|(?:correct|right|best) (?:option|choice|one)"
     r"|choose|select|pick|go with"
 )
+_TABLE_ROW = re.compile(r"^\|(.+)\|$", re.MULTILINE)
 _EXAMPLE = re.compile(
     r"(?:例如|比如|譬如|示例|样例|形如|,如|for example|e\.g\.|answer in the (?:following )?format)"
     r"[ :,\"“]{0,3}[\[【][^\[\]【】\n]{1,8}[\]】][^<\[\n]{0,40}<eoa>"
@@ -47,4 +48,5 @@ class Cues:
 def prepare(reply: str) -> str:
     """The text in which to look for values: a boxed one counts as tagged, a quoted example not at all."""
     text = unnumber(unmark(reply, "[答案]{}<eoa>"))
+    text = _TABLE_ROW.sub(lambda row: re.sub(r" ?\| ?", ":", row[1].strip()), text)
     return _EXAMPLE.sub("", text).strip() or text

@@ -23,24 +23,6 @@ from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 from lawbench_core.suites.lawbench.tasks import BY_ID
 from lawbench_core.wording import message
 
-# Each has its name at `corrected.cause.<id>`.
-CAUSES = (
-    "reasoning",
-    "template",
-    "lead_in",
-    "spelling",
-    "separators",
-    "numerals",
-    "label_names",
-    "order",
-    "passing_mention",
-    "unsettled",
-    "cut_off",
-    "alignment",
-    "clipping",
-)
-
-_OFFERS_SEVERAL = re.compile("或|还是|也可能")
 _SHOWN = 40
 
 
@@ -66,7 +48,7 @@ def explain_difference(example: Example, answer: str, official: Score, corrected
     if abs(official.value - corrected.value) <= TOLERANCE and same_counts:
         return None
     task = BY_ID[example.task]
-    rivals = corrected.status == "scored" and corrected.read in (None, [])
+    rivals = bool(corrected.candidates)
     case = _Case(task, example, answer, find_reply(answer, example), official.read, corrected.read, rivals)
     cause, sentence = _around_the_reply(case) or _BY_SHAPE[task.shape](case)
     lost = corrected.value > official.reward + TOLERANCE
@@ -97,19 +79,14 @@ def _misleads(case: _Case, before: str, after: str) -> bool:
     if case.task.shape in ("text", "short_text", "sentence", "words") or not after:
         return True
     if case.task.shape == "option":
-        return not set(case.official) <= set(re.findall("(?<![a-z])[A-E](?![a-z])", _capitals(after)))
+        return not set(map(str.lower, case.official)) <= set(re.findall("(?<![a-z])[a-e](?![a-z])", after))
     reads = (official.score(case.task, case.example, text, False).read for text in (before, after))
     return next(reads) != next(reads)
 
 
-def _capitals(text: str) -> str:
-    return re.sub("(?<![a-z])[a-e](?![a-z])", lambda letter: letter[0].upper(), text)
-
-
 def _not_meant(case: _Case, values: object, mentions: Iterable[Mention[Decimal]] = ()) -> _Finding:
     ranged = any(mention.value is None for mention in mark_ranges(prepare(case.reply), mentions))
-    offered = len(case.reply) < _SHOWN and _OFFERS_SEVERAL.search(case.reply)
-    unsettled = case.rivals or (case.corrected in (None, []) and (ranged or offered))
+    unsettled = case.rivals or (case.corrected in (None, []) and ranged)
     shown = values if isinstance(values, Message) else _shown(values)
     return _found("unsettled" if unsettled else "passing_mention", values=shown)
 
@@ -118,6 +95,8 @@ def _labels(case: _Case) -> _Finding:
     extra = [label for label in case.official if label not in case.corrected]
     missed = [label for label in case.corrected if label not in case.official]
     text = unmark(case.reply)
+    # Where a label that was not meant earned marks, it is the one to name.
+    extra = [label for label in extra if label in golds.labels(case.task, case.example.gold)] or extra
     if case.task.shape in ("option", "label") and len(case.corrected) > 1:
         return _found("unsettled", values=_shown(case.corrected))
     for inner in extra:

@@ -31,6 +31,8 @@ def read_entities(reply: str, types: Sequence[str]) -> dict[str, str]:
     """A type that is given several times has all its values."""
     text = unnumber(END_TAG.sub("\n", unmark(reply)))
     with_colon, in_words = _field_patterns(tuple(types))
+    if not with_colon.search(text):
+        text = re.sub(rf"([^\n,;、():]{{1,60}}) ?\(({'|'.join((*types, *_OTHER_NAMES))})\)", r"\2:\1", text)
     fields = list(with_colon.finditer(text)) or list(in_words.finditer(text))
     ends = [field.start() for field in fields[1:]] + [len(text)]
     found: dict[str, dict[str, None]] = {}

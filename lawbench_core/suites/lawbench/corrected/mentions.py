@@ -1,9 +1,11 @@
-"""Values named in a reply, and how the words around them join, deny or set them aside."""
+"""Values named in a reply, joined into runs, of which those remain that the writer stands by."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from lawbench_core.suites.lawbench.corrected.stance import TRAILER, standing, verdict
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -20,43 +22,17 @@ _DRESSING = r"[ ()\[\]【】\"'“”‘’「」《》项罪]|选项|有期徒�
 _FILLER = rf"(?:选择|{_DRESSING}|[:是为选]|答案|判处?|构成|共计|人民币|it|is|be|could|might|may|the|answer)"
 _GLOSS = r"(?:罪? ?\([^()\n]{1,24}\))?"
 _ALTERNATIVE = re.compile(
-    rf"{_GLOSS}(?:{_FILLER}|[,;。.、?\n]|但|不过|当然|but){{0,12}}?(?:{_OR}(?:{_FILLER}|,){{0,12}}+){{1,3}}"
+    rf"{_GLOSS}(?:{_FILLER}|[,;。.、?\n]|<eoa>|但|不过|当然|but){{0,12}}?(?:{_OR}(?:{_FILLER}|,){{0,12}}+){{1,3}}"
 )
 _AND = re.compile(
     rf"{_GLOSS}{_FILLER}{{0,8}}+(?:(?:[、/|&+~\\-]|, ?and|,?(?:以及|还有|[和与及跟])|and){_FILLER}{{0,8}}+)?"
 )
 _PAUSE = re.compile(rf"{_GLOSS}(?:{_DRESSING}|[,;。.?\n]){{1,16}}+")
-_TRAILER = r"[ )\]】\"'”’」》项罪吧]|选项"
-_END = r"(?:$|[,;。.!)\n])"
 _CLOSED = re.compile(
-    rf"{_GLOSS}(?:{_TRAILER}){{0,6}}+(?:$|[,;。!?\n<\[]|\.(?:$|\n)"
-    r"|[都均皆也]是?(?:对|正确|可|有可能|行)|are (?:both |all )?(?:correct|right))"
+    rf"{_GLOSS}(?:{TRAILER}){{0,6}}+(?:$|[,;。!?\n<\[]|\.(?:$|\n)"
+    r"|[都均皆也]{1,2}是?(?:对|正确|可|有可能|行)|are (?:both |all )?(?:correct|right))"
 )
-_DENIED_BEFORE = re.compile(
-    r"(?:不(?:应该?|应当|能|可能|会|宜|要|该)?"
-    r"(?:[是为算定]|选择?|构成|成立|属于?|涉及|适用|存在|包[括含]|认定为?|(?:认为|觉得)(?:答案)?[是选]|符合|触发|判处?)?"
-    r"|[非无]|(?:没有?|未)(?:构成|涉及|触发|提及)?|(?<!不)(?<!不能)(?<!无法)排除了?|(?<!排)除了?|是否(?:是|为|构成)?|区别于|不同于"
-    r"|(?:如果|若|假如|假设)(?:是|选择?)?|误(?:选|认为是?|以为是?)|(?P<false>错误的?(?:答案|选项)?[是为:])"
-    r"|(?:n't|(?<![a-z])(?:not|cannot|never|neither|nor|except|than|instead of"
-    r"|anything but|rule out|eliminate))"
-    r"(?: be| choose| (?:think|believe)(?: it is| it's| the answer is)?)?)"
-    r"(?:[ :(\[\"'“‘「《]|选项|有期徒刑|刑法|人民币|option){0,4}$"
-)
-_SUBJECT = rf"(?:{_TRAILER}|的?(?:说法|表述|观点)|[两三]项|[都均皆也才是为]|显然|明显|肯定){{0,6}}+"
-_DENIED_AFTER = re.compile(
-    rf"{_SUBJECT}(?:[:,.(] ?(?=(?:错误?|不对|不正确){_END}))?"
-    r"(?:(?P<false>错(?!不了)|有误|不太?(?:对|正确|准确)|不成立|不符合|[✗✘❌]"
-    r"|有问题|不妥|于法无据|(?:没有|缺乏)(?:法律)?依据"
-    r"|(?:is|are) (?:all |both |also )?(?:wrong|incorrect|false))"
-    rf"|不[当能应可]?选(?![ a-f])|不是(?:{_END}|正确|答案)|不适用|不构成{_END}|: ?[无否]{_END}"
-    r"|无(?:异议|争议)|[可应被]?以?排除|干扰项|"
-    rf"吗?\? ?(?:不[是对]?|no){_END}|[以之]外|(?:is|are|does)(?: also)?(?: not|n't))"
-)
-_AFFIRMED = re.compile(
-    rf"{_SUBJECT}(?:(?P<chosen>[^,;。\n]{{0,4}},?(?<!不)当选|最?符合题意|(?:正确|最佳)的?(?:答案|选项)|莫属"
-    r"|最(?:合适|恰当|准确|符合|合理)|is the (?:correct |right |best )?(?:answer|option|choice))"
-    rf"|[:,.(] ?(?:正确|对){_END}|正确|对的?{_END}|: ?[✓✔√✅]|[✓✔√✅]|is (?:correct|right|true))"
-)
+_TURNS_INTO = re.compile(r"(?:转化[为成]|改判为?|[择从]一重[^;。\n]{0,10})$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,14 +82,9 @@ def gather(text: str, mentions: Sequence[Mention[Value]], *, seeks_false: bool =
     """Join mentions into runs, and drop those that are denied or name no value."""
     runs: list[Run[Value]] = []
     previous_end = 0
-    joinable = False
-    for run in _tight_runs(text, mentions):
-        gap = text[max(previous_end, run.start - 2 * REACH) : run.start]
-        joinable = joinable and run.start - previous_end <= 2 * REACH
-        previous_end = run.end
-        if not _passes_verdict(text, run, gap[-REACH:], seeks_false):
-            joinable = False
-            continue
+    for run in _upheld(text, _tight_runs(text, mentions), seeks_false):
+        gap = text[previous_end : run.start]
+        joinable, previous_end = bool(runs) and len(gap) <= 2 * REACH, run.end
         alone = stands_alone(text, run)
         if joinable and _ALTERNATIVE.fullmatch(gap) and (alone or not gap.endswith(_GOING_ON)):
             _join(runs[-1], run, either=True)
@@ -121,28 +92,32 @@ def gather(text: str, mentions: Sequence[Mention[Value]], *, seeks_false: bool =
             _join(runs[-1], run, either=False)
         else:
             runs.append(run)
-        joinable = True
     return [run for run in runs if any(mention.value is not None for mention in run.mentions)]
 
 
-def _passes_verdict(text: str, run: Run[Value], before: str, seeks_false: bool) -> bool:
-    """Note what the words around it say of the run, and tell whether it survives them.
-
-    Where the question asks for the false statement, "B is wrong" chooses B and "A is right" rejects A.
-    """
-    denial = _DENIED_BEFORE.search(before)
-    if denial and not text.startswith("莫属", run.end):
-        run.chosen = seeks_false and bool(denial["false"])
-        return run.chosen
-    against, support = _DENIED_AFTER.match(text, run.end), _AFFIRMED.match(text, run.end)
-    run.chosen = bool(support and support["chosen"])
-    run.affirmed = bool(support)
-    if run.chosen:
-        return True
-    if seeks_false and (support or (against and against["false"])):
-        run.affirmed = not support
-        return run.affirmed
-    return not against
+def _upheld(text: str, runs: list[Run[Value]], seeks_false: bool) -> list[Run[Value]]:
+    """Where the question asks for the false statement, "B is wrong" chooses B and "A is right" rejects A."""
+    kept: list[tuple[Run[Value], str]] = []
+    against = ("rejected", "affirmed" if seeks_false else "false")
+    heading = False  # the run before was denied by a heading, which holds for its whole list
+    for index, run in enumerate(runs):
+        gap = text[max(runs[index - 1].end if index else 0, run.start - REACH) : run.start]
+        # With the next value's first character, a clause that runs into it does not seem to end.
+        limit = runs[index + 1].start + 1 if index + 1 < len(runs) else len(text)
+        after = text[run.end : min(limit, run.end + 8 * REACH)]
+        said, of_all = verdict(gap, after, stands_alone(text, run))
+        heading = (said in against and gap.endswith(":\n")) or (heading and gap == "\n")
+        absorbs = gap.endswith("被") and "吸收" in after[:8]
+        if kept and said not in against and (absorbs or _TURNS_INTO.search(gap)):
+            kept.pop()
+        while of_all and said in against and kept and "。" not in text[kept[-1][0].end : run.start]:
+            kept.pop()
+        run.chosen, run.affirmed = said == "chosen", said is not None
+        held = standing(text[max(0, run.start - 3 * REACH) : run.start], after)
+        if said not in against and not heading and held != "foreign":
+            kept.append((run, "own" if said else held))
+    firm = any(held == "own" and not (run.weak or run.bound) for run, held in kept)
+    return [run for run, held in kept if held == "own" or not firm]
 
 
 def _tight_runs(text: str, mentions: Sequence[Mention[Value]]) -> list[Run[Value]]:

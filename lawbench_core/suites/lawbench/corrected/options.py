@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
-from lawbench_core.suites.lawbench.corrected.mentions import Mention
+from lawbench_core.suites.lawbench.corrected.mentions import Mention, Run, stands_alone
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 
 _CUES = Cues(
@@ -24,6 +24,7 @@ _WORD_AFTER = re.compile(
     r"|for|then|so|says|states|fits|does|maybe|vs|[a-f])(?![a-z]))[\"“]?[a-z\d]"
 )
 _WORD_BEFORE = re.compile(r"(?:would|should|must|will|could|might|may|to|can|not) $")
+_ONLY_A_LETTER = re.compile(r"(?:\[正确答案\])? ?[a-f](?:<eoa>)?")
 _OPTION_HEAD = re.compile(r"(?<![a-z])([a-f])[:.、)]")
 _LABEL = re.compile(r"[ )\]项]{0,2}[:.、,]?[ \n]?[(\"“]?")
 _SEEKS_FALSE = re.compile(r"错误|不正确|不准确|不成立|不符合|不能成立|有误")
@@ -35,17 +36,13 @@ _STOPS = " ;。.,\n"
 def read_options(reply: str, letters: Sequence[str], question: str) -> list[str]:
     """The letter chosen, or all the rivals. An option's full text stands for its letter."""
     text = prepare(reply)
-    stem, wording = _split_question(question, letters) if _says_more(text) else ("", {})
-    mentions = _find_letters(text, wording, len(letters))
+    stem, wording = ("", {}) if _ONLY_A_LETTER.fullmatch(text) else _split_question(question, letters)
+    mentions = _find_letters(text, wording, len(wording or letters))
     asked = stem.rstrip(_STOPS).rpartition("。")[2]
     chosen = settle_on_one(text, mentions, _CUES, seeks_false=bool(_SEEKS_FALSE.search(asked)))
     if not mentions and wording:
         chosen = settle_on_one(text, _find_wording(text, wording), _CUES)
     return chosen if set(chosen) & set(letters) else []
-
-
-def _says_more(text: str) -> bool:
-    return not re.fullmatch(r"(?:\[正确答案\])? ?[a-f](?:<eoa>)?", text)
 
 
 def _split_question(question: str, letters: Sequence[str]) -> tuple[str, dict[str, str]]:
@@ -56,10 +53,9 @@ def _split_question(question: str, letters: Sequence[str]) -> tuple[str, dict[st
     end = len(text)
     for letter in reversed(letters):
         head = next((h for h in reversed(heads) if h[1] == letter.lower() and h.end() <= end), None)
-        if head is None:
-            return text, {}
-        wording[letter], end = text[head.end() : end].strip(_STOPS), head.start()
-    return text[:end], wording
+        if head:
+            wording[letter], end = text[head.end() : end].strip(_STOPS), head.start()
+    return (text[:end], wording) if {"A", "B"} <= set(wording) else (text, {})
 
 
 def _find_letters(text: str, wording: dict[str, str], count: int) -> list[Mention[str]]:
@@ -103,17 +99,20 @@ def _without_menu(
             continue
         block = mentions[index : index + count]
         adjacent = all(b.start - a.end <= 6 for a, b in pairwise(block))
-        if adjacent and (all(quoted[index : index + count]) or text.endswith(_AMONG, 0, first.start)):
+        talked_about = block[-1].end - first.start <= 3 * count and not stands_alone(text, Run(block))
+        among = talked_about or text.endswith(_AMONG, 0, first.start)
+        if adjacent and (among or all(quoted[index : index + count])):
             echoed.update(range(index, index + count))
     return [mention for index, mention in enumerate(mentions) if index not in echoed]
 
 
 def _find_wording(text: str, wording: dict[str, str]) -> list[Mention[str]]:
-    """Options given by their text alone, in a reply that says little else."""
+    """Options given by their text alone, in a reply with a clause that says little else."""
     letters = {option: letter for letter, option in wording.items() if option}
     if len(letters) < len(wording):
         return []
     pattern = "|".join(map(re.escape, sorted(letters, key=len, reverse=True)))
     mentions = [Mention(*match.span(), letters[match[0]]) for match in re.finditer(pattern, text)]
-    rest = re.sub(rf"{pattern}|正确|答案|应该|eoa|the answer is|[是为选应或和]|\W", "", text)
-    return [] if rest else mentions
+    bare = re.compile(rf"(?:{pattern}|正确|答案|应该|eoa|the answer is|[是为选应或和的]|\W)++")
+    clauses = [text, *re.split("[,。\n]", text)]
+    return mentions if any(bare.fullmatch(c) and re.search(pattern, c) for c in clauses) else []

@@ -1,7 +1,8 @@
-"""What the writer said in reply: no reasoning, chat template, echoed prompt or JSON around it."""
+"""What the writer said in reply: no reasoning, chat template, copied question, next question or JSON."""
 
 import json
 import re
+from itertools import product
 
 from lawbench_core.schema import Example
 from lawbench_core.suites.lawbench.corrected.spelling import fold
@@ -29,17 +30,43 @@ _REASON_KEY = re.compile(
     r"reason|expla|analy|thought|think|rationale|confidence|理由|解析|分析|解释|思考|说明"
 )
 _FENCED = re.compile(r"```(?:json)?")
+_NEXT_QUESTION = re.compile(
+    r"(?:(?<=[^:\n])\n++|(?<=<eoa>) ?)[#* ]{0,6}"
+    r"(?:(?:问题?|题目|下一题|第.题|事实|文书|句子|段落|咨询|场景|question|q) ?\d{0,2}\**:"
+    r"|[^\n]{0,80}(?:下列|以下)[^\n]{0,40}[?:是)]\s?a[:.、][^\n]{1,80}\s?b[:.、])"
+)
+_SENTENCE = re.compile(r"[^。;?!\n]+[。;?!\n]*")
 _SHORTEST_ECHO = 8
+_SHORTEST_COPY = 16
+_COPY = re.compile(rf"(?=.{{{_SHORTEST_COPY}}}).*[,。\n]", re.DOTALL)
 
 
 def find_reply(answer: str, example: Example) -> str:
     """The reply, folded. Only the example's instruction and question are looked at."""
-    text = without_template(without_reasoning(fold(answer)))
-    text = _without_echo(text, example.instruction)
-    # A proofreader's answer is meant to repeat the question.
+    text = _without_echo(without_template(without_reasoning(fold(answer))), example.instruction)
+    # A proofreader's answer is meant to repeat the question, and a short report may be its own summary.
     if example.task != "2-1":
-        text = _without_echo(text, example.question)
+        text = _without_echo(text, example.question) or (text if example.task == "2-7" else "")
     return _from_json(_from_element(text)).strip()
+
+
+def before_next_question(reply: str, example: Example) -> str:
+    """A base model goes on to set itself another question, with a heading or with the instruction."""
+    opening = fold(example.instruction[:_SHORTEST_COPY]) or "\0"
+    return _NEXT_QUESTION.split(reply, maxsplit=1)[0].partition(f"\n{opening}")[0]
+
+
+def without_copies(reply: str, question: str) -> str:
+    """Without the question's own sentences. One of a single clause counts only with its neighbour."""
+    if not _COPY.match(reply) or len(asked := fold(question)) < _SHORTEST_COPY:
+        return reply
+    sentences = _SENTENCE.findall(reply.replace(asked, "\n"))
+    kept = sentences.copy()
+    for start, size in product(range(len(sentences)), (1, 2)):
+        stretch = "".join(sentences[start : start + size]).strip("。;\n ")
+        if _COPY.match(stretch) and stretch in asked:
+            kept[start : start + size] = ["\n"] * size
+    return "".join(kept).strip()
 
 
 def without_reasoning(text: str) -> str:
@@ -71,16 +98,10 @@ def without_template(text: str) -> str:
 
 
 def _without_echo(text: str, prompt: str) -> str:
-    # Folding a long question costs more than reading its answer, so its beginning is tried first.
-    if len(prompt) < _SHORTEST_ECHO or len(prompt) > 2 * len(text):
+    if len(prompt) > 2 * len(text) or len(echo := fold(prompt)) < _SHORTEST_ECHO:
         return text
-    if fold(prompt[:_SHORTEST_ECHO])[:-2] not in text[: 2 * _SHORTEST_ECHO]:
-        return text
-    echo = fold(prompt)
-    before, found, after = text.partition(echo) if len(echo) >= _SHORTEST_ECHO else (text, "", "")
-    if not found or len(before) > _SHORTEST_ECHO:
-        return text
-    return after.strip() if any(map(str.isalnum, after)) else text
+    before, found, after = text.partition(echo)
+    return after.strip() if found and len(before) <= _SHORTEST_ECHO else text
 
 
 def _from_element(text: str) -> str:

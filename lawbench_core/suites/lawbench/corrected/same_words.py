@@ -5,7 +5,7 @@ import re
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 
 _NUMBER = re.compile(NUMBER)
-_IDLE = re.compile(r"(?<!\d)\W|\W(?!\d)|[^\w.]")
+_IDLE = re.compile(r"(?<!\d)[^\w%‰]|[^\w%‰](?!\d)")
 # What the two may differ in.
 _VARIABLE = re.compile(r"[\W\d零〇一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟点]+")
 _LONGEST_SPELLING = 3  # times the shortest
@@ -25,7 +25,7 @@ def same_words(first: str, second: str) -> bool:
 
 
 def _in_digits(text: str) -> str:
-    return _IDLE.sub("", _NUMBER.sub(_digits, text))
+    return re.sub(r"[^\w.%‰]", " ", _IDLE.sub("", _NUMBER.sub(_digits, text)))
 
 
 def _digits(match: re.Match[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance.Indel import distance, normalized_similarity
 
 from lawbench_core.suites.lawbench.corrected.cues import END_TAG
 from lawbench_core.suites.lawbench.corrected.prose import unquote, without_farewell, without_lead_in
@@ -10,7 +10,7 @@ from lawbench_core.suites.lawbench.corrected.spelling import unmark, unnumber
 
 _CUE = re.compile(
     r"(?:(?:修改|纠正|改正|更正|修正|校对|纠错)(?:之?后的?|过的)(?:句子|文本|结果|内容)?|正确的?句子"
-    r"|(?:最终|正确)?答案|回答|应?(?:修改|改|更正)为"
+    r"|(?:最终|正确)?答案|回答|(?:修改|[改更修纠]正)(?=:)|应?(?:修改|改|更正)为"
     r"|(?:corrected|revised|modified) (?:sentence|text|version))"
     r"(?:(?:如下|应?[是为]| is)? ?[:\]】\n]|(?<=[子案])应?[是为])|→|[-=]>"
 )
@@ -46,7 +46,7 @@ def read_sentence(reply: str, source: str) -> str:
     cues = [cue for cue in _CUE.finditer(text) if cue[0] not in source][-_MOST_CUES:]
     for cue in reversed(cues):
         sentence = _nearest(text[cue.end() :], source)
-        if _likeness(sentence, source) >= _SIMILAR:
+        if normalized_similarity(sentence, source) >= _SIMILAR:
             return sentence
     return _nearest(text, source)
 
@@ -72,7 +72,7 @@ def _nearest(text: str, source: str) -> str:
 
 
 def _lines_of_sentence(lines: list[str], source: str) -> str:
-    likeness = [_likeness(comparable(line), source) for line in lines]
+    likeness = [normalized_similarity(comparable(line), source) for line in lines]
     versions = {
         comparable(line) for line, like in zip(lines, likeness, strict=True) if like >= _SAME_SENTENCE
     }
@@ -80,7 +80,7 @@ def _lines_of_sentence(lines: list[str], source: str) -> str:
     if changed:
         # The source may be repeated first. Rival versions are all kept, so that offering more gains nothing.
         lines = [line for line in lines if not comparable(line).endswith(source)]
-        likeness = [_likeness(comparable(line), source) for line in lines]
+        likeness = [normalized_similarity(comparable(line), source) for line in lines]
         rivals = [line for line in lines if comparable(line) in changed and '"' not in unquote(line)[:2]]
         if len(set(map(comparable, rivals))) > 1 and not _REMARK.search("\n".join(lines)):
             return "\n".join(rivals)
@@ -94,18 +94,10 @@ def _lines_of_sentence(lines: list[str], source: str) -> str:
 
 def _helps(lines: list[str], span: tuple[int, int], wider: tuple[int, int], source: str) -> bool:
     before, after = ("".join(lines[first : last + 1]) for first, last in (span, wider))
-    return _distance(after, source) < _distance(before, source)
+    return distance(after, source) < distance(before, source)
 
 
 def _only_adds(text: str, part: str, source: str) -> bool:
     """Whether the rest of the text answers to next to nothing in the source."""
     whole, part = "".join(text.split()), "".join(part.split())
-    return bool(part) and _distance(whole, source) - _distance(part, source) >= 0.6 * (len(whole) - len(part))
-
-
-def _distance(text: str, source: str) -> int:
-    return Indel.distance(text, source)
-
-
-def _likeness(text: str, source: str) -> float:
-    return Indel.normalized_similarity(text, source)
+    return bool(part) and distance(whole, source) - distance(part, source) >= 0.6 * (len(whole) - len(part))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from lawbench_core.suites.lawbench.script import simplified
 
@@ -25,36 +26,24 @@ _UNUSUAL = re.compile(r"[^\n -@\[-~一-鿿。、《》“”]+")
 _INLINE_MARK = re.compile(r"[*_`~$\\{]")
 
 
-class _Narrow(dict[int, str]):
-    """Each character's plain form, worked out when it is first met."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        kind = unicodedata.category(character)
-        if character in "\n\r\x0b\x0c\x85\u2028\u2029":
-            plain = "\n"
-        elif character.isspace():
-            plain = " "
-        elif kind in ("Cc", "Cf", "Cs") or 0xFE00 <= code <= 0xFE0F:
-            plain = ""
-        elif kind == "Nd":
-            plain = str(unicodedata.digit(character))
-        else:
-            compatible = unicodedata.normalize("NFKC", character)
-            # ① must not become a digit of the number after it.
-            plain = (compatible if len(compatible) == 1 and kind != "No" else character).lower()
-        if code <= 0xFFFF:
-            self[code] = plain
-        return plain
-
-
-_NARROW = _Narrow()
+@lru_cache(maxsize=0xFFFF)
+def _narrow(character: str) -> str:
+    kind = unicodedata.category(character)
+    if character.isspace():
+        return "\n" if character in "\n\r\x0b\x0c\x85\u2028\u2029" else " "
+    if kind in ("Cc", "Cf", "Cs") or "\ufe00" <= character <= "\ufe0f":
+        return ""
+    if kind == "Nd":
+        return str(unicodedata.digit(character))
+    compatible = unicodedata.normalize("NFKC", character)
+    # ① must not become a digit of the number after it.
+    return (compatible if len(compatible) == 1 and kind != "No" else character).lower()
 
 
 def fold(text: str) -> str:
     """Half-width, lower case, simplified script, single spaces and nothing invisible."""
     text = text.replace("\r\n", "\n").replace("，", ",").replace("：", ":").replace("；", ";")
-    text = _single_spaces(_UNUSUAL.sub(lambda run: run[0].translate(_NARROW), text)).replace(" \n", "\n")
+    text = _single_spaces(_UNUSUAL.sub(lambda run: "".join(map(_narrow, run[0])), text)).replace(" \n", "\n")
     return text if text.isascii() else simplified(text)
 
 

@@ -16,6 +16,7 @@ _NUMBERING = re.compile(r"(?<![\w.])\(?\d{1,2}[.、)](?!\d)")
 _HEADING = re.compile(r"(?<![^\n;,])[^\n;,:]{1,30}:")
 _ALTERNATIVES = re.compile(r"(?<!\w)\w{1,20}+(?<=\w)(?: or \w++)++")
 _WORD = re.compile(r"[^\W_]++")
+_NO_WORDS = ("无", "没有", "和", "及", "与", "and", "none")
 _AND = re.compile(r"(?<=\w\w)(?:以及|[和及与])(?=\w\w)")
 
 
@@ -29,6 +30,4 @@ def read_words(reply: str) -> list[str]:
     text = ";".join(_QUOTED.findall(text)) if text.count('"') > 1 and "触发" in text else text
     words = _WORD.findall(_ALTERNATIVES.sub("", _HEADING.sub("", text)))
     parts = (part for word in words if "或" not in word[1:-1] for part in _AND.split(word))
-    return [
-        part for part in dict.fromkeys(parts) if part not in ("无", "没有", "和", "及", "与", "and", "none")
-    ]
+    return [part for part in dict.fromkeys(parts) if part not in _NO_WORDS]

@@ -8,6 +8,7 @@ from lawbench_core.graders import characters
 from lawbench_core.metrics.sets import character_f1
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import golds
+from lawbench_core.suites.lawbench.contradictions import minding_numbers
 from lawbench_core.suites.lawbench.corrected.entities import read_entities
 from lawbench_core.suites.lawbench.corrected.prose import read_prose, read_short_text, without_spaces
 from lawbench_core.suites.lawbench.corrected.reply import find_reply
@@ -41,7 +42,8 @@ def _text(task: Task, example: Example, reply: str, explain: bool) -> Score:
 
 def _short_text(task: Task, example: Example, reply: str, explain: bool) -> Score:
     read, gold = (widen(read_short_text(text)) for text in (reply, fold(golds.text(task, example.gold))))
-    return replace(characters.grade_characters(task, _spelt_like(read, gold), gold, explain), read=read)
+    result = characters.grade_characters(task, _spelt_like(read, gold), gold, explain, minding_numbers)
+    return replace(result, read=read)
 
 
 def _entities(task: Task, example: Example, reply: str, explain: bool) -> Score:
@@ -49,7 +51,9 @@ def _entities(task: Task, example: Example, reply: str, explain: bool) -> Score:
     gold = golds.entities(task, example.gold) | read_entities(fold(example.gold), task.options)
     read = read_entities(reply, task.options)
     compared = {kind: _spelt_like(value, gold.get(kind, "")) for kind, value in read.items()}
-    return replace(characters.grade_entities(task, compared, gold, explain), read=read)
+    return replace(
+        characters.grade_entities(task, compared, gold, explain, compare=minding_numbers), read=read
+    )
 
 
 def _spelt_like(read: str, gold: str) -> str:
@@ -62,7 +66,8 @@ def _spelt_like(read: str, gold: str) -> str:
 def _words(task: Task, example: Example, reply: str, explain: bool) -> Score:
     listed = golds.triggers(task, example.gold)
     read, gold = read_words(reply), read_words(fold(example.gold)) or listed
-    return replace(characters.grade_triggers(task, pair_up(read, gold), explain), read=read)
+    result = characters.grade_triggers(task, pair_up(read, gold), explain, compare=minding_numbers)
+    return replace(result, read=read)
 
 
 def pair_up(read: Sequence[str], gold: Sequence[str]) -> list[characters.Pair]:
