@@ -29,7 +29,7 @@ _ASIDE_BEFORE = re.compile(
     r"(?:罚金|罚款|退赔|退还|退缴|退赃|追回|发还|赔偿|不含|不包括|不计|fine of|fined)[^,;。\n\d]{0,6}$"
 )
 _BREAKDOWN = re.compile(r"其中|包括|包含|分别[是为]|of which|including|consisting")
-_SENTENCE_END = re.compile(r"[。\n)]|\. |总|合计|共计|[或也]")
+_SENTENCE_END = re.compile(r"[。\n)]|\. |总|合计|共计|认定|[或也]")
 _OPERATOR = re.compile(
     r"(?:\([^()\d]{1,20}\))?[ )]{0,2}(?:[+×÷x]|再?(?:加上?|减去?|乘以?)|plus|minus)[ (]{0,2}(?:\[金额\])?"
 )

@@ -80,9 +80,8 @@ def _find_labels(reply: str, task: Task) -> tuple[str, list[Mention[str]]]:
     position = 0
     while match := names.start.search(text, position):
         position, label = names.longest(text, match.start())
-        if label and not (
-            charges and _LONGER_CHARGE.match(text, position) and not names.start.match(text, position)
-        ):
+        longer = charges and _LONGER_CHARGE.match(text, position) and not names.start.match(text, position)
+        if label and not longer:
             mentions.append(Mention(match.start(), position, label))
     return text, mentions
 

@@ -108,9 +108,9 @@ def _labels(case: _Case) -> _Finding:
         return _found("label_names", "renamed", values=_shown(renamed))
     if missed:
         return _found("spelling", "unseen", values=_shown(missed))
-    return (
-        _not_meant(case, extra) if extra else _found("label_names", "renamed", values=_shown(case.corrected))
-    )
+    if extra:
+        return _not_meant(case, extra)
+    return _found("label_names", "renamed", values=_shown(case.corrected))
 
 
 def _articles(case: _Case) -> _Finding:
@@ -158,9 +158,7 @@ def _amount(case: _Case) -> _Finding:
             return _found("numerals", key, written=_shown(written), read=read, meant=case.corrected[0])
     if gold in case.corrected:
         return _found("spelling", "unseen", values=_shown(case.corrected))
-    return _not_meant(
-        case, [number for number in case.official if number == gold], amounts.find_amounts(text)
-    )
+    return _not_meant(case, [n for n in case.official if n == gold], amounts.find_amounts(text))
 
 
 def _entities(case: _Case) -> _Finding:

@@ -20,7 +20,7 @@ _OR = (
 _GOING_ON = ("其次,", "否则", "否则,", "otherwise ", "also, ")
 _DRESSING = r"[ ()\[\]【】\"'“”‘’「」《》项罪]|选项|有期徒刑|拘役|刑法|options?"
 _FILLER = rf"(?:选择|{_DRESSING}|[:是为选]|答案|判处?|构成|共计|人民币|it|is|be|could|might|may|the|answer)"
-_GLOSS = r"(?:罪? ?\([^()\n]{1,24}\))?"
+_GLOSS = r"(?:罪? ?\((?![×√✓✗对错不]|正确)[^()\n]{1,24}\))?"
 _ALTERNATIVE = re.compile(
     rf"{_GLOSS}(?:{_FILLER}|[,;。.、?\n]|<eoa>|但|不过|当然|but){{0,12}}?(?:{_OR}(?:{_FILLER}|,){{0,12}}+){{1,3}}"
 )
@@ -99,7 +99,7 @@ def _upheld(text: str, runs: list[Run[Value]], seeks_false: bool) -> list[Run[Va
     """Where the question asks for the false statement, "B is wrong" chooses B and "A is right" rejects A."""
     kept: list[tuple[Run[Value], str]] = []
     against = ("rejected", "affirmed" if seeks_false else "false")
-    heading = False  # the run before was denied by a heading, which holds for its whole list
+    heading = False  # a heading that denies holds for its whole list
     for index, run in enumerate(runs):
         gap = text[max(runs[index - 1].end if index else 0, run.start - REACH) : run.start]
         # With the next value's first character, a clause that runs into it does not seem to end.
