@@ -13,7 +13,7 @@ from lawbench_core.errors import LawBenchError
 
 # In the order of `lawbench --help`.
 _MODULES = (
-    "serve",
+    "hosting",
     "tasks",
     "run",
     "score",
@@ -21,12 +21,10 @@ _MODULES = (
     "compare",
     "audit",
     "law",
-    "doctor",
     "data",
     "pack",
     "study",
     "env",
-    "space",
 )
 
 

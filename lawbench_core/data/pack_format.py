@@ -60,7 +60,7 @@ def _dump_item(example: Example) -> dict[str, Any]:
         "explanation": example.explanation and asdict(example.explanation),
         "samples": dict(example.samples),
     }
-    own_id = example.id.split("/", 2)[-1]
+    own_id = example.item.own or example.id
     required = {"id": own_id, "task": example.task, "question": example.question, "gold": example.gold}
     return required | {key: value for key, value in optional.items() if value}
 

@@ -99,7 +99,7 @@ def template(language: Language, suite_id: str | None = None) -> Sheet:
 
 
 def _sample_rows(suite: Suite, language: Language) -> list[tuple[Task, list[str]]]:
-    """Those that the suite's text has, or else the first starter item of each task."""
+    """Those that the suite's text has, or else the first item of each task."""
     keys = {task: f"{suite.id}.sheet_row.{task.id}" for task in suite.tasks}
     written = [
         (task, say(key, language).split("/")) for task, key in keys.items() if key in entries(suite.id)
@@ -107,8 +107,9 @@ def _sample_rows(suite: Suite, language: Language) -> list[tuple[Task, list[str]
     return written or [
         (task, [example.question, "", "", "", "", example.gold, "", ""])
         for task in suite.tasks
-        if packs.STARTER in catalog.splits(task.id)
-        for example in catalog.load(task.id, packs.STARTER)[:1]
+        for example in catalog.load(
+            task.id, packs.STARTER if packs.STARTER in catalog.splits(task.id) else None
+        )[:1]
     ]
 
 

@@ -1,7 +1,9 @@
-"""Making a study: from the form, from a definition file, or as a copy."""
+"""The list of studies, their backup, and the making of a new one."""
 
+import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
@@ -11,11 +13,11 @@ from starlette.datastructures import FormData
 from lawbench_core import catalog
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.schema import Example
-from lawbench_core.store import snapshots
+from lawbench_core.store import clock, snapshots
 from lawbench_core.studies import definition_file, selection
 from lawbench_core.studies.definition import Definition, Preset
 from lawbench_core.studies.records import Item
-from lawbench_core.ui.pages.organiser import forms, home, sources, study_form
+from lawbench_core.ui.pages.organiser import forms, sources, study_form
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, download, show
 from lawbench_core.ui.shell import redirect
 
@@ -77,7 +79,7 @@ def from_file(request: Request, form: Posted) -> Response:
             raise InputError("organiser.sheet.no_file")
         study = organising.create(sources.checked(definition_file.from_bytes(file.content, file.name)))
     except LawBenchError as error:
-        return home.home_page(request, **forms.failed(error))
+        return _home_page(request, **forms.failed(error))
     return redirect(request, f"/organiser/studies/{study.id}")
 
 
@@ -123,3 +125,25 @@ def _picked(values: FormData) -> list[Example]:
 def _definition_file(definition: Definition, name: str) -> Response:
     written = yaml.safe_dump(definition.document(), allow_unicode=True, sort_keys=False)
     return download(written.encode(), f"{name}.yaml", "application/yaml")
+
+
+@router.get("/organiser")
+def home(request: Request) -> Response:
+    return _home_page(request)
+
+
+@router.get("/organiser/backup")
+def backup() -> Response:
+    from lawbench_core.store import backup as backups
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / f"studies-{clock.now():%Y%m%d-%H%M}.sqlite3"
+        backups.write(path)
+        return download(path.read_bytes(), path.name, "application/vnd.sqlite3")
+
+
+def _home_page(request: Request, **context: Any) -> Response:
+    from lawbench_core.studies import organising
+
+    studies = organising.list_studies()
+    return show(request, "organiser/home.html", studies=studies, at_risk=snapshots.at_risk(), **context)
