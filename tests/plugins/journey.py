@@ -44,31 +44,23 @@ def test_playground(client, language, name):
     assert 'role="alert"' not in call("compare", id=f"classic/{FIELDS}/two")
 
 
-def test_run_score_leaderboard_and_compare(client, tmp_path):
+def test_run_score_leaderboard_and_compare(client, home):
+    runs = home / "runs"
     golds = {example.prompt: example.gold for task in (MEANING, FIELDS) for example in lb.load(task)}
     for model, reply in (("wise", lambda call: golds[call.prompt]), ("lazy", "A")):
         with endpoint(reply) as server:
-            printed("run", "--suite", "maxims", "--model", model, "--base-url", server.url)
             printed(
-                "run",
-                "--suite",
-                "maxims",
-                "--model",
-                model,
-                "--base-url",
-                server.url,
-                "--out",
-                tmp_path / model,
+                "run", "--suite", "maxims", "--model", model, "--base-url", server.url, "--out", runs / model
             )
 
-    results = printed("score", tmp_path / "lazy")["results"]
+    results = printed("score", runs / "lazy")["results"]
     assert {row["task"]: row["score"] for row in results} == {MEANING: 0.5, FIELDS: 0}
     assert all(row["signature"].startswith("maxims|classic|data:1|reading:plain|") for row in results)
     overall = {row["model"]: row["overall"] for row in printed("leaderboard", "--suite", "maxims")["rows"]}
     assert (overall["wise"], overall["lazy"]) == (1, 0.25)
-    compared = printed("compare", tmp_path / "wise", tmp_path / "lazy")["tasks"]
+    compared = printed("compare", runs / "wise", runs / "lazy")["tasks"]
     assert {row["task"]: row["difference"] for row in compared} == {MEANING: 0.5, FIELDS: 1}
-    for words in (["score", tmp_path], ["leaderboard", "--suite", "maxims", "--format", "csv"]):
+    for words in (["score", runs], ["leaderboard", "--suite", "maxims", "--format", "csv"]):
         assert "lazy" in command(*words).stdout
     board = client.get("/leaderboard?suite=maxims&lang=en").text
     items = html.unescape(re.findall(r'href="\./(leaderboard/items[^"]+)"', board)[0])
