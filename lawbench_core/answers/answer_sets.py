@@ -37,10 +37,18 @@ class AnswerFile:
     sampled: bool = False
     guessed: bool = False  # found in a folder, with nothing in its name to say that it holds answers
     only_tasks: tuple[str, ...] = ()
+    setup: str = ""  # how a run asked, as parts of a signature
+    samples: int = 1  # that a run set out to draw of each item
+    vote: bool = False  # whether an item's samples vote, in place of being averaged
+    itemised: bool = False  # whether its results keep every answer, as `rows`
 
     @property
     def name(self) -> str:
         return self.parts[0].name
+
+
+def sample_key(example_id: str, sample: int) -> str:
+    return example_id if sample == 1 else f"{example_id}#{sample}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,11 @@ class Answer:
     reasoned: bool = False  # whether reasoning was set aside from the text
     fault: Message | None = None  # why there is no text, if the file tells
     marks: object = None  # what graders gave it, as JSON data
+    sample: int = 1  # an item that was asked several times has an Answer for each
+
+    @property
+    def key(self) -> str:
+        return sample_key(self.example.id, self.sample)
 
     def posed(self, reading: str) -> Example:
         """The example as this reading sees it."""
@@ -68,6 +81,7 @@ class Coverage:
     sampled: bool = False
     foreign: int = 0  # items, or golds, that are not the data's
     joined: bool = False  # whether the data was at hand to tell
+    short: int = 0  # items with fewer samples than a run set out to draw
 
 
 @dataclass(frozen=True)
@@ -83,6 +97,23 @@ class AnswerSet:
     coverage: Coverage
     notes: tuple[Message, ...] = ()
     data_version: str = ""  # as a run recorded it, for a pack that is not here
+    setup: tuple[str, ...] = ()  # see `setups`
+    vote: bool = False
+    itemised: bool = False
+
+
+class ItemRow(NamedTuple):
+    """One answer and its score, as a user gets it."""
+
+    model: str
+    task: str
+    id: str
+    answer: str | None
+    gold: str
+    read: object
+    status: str
+    value: float | None
+    sample: int
 
 
 class ItemScore(NamedTuple):
@@ -109,6 +140,7 @@ class TaskResult:
     reasoned: int = 0  # answers whose reasoning was set aside
     cautions: tuple[Message, ...] = ()  # those of the notes that bear on the score itself
     measures: Mapping[str, Sequence[float]] = field(default_factory=dict)  # the sums of `Suite.measures`
+    rows: tuple[ItemRow, ...] = ()
 
     @property
     def task(self) -> str:
@@ -116,7 +148,8 @@ class TaskResult:
 
     @property
     def partial(self) -> bool:
-        return self.aggregate.ungraded > 0 or self.aggregate.n < (self.coverage.expected or 0)
+        lacking = self.aggregate.ungraded + self.coverage.short
+        return lacking > 0 or self.aggregate.n < (self.coverage.expected or 0)
 
 
 def summed(fractions: Iterable[Mapping[str, Sequence[float]]]) -> dict[str, Sequence[float]]:

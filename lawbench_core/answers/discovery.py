@@ -21,6 +21,7 @@ from lawbench_core.wording import message
 
 MAX_DEPTH = 4
 RUN_RECORD = "run.json"
+RUN_VERSION = 2
 
 _PUBLISHED_SCORES = "results.csv"
 _LLAMA_FACTORY = "generated_predictions"  # for every model
@@ -164,6 +165,7 @@ def _in_folder(file: AnswerFile, folder: Path, run: dict[str, Any], split: str |
     if not file.guessed and file.task in run.get("tasks", {}):
         versions = run["data"] if isinstance(run.get("data"), dict) else {}
         file = replace(file, data_version=str(versions.get(file.task, "")))
+        file = replace(file, setup=run.get("setup", ""), samples=run.get("samples", 1))
         file = replace(
             file, split=run["split"], planned=run["tasks"][file.task], sampled=bool(run.get("limit"))
         )
@@ -172,7 +174,7 @@ def _in_folder(file: AnswerFile, folder: Path, run: dict[str, Any], split: str |
     return replace(
         file,
         guessed=file.guessed or holds_scores,
-        model=file.model or run.get("model") or model_folder.name,
+        model=file.model or run.get("name") or run.get("model") or model_folder.name,
         origin=str(folder),
         split=split or file.split or in_path,
     )
@@ -217,11 +219,13 @@ def _run_record(folder: Path) -> dict[str, Any]:
         raise InputError("results.bad_run_record", file=name) from error
     if not isinstance(run, dict) or run.get("format") != "lawbench-run":
         return {}
-    if run.get("version") != 1:
+    if run.get("version") not in range(1, RUN_VERSION + 1):
         raise InputError("results.run_version", file=name, version=excerpt(run.get("version")))
     shaped = all(
         isinstance(run.get(k), kind) for k, kind in (("model", str), ("split", str), ("tasks", dict))
     )
+    added = {"name": str | None, "setup": str, "samples": int}  # in version 2
+    shaped = shaped and all(isinstance(run[key], added[key]) for key in added if key in run)
     if not shaped or not all(isinstance(count, int) for count in run["tasks"].values()):
         raise InputError("results.bad_run_record", file=name)
     return run

@@ -61,7 +61,7 @@ def unpack(content: bytes, name: str) -> dict[str, Any]:
 
 
 def records(log: Mapping[str, Any], name: str) -> list[Located]:
-    """One record for each sample, from its first epoch."""
+    """One record for each sample and epoch."""
     samples, spec = log.get("samples"), log["eval"]
     if not samples or not isinstance(samples, list):
         raise InputError("results.no_samples", file=name)
@@ -73,19 +73,23 @@ def records(log: Mapping[str, Any], name: str) -> list[Located]:
     counted = _counts_from_one(spec, epochs)
     located: list[Located] = []
     for own_id in sorted(epochs, key=lambda own_id: (len(own_id), own_id)):
-        sample = min(epochs[own_id], key=lambda own: own["epoch"] if type(own.get("epoch")) is int else 1)
-        response = read_response(sample.get("output"))
-        if sample.get("error") and not response.texts:
-            response = failed(sample["error"])
-        record = {
-            "id": int(own_id) - 1 if counted else own_id,
-            "prediction": response.remarked("epochs") if len(epochs[own_id]) > 1 else response,
-            "gold": sample.get("target"),
-            "prompt": _prompt(sample),
-            "model": spec.get("model"),
-            "task": _task_in(sample.get("metadata")) or _task_in(spec.get("task_args")) or _task_in(spec),
-        }
-        located.append(("sample", own_id, record))
+        in_order = sorted(
+            epochs[own_id], key=lambda own: own["epoch"] if type(own.get("epoch")) is int else 1
+        )
+        for sample in in_order:
+            response = read_response(sample.get("output"))
+            if sample.get("error") and not response.texts:
+                response = failed(sample["error"])
+            record = {
+                "id": int(own_id) - 1 if counted else own_id,
+                "sample": sample.get("epoch"),
+                "prediction": response,
+                "gold": sample.get("target"),
+                "prompt": _prompt(sample),
+                "model": spec.get("model"),
+                "task": _task_in(sample.get("metadata")) or _task_in(spec.get("task_args")) or _task_in(spec),
+            }
+            located.append(("sample", own_id, record))
     return located
 
 

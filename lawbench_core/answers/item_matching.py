@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lawbench_core import catalog, scoring
+from lawbench_core.answers import setups
 from lawbench_core.answers.answer_sets import Answer, AnswerFile, AnswerSet, Coverage
 from lawbench_core.answers.discovery import some
 from lawbench_core.answers.golds import digits, gold_text
@@ -43,38 +44,51 @@ class Join:
         examples = self._load(identify)
         if self.reads_question:
             self.entries = self._with_sentences(examples)
-        answers: dict[str, Answer] = {}
+        items: dict[str, dict[str, list[Answer]]] = {}  # by id, then by the file's own name for a sample
         for position, (entry, known) in enumerate(zip(self.entries, self._match(examples), strict=True)):
-            label = entry.id or f"#{entry.record.row.number}"
+            label, sample = entry.id or f"#{entry.record.row.number}", entry.record.label("sample")
             example = known or self._own_example(entry, position, apart=bool(examples))
             if example is None:
                 named = entry.id or entry.record.question or entry.record.prompt
                 self.remarks["unknown" if named and examples else "no_gold"].append(label)
             elif allowed and not allowed(example):
                 self.remarks["withheld"].append(label)
-            elif example.id in answers and not self._is_retry(answers[example.id], entry.record):
+            elif (earlier := items.get(example.id, {}).get(sample)) and not self._is_retry(
+                earlier[0], entry.record
+            ):
                 self.remarks["repeated"].append(label)
             else:
                 if known:
                     example = self._with_own_gold(entry, known, label)
                 elif examples:
                     self.remarks["left_out" if scoring.is_excluded(example) else "foreign"].append(label)
-                answers[example.id] = self._answer(entry.record, example, label)
+                items.setdefault(example.id, {})[sample] = self._answers(entry.record, example, label)
+        drawn = [[answer for own in item.values() for answer in own] for item in items.values()]
+        answers = [a if n == 1 else replace(a, sample=n) for own in drawn for n, a in enumerate(own, 1)]
         if not answers:
             key = "all_withheld" if self.remarks["withheld"] else "none_known"
             raise InputError(f"results.{key}", file=self.file.name, task=self.task.id, split=self.split)
-        if all(answer.text == "" for answer in answers.values()):
+        if all(answer.text == "" for answer in answers):
             self._note("all_blank")
-        coverage = self._coverage(examples, answers)
+        coverage = self._coverage(examples, [own[0] for own in drawn])
+        coverage = replace(coverage, short=sum(len(own) < self.file.samples for own in drawn))
+        if len(answers) > len(drawn):
+            fewest, most = min(map(len, drawn)), max(map(len, drawn))
+            self._note("samples", count=most if fewest == most else f"{fewest}–{most}")
+        records = [entry.record for entry in self.entries]
+        stated = [*(record.label("setup") for record in records), self.file.setup]
         for kind, labels in self.remarks.items():
             if labels:
                 self._note(f"remark.{kind}", count=len(labels), items=some(labels))
         return AnswerSet(
             *(self.model, self.file.origin, self.file.name, self.task.id, self.split),
-            answers=tuple(answers.values()),
+            answers=tuple(answers),
             coverage=coverage,
             notes=tuple(self.notes),
             data_version=self.file.data_version,
+            setup=setups.of_answers(stated, (text for r in records for text in (r.prompt, r.question))),
+            vote=self.file.vote,
+            itemised=self.file.itemised,
         )
 
     def _is_retry(self, earlier: Answer, record: Record) -> bool:
@@ -195,12 +209,12 @@ class Join:
             self.remarks["other_gold"].append(label)
         return replace(known, gold=gold)
 
-    def _answer(self, record: Record, example: Example, label: str) -> Answer:
+    def _answers(self, record: Record, example: Example, label: str) -> list[Answer]:
         response, texts = record.response, record.response.texts
         if self.suite.structured and len(texts) > 1:
             texts = ("\n".join(texts),)  # a list of citations
-        if len(texts) != 1 and not response.fault:
-            self.remarks["several" if texts else "unanswered"].append(label)
+        if not texts and not response.fault:
+            self.remarks["unanswered"].append(label)
         if response.reasoned:
             self.remarks["reasoning"].append(label)
             if not texts[0].strip():
@@ -209,11 +223,12 @@ class Join:
             self.remarks[remark].append(label)
         own_sentence = self.reads_question and not record.question and (self.size or not example.instruction)
         prompt = record.prompt if own_sentence else ""
-        return Answer(
+        first = Answer(
             example, texts[0] if texts else None, record.row.place, prompt, response.reasoned, response.fault
         )
+        return [first, *(replace(first, text=text, reasoned=False) for text in texts[1:])]
 
-    def _coverage(self, examples: Sequence[Example], answers: dict[str, Answer]) -> Coverage:
+    def _coverage(self, examples: Sequence[Example], answers: Sequence[Answer]) -> Coverage:
         whole = len(examples) or self.size
         expected = self.file.planned or whole
         sampled = self.file.sampled and (whole is None or (expected or 0) < whole)
@@ -222,7 +237,7 @@ class Join:
         if expected and len(answers) > expected:
             self._note("surplus", count=len(answers), expected=expected)
         if expected and len(answers) < expected:
-            given = {answer.example.item.own for answer in answers.values()}
+            given = {answer.example.item.own for answer in answers}
             absent = [
                 own for own in [e.item.own for e in examples] or map(str, range(expected)) if own not in given
             ]

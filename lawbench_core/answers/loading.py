@@ -36,13 +36,16 @@ def read_answers(
     Items that are not `allowed` are left out before anything about them is looked at.
     """
     groups: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
-    for count, (record, own_id) in enumerate(_keyed(file), 1):
-        if most_answers is not None and (count > most_answers or len(groups) > MAX_SETS_IN_UPLOAD):
-            raise InputError("board.upload.too_many_answers", file=file.name)
+    count = 0
+    for record, own_id in _keyed(file):
         full = ItemId.parse(own_id)
         is_full = full.own and is_task(full.task) and packs.is_name(full.split)
         split, task, own_id = full if is_full else ("", "", own_id)
         task = task or _task_of(record, file)
+        samples = len(record.response.texts)
+        count += samples if samples > 1 and not catalog.suite_of(task).structured else 1
+        if most_answers is not None and (count > most_answers or len(groups) > MAX_SETS_IN_UPLOAD):
+            raise InputError("board.upload.too_many_answers", file=file.name)
         if not file.only_tasks or task in file.only_tasks:
             groups[record.label("model") or file.model, task, split].append(
                 Entry(record, own_id, bool(split))

@@ -34,6 +34,8 @@ COLUMNS: Columns = {
     "prompt": ("origin prompt", "input", "messages", "提示词"),
     "task": ("task id", "任务", "任务编号"),
     "model": ("model name", "模型", "模型名称"),
+    "sample": ("epoch",),
+    "setup": (),
 }
 _TOTAL = re.compile(
     r"(?:(?:grand |sub ?)?totals?|sum|mean|average|avg|overall"

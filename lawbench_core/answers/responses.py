@@ -91,9 +91,9 @@ def _list(members: Sequence[Any], depth: int) -> Response:
     if any(map(role_of, members)) and all(isinstance(member, Mapping) for member in members):
         said = [turn for turn in members if role_of(turn) in ("", *_ANSWERING_ROLES)]
         return _response(said[-1], depth) if said else Response()
-    first, *others = (_response(member, depth) for member in members)
-    rest = (text for other in others for text in other.texts)
-    return replace(first, texts=(*first.texts, *rest)) if first.texts else first
+    each = [_response(member, depth) for member in members]
+    first = next((response for response in each if response.texts), each[0])
+    return replace(first, texts=tuple(text for response in each for text in response.texts))
 
 
 def _object(value: Mapping[str, Any], depth: int) -> Response:

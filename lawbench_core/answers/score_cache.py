@@ -100,6 +100,7 @@ def _revive(stored: dict[str, Any]) -> TaskResult:
         "measures": {name: tuple(sums) for name, sums in stored["measures"].items()},
         "coverage": Coverage(**stored["coverage"]),
         "notes": tuple(stored["notes"]),
+        "rows": (),
         "items": tuple(
             ItemScore(id, case, gold, tuple(counts)) for id, case, gold, counts in stored["items"]
         ),

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import partial
 
 from lawbench_core import catalog, scoring
-from lawbench_core.answers.answer_sets import Answer, AnswerSet, ItemScore, TaskResult, summed
+from lawbench_core.answers import samples
+from lawbench_core.answers.answer_sets import Answer, AnswerSet, ItemRow, ItemScore, TaskResult, summed
 from lawbench_core.errors import InputError
 from lawbench_core.schema import JUDGE, MANUAL, Message, Progress, Score
 from lawbench_core.wording import message
@@ -73,8 +74,9 @@ def mark(
 
 
 def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_items: bool) -> TaskResult:
-    suite, scored = catalog.suite_of(answers.task), list(zip(answers.answers, scores, strict=True))
-    aggregate = scoring.aggregate(answers.task, scores, answers.split, reading)
+    suite, items = catalog.suite_of(answers.task), samples.by_item(answers, scores)
+    scored = [sample for item in items for sample in item]
+    aggregate = samples.aggregate(answers, scores, reading)
     if answers.data_version and aggregate.signature.data == catalog.UNKNOWN:  # a pack that is not here
         aggregate = replace(aggregate, signature=replace(aggregate.signature, data=answers.data_version))
     cautions = suite.cautions(answers.file, [answer.prompt for answer in answers.answers], scores)
@@ -89,7 +91,8 @@ def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_it
         gave_up=sum(int(score.parts.get("gave_up", 0)) for score in scores),
         reasoned=sum(answer.reasoned for answer in answers.answers),
         notes=(*answers.notes, *([] if reading == MANUAL else _failures(answers, scores)), *cautions),
-        items=_items(answers, scores) if keep_items else (),
+        items=_items(answers.task, items) if keep_items else (),
+        rows=tuple(_row(answers, *sample) for sample in scored) if answers.itemised else (),
         cautions=tuple(cautions),
         measures=summed(
             suite.measures(a.example, a.text, score) for a, score in scored if a.text is not None
@@ -111,15 +114,22 @@ def _failures(answers: AnswerSet, scores: Sequence[Score]) -> list[Message]:
     return [message("results.ungraded", place=place, cause=cause, count=len(failed))]
 
 
-def _items(answers: AnswerSet, scores: Sequence[Score]) -> tuple[ItemScore, ...]:
-    pooling = catalog.get_task(answers.task).pooling
+def _items(task_id: str, items: Sequence[samples.Samples]) -> tuple[ItemScore, ...]:
     return tuple(
         ItemScore(
-            answer.example.id,
-            catalog.case_of(answer.example),
-            zlib.crc32("".join(answer.example.gold.split()).encode("utf-8", "surrogatepass")),
-            pooling.counts(score),
+            example.id,
+            catalog.case_of(example),
+            zlib.crc32("".join(example.gold.split()).encode("utf-8", "surrogatepass")),
+            counts,
         )
-        for answer, score in zip(answers.answers, scores, strict=True)
-        if score.value is not None
+        for item in items
+        for example in [item[0][0].example]
+        if (counts := samples.counts_of(task_id, item))
+    )
+
+
+def _row(answers: AnswerSet, answer: Answer, score: Score) -> ItemRow:
+    return ItemRow(
+        *(answers.model, answers.task, answer.example.id, answer.text, answer.example.gold),
+        *(score.read, score.status, score.value, answer.sample),
     )

@@ -1,8 +1,10 @@
 """`lawbench run`."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +12,7 @@ import typer
 from typer import Option
 
 from lawbench_core import catalog
+from lawbench_core.cli.score import VoteFlag
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
 from lawbench_core.errors import InputError
 from lawbench_core.wording import message, say
@@ -22,8 +25,8 @@ def register(app: typer.Typer) -> None:
     app.command("run")(run)
 
 
-def _finite(number: float) -> float:
-    if not math.isfinite(number):
+def _finite(number: float | None) -> float | None:
+    if number is not None and not math.isfinite(number):
         raise typer.BadParameter("give a finite number.")
     return number
 
@@ -47,28 +50,58 @@ def run(
     reading: Annotated[str | None, Option(help="How answers are scored. Default: the suite's.")] = None,
     no_score: Annotated[bool, Option("--no-score", help="Only collect the answers.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and tokens; call nothing.")] = False,
+    name: Annotated[str | None, Option(help="The run's name in results. Default: the model's.")] = None,
+    system: Annotated[str | None, Option(help="A system prompt.")] = None,
+    template: Annotated[
+        str | None, Option(help="A prompt with {instruction} and {question}, or a file that holds one.")
+    ] = None,
+    extra_body: Annotated[
+        str | None, Option(help="JSON to add to each request: the thinking switch.")
+    ] = None,
+    top_p: Annotated[float | None, Option(min=0, max=1, callback=_finite)] = None,
+    samples: Annotated[int, Option(min=1, max=256, help="Replies for each item; the mean counts.")] = 1,
+    vote: VoteFlag = False,
+    open_book: Annotated[bool, Option("--open-book", help="Put retrieved articles first.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Put tasks to an OpenAI-compatible endpoint and score the answers. Run it again to resume."""
     from lawbench_core.models.endpoint import run_endpoint
-    from lawbench_core.runs import running
+    from lawbench_core.runs import prompting, running
     from lawbench_core.runs.plan import Plan, select
 
     named = (tasks or "").replace(",", " ").replace("，", " ").split()
     if tasks is not None and not named:
         raise InputError("runs.no_tasks")
     endpoint = run_endpoint(model, base_url, key_env, warn, calling=not dry_run)
+    asked = prompting.Prompting(
+        system or None,
+        template and _text_or_file(template),
+        None if extra_body is None else prompting.parse_extra_body(extra_body),
+    )
+    if samples > 1 and not temperature:
+        warn(message("runs.cold_samples"))
     with progress_bar() as progress:
         selection = select(named, suite, split, limit, seed, progress)
-        plan = Plan(endpoint.model, endpoint.base_url, selection, temperature, max_tokens)
+        if open_book:
+            asked = replace(asked, open_book=prompting.opened_book())
+        sampling = temperature, max_tokens, top_p
+        plan = Plan(endpoint.model, endpoint.base_url, selection, *sampling, asked, samples, name or None)
         folder = out or running.default_folder(plan)
-        job = running.Run(plan, folder, endpoint.key, reading, concurrency, deadline, progress, warn)
+        job = running.Run(plan, folder, endpoint.key, reading, concurrency, deadline, progress, warn, vote)
         if not dry_run:
             job.carry_out(score=not no_score)
     if dry_run:
         (print_json if as_json else _print_estimate)(running.dry_run(plan, folder))
     else:
         raise typer.Exit(_report(job, as_json))
+
+
+def _text_or_file(given: str) -> str:
+    from lawbench_core.data import decoding
+
+    if "{question}" in given or not os.path.isfile(given):  # noqa: PTH113 (Path raises for a long text)
+        return given
+    return decoding.decode(decoding.read_bytes(Path(given)), given).replace("\r\n", "\n").rstrip("\n")
 
 
 def _report(job: "Run", as_json: bool) -> int:
@@ -100,7 +133,7 @@ def _report(job: "Run", as_json: bool) -> int:
     if unjudged:
         warn(message("runs.note.unjudged", count=unjudged))
     if not record["complete"]:
-        warn(message("runs.partial", answered=counts["answered"], planned=job.plan.selection.size))
+        warn(message("runs.partial", answered=counts["answered"], planned=job.plan.size))
     return 130 if job.interrupted else int(bool(job.stopped or unjudged or not record["complete"]))
 
 
@@ -110,9 +143,12 @@ def _print_results(record: Mapping[str, Any], folder: Path) -> None:
     for task, count in record["counts"].items():
         result = results.get(task, {})
         figures = [percent(result.get(name)) for name in ("score", "abstention_rate")]
-        rows.append([task, count["answered"], record["tasks"][task], *figures, result.get("signature", "")])
+        planned = record["tasks"][task] * record["samples"]
+        rows.append([task, count["answered"], planned, *figures, result.get("signature", "")])
     marks = ["partial"] * (not record["complete"]) + ["sampled"] * (record["tasks"] != record["available"])
-    title = ", ".join([record["model"], record["split"], *(say(f"runs.mark.{mark}") for mark in marks)])
+    title = ", ".join(
+        [record["name"] or record["model"], record["split"], *(say(f"runs.mark.{mark}") for mark in marks)]
+    )
     print_table(_columns("task answered planned score abstained signature"), rows, title)
     print(say("runs.tokens", **record["tokens"]))
     if record["tokens"]["uncounted_replies"]:

@@ -28,6 +28,9 @@ TaskOption = Annotated[
 SplitOption = Annotated[
     str | None, typer.Option(help="The split or pack that was asked, if the files do not say.")
 ]
+VoteFlag = Annotated[
+    bool, typer.Option("--vote", help="Of an item's samples, score the commonest answer, not the mean.")
+]
 
 
 def register(app: typer.Typer) -> None:

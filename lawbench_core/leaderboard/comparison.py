@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lawbench_core import catalog
+from lawbench_core.answers import setups
 from lawbench_core.answers.answer_sets import ItemScore, TaskResult
 from lawbench_core.answers.discovery import some
 from lawbench_core.errors import DataUnavailable, InputError
@@ -47,6 +48,9 @@ def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     pairs = {task: own for task, own in pairs.items() if own}
     if not pairs:
         raise InputError("board.compare.nothing_shared")
+    asked = [_setup([side[task] for task in pairs]) for side in (first, second)]
+    if asked[0] != asked[1]:
+        notes.append(message("board.compare.other_setup", a=asked[0] or "–", b=asked[1] or "–"))
     by_task, overall = paired_differences(pairs)
     corrected = holm([result.p for result in by_task.values()])
     tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
@@ -91,6 +95,11 @@ def _pairs(a: TaskResult, b: TaskResult, notes: list[Message]) -> list[Pair]:
         counts = {"count": len(pairs), "a": len(a.items), "b": len(b.items)}
         notes.append(message("board.compare.unshared_items", task=a.task, **counts))
     return pairs
+
+
+def _setup(results: Sequence[TaskResult]) -> str:
+    named = setups.named_in(" ".join(str(result.aggregate.signature) for result in results))
+    return "|".join(f"{kind}:{value}" for kind, value in named.items())
 
 
 def _own_id(item: ItemScore) -> str:

@@ -57,9 +57,9 @@ def items(
     a: ScoredAnswers, b: ScoredAnswers | None, reading: str, allowed: Callable[[Example], bool]
 ) -> list[Item]:
     """A's worst first; items without a score come last."""
-    others = {side.answer.example.id: side for side in _sides(b, reading)} if b else {}
+    others = {side.answer.key: side for side in _sides(b, reading)} if b else {}
     found = [
-        Item(side, others.get(side.answer.example.id))
+        Item(side, others.get(side.answer.key) or others.get(side.answer.example.id))
         for side in _sides(a, reading)
         if allowed(side.answer.example)
     ]

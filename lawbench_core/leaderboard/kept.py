@@ -17,7 +17,7 @@ from lawbench_core.schema import Bilingual, Document, Example, Message
 from lawbench_core.store import location
 from lawbench_core.wording import message, say
 
-VERSION = 1
+VERSION = 2  # 1 had neither samples nor a setup
 MAX_MODEL_LENGTH = 200
 
 # Owners. Everyone sees the results of the first two.
@@ -185,6 +185,7 @@ def _dump(answers: AnswerSet) -> dict[str, Any]:
             "prompt": answer.prompt,
             "answer": answer.text,
             "marks": answer.marks,
+            "sample": answer.sample,
         }
         for answer in answers.answers
     ]
@@ -192,6 +193,7 @@ def _dump(answers: AnswerSet) -> dict[str, Any]:
         "version": VERSION,
         "file": answers.file,
         "data": answers.data_version,
+        "setup": answers.setup,
         "coverage": asdict(answers.coverage),
         "notes": written(answers.notes),
         "items": items,
@@ -205,7 +207,9 @@ def _parse(kept: Kept, document: dict[str, Any]) -> AnswerSet:
             item["id"], kept.task, "", item["question"], item["gold"], documents=documents, case=item["case"]
         )
         place = message("core.named", name=item["id"])
-        return Answer(example, item["answer"], place, item["prompt"], marks=item["marks"])
+        return Answer(
+            example, item["answer"], place, item["prompt"], marks=item["marks"], sample=item.get("sample", 1)
+        )
 
     return AnswerSet(
         model=kept.model,
@@ -217,4 +221,5 @@ def _parse(kept: Kept, document: dict[str, Any]) -> AnswerSet:
         coverage=Coverage(**document["coverage"]),
         notes=as_messages(document["notes"]),
         data_version=document["data"],
+        setup=tuple(document.get("setup", ())),
     )

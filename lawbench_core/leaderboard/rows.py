@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from lawbench_core import catalog
+from lawbench_core.answers import setups
 from lawbench_core.answers.answer_sets import TaskResult, pooled_measures
 from lawbench_core.leaderboard import entrants
 from lawbench_core.leaderboard.rules import Figures, rules_of
@@ -34,6 +35,7 @@ class Row:
     flaws: tuple[Message, ...] = ()  # why it cannot be ranked
     measures: Mapping[str, float] = field(default_factory=dict)
     signatures: tuple[str, ...] = ()
+    labels: tuple[Message, ...] = ()  # how it was asked, if not in the benchmark's own way
     notes: str = ""  # those of a result file
     rank: int | None = None  # on the tasks that it has
     rivals: int = 0  # how many rows that rank is among
@@ -67,7 +69,7 @@ class Row:
     def marks(self) -> list[Message]:
         """All that sets it apart from a whole row."""
         lacking = message("board.mark.some_tasks", count=len(self.scores), total=len(self.suite.tasks))
-        return [*([] if self.has_all_tasks else [lacking]), *self.flaws]
+        return [*([] if self.has_all_tasks else [lacking]), *self.flaws, *self.labels]
 
     @property
     def standing(self) -> Message:
@@ -99,15 +101,18 @@ def of_results(results: Mapping[str, TaskResult]) -> Row:
     }
     flaws = [message(f"board.mark.{flaw}") for flaw, applies in reasons.items() if applies]
     shortfalls = {m.key: m for r in results.values() if (m := suite.shortfall(r.aggregate.signature))}
+    signatures = tuple(dict.fromkeys(str(result.aggregate.signature) for result in results.values()))
+    open_book, labels = _setup_marks(" ".join(signatures))
     return Row(
         suite,
         first.origin,
         first.model,
         first.reading,
         _with_means(suite, cells, results, {}),
-        flaws=(*flaws, *shortfalls.values()),
+        flaws=(*open_book, *flaws, *shortfalls.values()),
+        labels=labels,
         measures=pooled_measures(results.values()),
-        signatures=tuple(dict.fromkeys(str(result.aggregate.signature) for result in results.values())),
+        signatures=signatures,
     )
 
 
@@ -124,16 +129,25 @@ def of_figures(suite: Suite, origin: str, figures: Figures, results: Mapping[str
         for task, cell in cells.items()
         if task not in answered and (size := suite.size(task, figures.split))
     }
+    open_book, labels = _setup_marks(figures.notes)
     return Row(
         suite,
         origin,
         figures.model,
         figures.reading,
         _with_means(suite, cells, results, unseen),
-        flaws=(message("board.mark.partial"),) if figures.partial else (),
+        flaws=(*open_book, *[message("board.mark.partial")] * figures.partial),
+        labels=labels,
         measures=figures.measures,
         notes=figures.notes,
     )
+
+
+def _setup_marks(signatures: str) -> tuple[tuple[Message, ...], tuple[Message, ...]]:
+    """The flaw of an open book, which takes a row out of the ranking; and the labels, which do not."""
+    marks = {kind: message(f"board.mark.{kind}", value=v) for kind, v in setups.named_in(signatures).items()}
+    open_book = marks.pop(setups.OPEN_BOOK, None)
+    return (open_book,) if open_book else (), tuple(marks.values())
 
 
 def _with_means(

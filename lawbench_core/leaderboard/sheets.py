@@ -93,7 +93,7 @@ def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language
 
 def remarks(board: Board, row: Row) -> list[Message]:
     """All that a reader has to know beside the row's figures."""
-    found = [row.standing] if row.rank and not row.has_all_tasks else row.marks
+    found = [row.standing, *row.labels] if row.rank and not row.has_all_tasks else row.marks
     differs = row.reading != board.reading or row.reading == board.suite.lenient_reading
     return [*found, board.rules.reading_name(row.reading)] if differs else found
 

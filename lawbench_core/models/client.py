@@ -48,13 +48,16 @@ class Client:
         *,
         temperature: float | None = 0.0,
         max_tokens: int | None = None,
+        top_p: float | None = None,
+        extra_body: Mapping[str, object] | None = None,
         deadline: float = DEADLINE,
         warn: Warn = lambda text: None,
     ) -> None:
         self.endpoint = endpoint
         self.deadline = deadline
-        wanted = {"temperature": temperature, "max_tokens": max_tokens}
-        self.parameters: Mapping[str, object] = {k: v for k, v in wanted.items() if v is not None}
+        wanted = {"temperature": temperature, "max_tokens": max_tokens, "top_p": top_p}
+        given = {name: value for name, value in wanted.items() if value is not None}
+        self.parameters: Mapping[str, object] = {**given, **(extra_body or {})}
         self._wanted, self._warn = self.parameters, warn
         self._warned: list[Message] = []
 

@@ -40,7 +40,7 @@ def adapt(parameters: Parameters, error: ModelError) -> dict[str, object]:
         adapted[_NEW_LIMIT] = adapted.pop(_OLD_LIMIT)
     elif "temperature" in adapted and "temperature" in said and _UNSUPPORTED.search(said):
         del adapted["temperature"]
-    elif "enable_thinking" in said:
+    elif "enable_thinking" in said and "enable_thinking" not in json.dumps(adapted):  # the user's word stands
         adapted["enable_thinking"] = False
     elif "stream_options" in said:
         adapted.pop("stream_options", None)
@@ -54,9 +54,9 @@ def changes(wanted: Parameters, sent: Parameters) -> list[Message]:
     found = []
     for name, value in {**wanted, **sent}.items():
         setting = f"{name}={json.dumps(value)}"
-        if name == _NEW_LIMIT:
+        if name == _NEW_LIMIT and name not in wanted:
             found.append(message("models.parameter.renamed", old=_OLD_LIMIT, new=name))
-        elif name == _OLD_LIMIT:
+        elif name in _LIMITS:
             if sent.keys().isdisjoint(_LIMITS):
                 found.append(message("models.parameter.no_room", setting=setting))
         elif name not in sent:

@@ -1,1 +1,1 @@
-"""Put whole tasks to an endpoint, and keep the replies in a folder that survives a kill."""
+"""Put whole tasks to an endpoint or a function, and keep the replies in a folder that survives a kill."""

@@ -1,17 +1,21 @@
-"""Put items to the endpoint, concurrently, and journal each outcome."""
+"""Put items to a model, concurrently, and journal each outcome."""
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import replace
 
-from lawbench_core import catalog
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.client import Client
 from lawbench_core.models.failures import FATAL, ModelError
 from lawbench_core.models.retries import Retries, backoff, is_throttle
 from lawbench_core.runs.journal import Entry, Journal
 from lawbench_core.runs.pacing import Pacer
+from lawbench_core.runs.plan import Call
+from lawbench_core.runs.prompting import Prompting
 from lawbench_core.schema import Example, Message, Progress
 from lawbench_core.wording import message, say
 
@@ -21,34 +25,52 @@ _FAILURES = 20  # items in a row
 _SYNC_EVERY = 0.25  # seconds
 
 
-class Asking:
+class Asking(ABC):
     """`stopped` says why, if it ended before every item was tried."""
 
-    def __init__(
-        self,
-        client: Client,
-        journal: Journal,
-        concurrency: int,
-        progress: Progress,
-        warn: Callable[[Message], None],
-    ) -> None:
+    def __init__(self, journal: Journal, concurrency: int, progress: Progress) -> None:
         self.stopped: LawBenchError | None = None
-        self._client, self._journal, self._concurrency = client, journal, concurrency
-        self._progress, self._warn = progress, warn
-        self._pacer = Pacer(concurrency)
-        self._done = self._replies = self._tokens = self._failures = 0
-        self._quiet_until = 0.0
+        self.error: BaseException | None = None  # the first that a function raised
+        self._journal, self._concurrency, self._progress = journal, concurrency, progress
+        self._done = self._tokens = 0
 
-    async def ask(self, examples: Sequence[Example], total: int) -> None:
-        self._done = total - len(examples)
-        queue = iter(examples)
-        # One thread, since PDF libraries are not safe in several.
-        with ThreadPoolExecutor(1) as self._documents:
-            async with self._client, asyncio.TaskGroup() as group:
-                workers = [group.create_task(self._work(queue)) for _ in range(self._concurrency)]
-                while workers:
-                    workers = list((await asyncio.wait(workers, timeout=_SYNC_EVERY))[1])
-                    await self._count(total)
+    def ask(self, calls: Sequence[Call], total: int) -> None:
+        """Waits for the end. Where an event loop is running, as in a notebook, ours gets a thread."""
+        if not _in_event_loop():
+            return asyncio.run(self._ask(calls, total))
+        loop = asyncio.new_event_loop()
+        asking = loop.create_task(self._ask(calls, total))
+
+        async def finish() -> None:
+            await asking
+
+        def run() -> None:
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(finish())
+
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                thread.submit(run).result()
+            except KeyboardInterrupt:
+                with suppress(RuntimeError):  # the loop has ended already
+                    loop.call_soon_threadsafe(asking.cancel)
+                raise
+
+    @abstractmethod
+    def _opened(self) -> AbstractAsyncContextManager[None]: ...
+
+    @abstractmethod
+    async def _outcome(self, example: Example) -> Entry | None:
+        """None if the run stopped first."""
+
+    async def _ask(self, calls: Sequence[Call], total: int) -> None:
+        self._done = total - len(calls)
+        queue = iter(calls)
+        async with self._opened(), asyncio.TaskGroup() as group:
+            workers = [group.create_task(self._work(queue)) for _ in range(self._concurrency)]
+            while workers:
+                workers = list((await asyncio.wait(workers, timeout=_SYNC_EVERY))[1])
+                await self._count(total)
 
     async def _count(self, total: int) -> None:
         """A reply counts once it is on disk. One sync serves all since the last, so no call waits for it."""
@@ -60,31 +82,59 @@ class Asking:
         else:
             self._progress(say("runs.asking", done=done, total=total, tokens=tokens), done, total)
 
-    async def _work(self, queue: Iterator[Example]) -> None:
-        while not self.stopped and (example := next(queue, None)):
-            entry = await self._outcome(example)
+    async def _work(self, queue: Iterator[Call]) -> None:
+        while not self.stopped and (call := next(queue, None)):
+            entry = await self._outcome(call.example)
             if entry is None:
                 return
             try:
-                self._journal.append(entry)
+                self._journal.append(replace(entry, sample=call.sample))
             except OSError as error:
                 self._stop(unwritable(error))
             else:
                 self._done += 1
                 self._tokens += (entry.prompt_tokens or 0) + (entry.completion_tokens or 0)
 
+    def _stop(self, reason: LawBenchError) -> None:
+        """Calls that are under way have been paid for, so they may finish."""
+        self.stopped = self.stopped or reason
+
+
+class AskingEndpoint(Asking):
+    def __init__(
+        self,
+        client: Client,
+        prompting: Prompting,
+        journal: Journal,
+        concurrency: int,
+        progress: Progress,
+        warn: Callable[[Message], None],
+    ) -> None:
+        super().__init__(journal, concurrency, progress)
+        self._client, self._prompting, self._warn = client, prompting, warn
+        self._pacer = Pacer(concurrency)
+        self._replies = self._failures = 0
+        self._quiet_until = 0.0
+
+    @asynccontextmanager
+    async def _opened(self) -> AsyncIterator[None]:
+        # One thread, since PDF libraries are not safe in several.
+        with ThreadPoolExecutor(1) as self._documents:
+            async with self._client:
+                yield
+
     async def _outcome(self, example: Example) -> Entry | None:
         try:
-            if example.documents:
-                prompt = await asyncio.wrap_future(self._documents.submit(catalog.model_prompt, example))
+            if example.documents or self._prompting.open_book:
+                prompt = await asyncio.wrap_future(self._documents.submit(self._prompting.prompt, example))
             else:
-                prompt = catalog.model_prompt(example)
+                prompt = self._prompting.prompt(example)
         except LawBenchError as error:
             return Entry(example.id, "skipped", kind="skipped", reason=str(error))
         retries = Retries(_LONGEST_WAIT)
         while (begun_in := await self._pacer.enter()) is not None:
             try:
-                reply = await self._client.complete(prompt)
+                reply = await self._client.complete(prompt, system=self._prompting.system or "")
             except ModelError as raised:
                 failure = raised
             else:
@@ -128,9 +178,16 @@ class Asking:
             self._stop(LawBenchError("runs.keeps_failing", count=self._failures, cause=failure.message))
 
     def _stop(self, reason: LawBenchError) -> None:
-        """Calls that are under way have been paid for, so they may finish."""
-        self.stopped = self.stopped or reason
+        super()._stop(reason)
         self._pacer.stop()
+
+
+def _in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 def unwritable(error: OSError) -> LawBenchError:

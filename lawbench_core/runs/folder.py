@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import sample_key
+from lawbench_core.answers.discovery import RUN_VERSION as VERSION
 from lawbench_core.data.atomic import replacing, write_atomically
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.runs.journal import Entry, Journal, read_entries
-from lawbench_core.runs.plan import Plan
-from lawbench_core.schema import Example
+from lawbench_core.runs.plan import Call, Plan
 
 FORMAT = "lawbench-run"
-VERSION = 1
+_IN_VERSION_1 = {"samples": 1}  # what its records leave unsaid; all else that they lack is None
 
 
 class RunFolder:
@@ -51,19 +52,20 @@ class RunFolder:
         if not has_answers:
             return None  # nothing to mix, so a mistyped model or address can be put right
         for name, now in self.plan.settings().items():
-            if (before := record.get(name)) != now:
+            if (before := record.get(name, _IN_VERSION_1.get(name))) != now:
                 if name == "data":
                     raise InputError("runs.changed_data", folder=self.path)
                 option = "--" + name.replace("_", "-")
-                raise InputError(
-                    "runs.changed", folder=self.path, option=option, before=_shown(before), now=_shown(now)
-                )
+                values = {"before": _shown(name, before), "now": _shown(name, now)}
+                if self.plan.base_url is None:
+                    raise InputError("runs.changed_call", folder=self.path, option=name, **values)
+                raise InputError("runs.changed", folder=self.path, option=option, **values)
         return record
 
     def answered(self) -> set[str]:
         """Reads without writing, for a dry run."""
-        found = {entry.id for _, entry in read_entries(self._journal) if entry.outcome == "answered"}
-        return found | {entry.id for entry in self._exported(found)}
+        found = {entry.key for _, entry in read_entries(self._journal) if entry.outcome == "answered"}
+        return found | {entry.key for entry in self._exported(found)}
 
     @contextmanager
     def journal(self, *, fresh: bool) -> Iterator[Journal]:
@@ -81,13 +83,13 @@ class RunFolder:
 
     def write_answers(self, journal: Journal) -> None:
         """The published format, an item at a time. The original scorer needs keys that run from "0"."""
-        for task, examples in self.plan.selection.items.items():
-            answered = [example for example in examples if example.id in journal.answered]
+        for task in self.plan.selection.items:
+            answered = [call for call in self.plan.calls(task) if call.key in journal.answered]
             if not answered:
                 continue
             with replacing(self._answer_file(task)) as stream:
-                for key, example in enumerate(answered):
-                    member = _encode({key: _published(example, journal.get(example.id))})[2:-2]
+                for key, call in enumerate(answered):
+                    member = _encode({key: _published(self.plan, call, journal.get(call.key))})[2:-2]
                     stream.write((b",\n" if key else b"{\n") + member)
                 stream.write(b"\n}\n")
 
@@ -106,22 +108,30 @@ class RunFolder:
 
     def _exported(self, known: set[str]) -> Iterator[Entry]:
         """Answers that stand in the answer files and are not among the known."""
-        for task, examples in self.plan.selection.items.items():
-            missing = {example.id for example in examples} - known
+        for task in self.plan.selection.items:
+            missing = {call.key for call in self.plan.calls(task)} - known
             path = self._answer_file(task)
             if not missing or not path.exists():
                 continue
             try:
-                items = [item for item in json.loads(path.read_bytes()).values() if item["id"] in missing]
-                entries = list(map(_unpublished, items))
+                entries = [
+                    _unpublished(item)
+                    for item in json.loads(path.read_bytes()).values()
+                    if sample_key(item["id"], item.get("sample", 1)) in missing
+                ]
             except (ValueError, LookupError, TypeError, AttributeError):
                 raise InputError("runs.unreadable", file=path) from None
             yield from entries
 
 
-def _published(example: Example, entry: Entry | None) -> dict[str, object]:
+def _published(plan: Plan, call: Call, entry: Entry | None) -> dict[str, object]:
+    """A file often travels without run.json, so each item says how it was asked."""
     assert entry is not None
+    example = call.example
     extras = {
+        "sample": call.sample if plan.samples > 1 else None,
+        "setup": "|".join(plan.prompting.setup),
+        "question": example.question if plan.prompting.template or plan.prompting.open_book else "",
         "reasoning": entry.reasoning,
         "finish": entry.finish if entry.finish != "stop" else "",
         "finish_reason": entry.reason,
@@ -146,6 +156,7 @@ def _unpublished(item: Mapping[str, Any]) -> Entry:
         item.get("finish", "stop"),
         prompt_cut=item.get("prompt_cut", False),
         reason=item.get("finish_reason", ""),
+        sample=item.get("sample", 1),
     )
 
 
@@ -153,5 +164,7 @@ def _encode(document: object) -> bytes:
     return json.dumps(document, ensure_ascii=False, indent=4).encode("utf-8", "backslashreplace")
 
 
-def _shown(value: object) -> str:
+def _shown(name: str, value: object) -> str:
+    if name == "extra_body" and value:
+        value = json.dumps(value, ensure_ascii=False)
     return excerpt(",".join(value) if isinstance(value, dict) else "–" if value is None else value, 120)

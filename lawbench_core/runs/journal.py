@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from lawbench_core.answers.answer_sets import sample_key
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -22,6 +24,11 @@ class Entry:
     sent: Mapping[str, object] | None = None
     kind: str = ""  # of failure
     reason: str = ""  # of the failure, or the endpoint's own for a finish other than "stop"
+    sample: int = 1
+
+    @property
+    def key(self) -> str:
+        return sample_key(self.id, self.sample)
 
 
 def read_entries(path: Path) -> Iterator[tuple[int, Entry]]:
@@ -41,7 +48,7 @@ def read_entries(path: Path) -> Iterator[tuple[int, Entry]]:
 
 
 class Journal:
-    """Holds only offsets in memory. An item's first answer is final; until then its last failure counts."""
+    """Holds only offsets in memory. A sample's first answer is final; until then its last failure counts."""
 
     def __init__(self, path: Path) -> None:
         self.answered: set[str] = set()
@@ -53,13 +60,13 @@ class Journal:
         self._reader.seek(max(0, path.stat().st_size - 1))
         self._torn = self._reader.read(1) not in (b"", b"\n")
 
-    def __contains__(self, example_id: str) -> bool:
-        return example_id in self._offsets
+    def __contains__(self, key: str) -> bool:
+        return key in self._offsets
 
-    def get(self, example_id: str) -> Entry | None:
-        if example_id not in self._offsets:
+    def get(self, key: str) -> Entry | None:
+        if key not in self._offsets:
             return None
-        self._reader.seek(self._offsets[example_id])
+        self._reader.seek(self._offsets[key])
         return Entry(**json.loads(self._reader.readline()))
 
     def append(self, entry: Entry) -> None:
@@ -83,7 +90,7 @@ class Journal:
         self._reader.close()
 
     def _note(self, offset: int, entry: Entry) -> None:
-        if entry.id not in self.answered:
-            self._offsets[entry.id] = offset
+        if entry.key not in self.answered:
+            self._offsets[entry.key] = offset
             if entry.outcome == "answered":
-                self.answered.add(entry.id)
+                self.answered.add(entry.key)

@@ -2,11 +2,23 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lawbench_core import catalog
+from lawbench_core.answers.answer_sets import sample_key
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.runs.prompting import Prompting
 from lawbench_core.schema import Example, Progress
+
+
+class Call(NamedTuple):
+    example: Example
+    sample: int
+
+    @property
+    def key(self) -> str:
+        return sample_key(self.example.id, self.sample)
 
 
 @dataclass(frozen=True)
@@ -31,10 +43,21 @@ class Plan:
     """Everything that a reply depends on, and that therefore may not change on resume."""
 
     model: str
-    base_url: str
+    base_url: str | None  # None for a function
     selection: Selection
-    temperature: float = 0.0
+    temperature: float | None = 0.0
     max_tokens: int | None = None
+    top_p: float | None = None
+    prompting: Prompting = field(default_factory=Prompting)
+    samples: int = 1
+    name: str | None = None  # in results, in place of the model's
+
+    @property
+    def size(self) -> int:
+        return self.selection.size * self.samples
+
+    def calls(self, task: str) -> list[Call]:
+        return [Call(item, n + 1) for item in self.selection.items[task] for n in range(self.samples)]
 
     def settings(self) -> dict[str, object]:
         chosen = self.selection
@@ -46,6 +69,10 @@ class Plan:
             "seed": chosen.seed if chosen.limit else None,
             "temperature": self.temperature,
             "max_tokens": self.max_tokens,
+            "top_p": self.top_p,
+            **vars(self.prompting),
+            "samples": self.samples,
+            "name": self.name,
             "tasks": {task: len(items) for task, items in chosen.items.items()},
             "data": {task: catalog.data_version(task, chosen.split) for task in chosen.items},
         }

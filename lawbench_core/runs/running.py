@@ -1,6 +1,5 @@
 """A whole run: check the folder, ask, write the answer files, score."""
 
-import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from lawbench_core import scoring, settings
+from lawbench_core.answers.discovery import RUN_VERSION
 from lawbench_core.data.known_runs import remember
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.models.client import DEADLINE, Client
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.runs import summary
-from lawbench_core.runs.asking import Asking, unwritable
+from lawbench_core.runs.asking import Asking, AskingEndpoint, unwritable
+from lawbench_core.runs.calling import Calling, Function
 from lawbench_core.runs.folder import RunFolder
 from lawbench_core.runs.journal import Journal
 from lawbench_core.runs.plan import Plan
@@ -35,6 +36,11 @@ class Run:
     deadline: float = DEADLINE
     progress: Progress = lambda name, done, total: None
     warn: Callable[[Message], None] = lambda text: None
+    vote: bool = False
+    function: Function | None = None  # answers in place of an endpoint
+    listed: bool = True  # on the leaderboard
+    resumed: int = field(default=0, init=False)  # answers that the folder held before
+    error: BaseException | None = field(default=None, init=False)  # the function's first
     record: dict[str, Any] = field(default_factory=dict, init=False)
     stopped: LawBenchError | None = field(default=None, init=False)
     interrupted: bool = field(default=False, init=False)
@@ -43,25 +49,20 @@ class Run:
         plan, selection = self.plan, self.plan.selection
         for task in selection.items:
             scoring.resolve_reading(task, self.reading)
-        endpoint = Endpoint(plan.base_url, plan.model, self.key)
-        client = Client(
-            endpoint,
-            temperature=plan.temperature,
-            max_tokens=plan.max_tokens,
-            deadline=self.deadline,
-            warn=self.warn,
-        )
+        asking_with = self._asking()
         folder = RunFolder(self.path, plan)
         with folder.locked():
             earlier = folder.earlier_record()
             self.record = {**plan.settings(), "available": selection.available, "lawbench": __version__}
+            self.record["setup"] = "|".join(plan.prompting.setup)
             self.record["started"] = (earlier or {}).get("started") or _now()
             with folder.journal(fresh=earlier is None) as journal:
-                if earlier is None:
-                    folder.write_record(self.record | summary.tally(selection, journal))
-                self._remember()
-                self._ask(client, journal)
-                self.record |= {"updated": _now(), **summary.tally(selection, journal), "results": []}
+                if earlier is None or earlier["version"] < RUN_VERSION:  # the journal is about to be newer
+                    folder.write_record(self.record | summary.tally(plan, journal))
+                if self.listed:
+                    self._remember()
+                self._ask(asking_with(journal), journal)
+                self.record |= {"updated": _now(), **summary.tally(plan, journal), "results": []}
                 try:
                     folder.write_answers(journal)
                     folder.write_record(self.record)
@@ -78,20 +79,34 @@ class Run:
         except (OSError, InputError) as error:
             self.warn(message("runs.not_listed", cause=str(error)))
 
-    def _ask(self, client: Client, journal: Journal) -> None:
-        items = [example for examples in self.plan.selection.items.values() for example in examples]
-        # Items that failed before go last, so that they cannot keep the others from being tried.
-        todo = sorted(
-            (item for item in items if item.id not in journal.answered), key=lambda item: item.id in journal
+    def _asking(self) -> Callable[[Journal], Asking]:
+        """Raises for a bad endpoint, before the folder is touched."""
+        plan, pace = self.plan, (self.concurrency, self.progress)
+        if (function := self.function) is not None:
+            return lambda journal: Calling(function, journal, *pace)
+        client = Client(
+            Endpoint(plan.base_url or "", plan.model, self.key),
+            temperature=plan.temperature,
+            max_tokens=plan.max_tokens,
+            top_p=plan.top_p,
+            extra_body=plan.prompting.extra_body,
+            deadline=self.deadline,
+            warn=self.warn,
         )
+        return lambda journal: AskingEndpoint(client, plan.prompting, journal, *pace, self.warn)
+
+    def _ask(self, asking: Asking, journal: Journal) -> None:
+        calls = [call for task in self.plan.selection.items for call in self.plan.calls(task)]
+        # Items that failed before go last, so that they cannot keep the others from being tried.
+        todo = sorted((c for c in calls if c.key not in journal.answered), key=lambda c: c.key in journal)
+        self.resumed = len(calls) - len(todo)
         if not todo:
             return
-        asking = Asking(client, journal, self.concurrency, self.progress, self.warn)
         try:
-            asyncio.run(asking.ask(todo, len(items)))
+            asking.ask(todo, len(calls))
         except KeyboardInterrupt:
             self.interrupted = True
-        self.stopped = asking.stopped
+        self.stopped, self.error = asking.stopped, asking.error
 
     def _score(self, journal: Journal) -> None:
         tasks = [task for task, count in self.record["counts"].items() if count["answered"]]
@@ -99,7 +114,7 @@ class Run:
             self.progress(say("runs.scoring", task=task), done, len(tasks))
             try:
                 self.record["results"].append(
-                    summary.score_task(self.plan.selection, task, journal, self.reading)
+                    summary.score_task(self.plan, task, journal, self.reading, self.vote)
                 )
             except LawBenchError as error:
                 self.stopped = self.stopped or LawBenchError("runs.unscored", task=task, cause=error.message)
@@ -112,15 +127,15 @@ def dry_run(plan: Plan, path: Path) -> dict[str, Any]:
     folder = RunFolder(path, plan)
     done = folder.answered() if folder.earlier_record() else set()
     rows = [
-        summary.estimate(task, [item for item in examples if item.id not in done], plan.max_tokens)
-        for task, examples in plan.selection.items.items()
+        summary.estimate(plan, task, [call for call in plan.calls(task) if call.key not in done])
+        for task in plan.selection.items
     ]
     totals = {name: sum(row[name] for row in rows) for name in rows[0] if name != "task"}
     return {"dry_run": True, "answered": len(done), **totals, "tasks": rows}
 
 
 def default_folder(plan: Plan) -> Path:
-    name = f"{plan.model[-60:]}-{plan.selection.split_name}"
+    name = f"{(plan.name or plan.model)[-60:]}-{plan.selection.split_name}"
     return settings.home() / "runs" / re.sub(r"[^\w.-]+", "_", name).strip("._")
 
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from lawbench_core import catalog, scoring
-from lawbench_core.answers.answer_sets import Answer
-from lawbench_core.answers.task_results import score_each
+from lawbench_core import scoring
+from lawbench_core.answers import samples
+from lawbench_core.answers.answer_sets import Answer, AnswerSet, Coverage
+from lawbench_core.answers.task_results import score_answers
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.replies import estimate_tokens
 from lawbench_core.runs.journal import Entry, Journal
-from lawbench_core.runs.plan import Selection
-from lawbench_core.schema import Example
+from lawbench_core.runs.plan import Call, Plan
 from lawbench_core.wording import message
 
 # What may be wrong with an answer that is scored all the same.
@@ -20,17 +20,17 @@ _BY_FINISH = {"refused": "refused", "length": "cut_off", "unknown": "unknown_fin
 _MOST_REASONS = 5  # a provider's words may hold the request's id, and so differ for each item
 
 
-def tally(selection: Selection, journal: Journal) -> dict[str, Any]:
-    """The part of the record that follows from the journal."""
+def tally(plan: Plan, journal: Journal) -> dict[str, Any]:
+    """The part of the record that follows from the journal. Each sample counts."""
     counts: dict[str, dict[str, int]] = {}
     tokens = {"prompt": 0, "completion": 0, "uncounted_replies": 0}
     parameters: list[Mapping[str, object]] = []
     unanswered = []
     reasons: dict[str, Counter[str]] = {}
-    for task, examples in selection.items.items():
+    for task in plan.selection.items:
         seen: Counter[str] = Counter()
-        for example in examples:
-            entry = journal.get(example.id)
+        for call in plan.calls(task):
+            entry = journal.get(call.key)
             seen[entry.outcome if entry else "pending"] += 1
             if entry and entry.outcome == "answered":
                 seen.update(_flaws(entry))
@@ -44,11 +44,11 @@ def tally(selection: Selection, journal: Journal) -> dict[str, Any]:
                 if entry.sent is not None and entry.sent not in parameters:
                     parameters.append(entry.sent)
             elif entry:
-                unanswered.append({"id": entry.id, "kind": entry.kind, "reason": entry.reason})
+                unanswered.append({"id": entry.key, "kind": entry.kind, "reason": entry.reason})
         names = ("answered", "failed", "skipped", "pending", *FLAWS)
         counts[task] = {name: int(seen[name]) for name in names}
     return {
-        "complete": sum(count["answered"] for count in counts.values()) == selection.size,
+        "complete": sum(count["answered"] for count in counts.values()) == plan.size,
         "parameters": parameters,
         "tokens": tokens,
         "counts": counts,
@@ -69,40 +69,49 @@ def _flaws(entry: Entry) -> Iterator[str]:
         yield "prompt_cut"
 
 
-def score_task(selection: Selection, task: str, journal: Journal, reading: str | None) -> dict[str, Any]:
+def score_task(plan: Plan, task: str, journal: Journal, reading: str | None, vote: bool) -> dict[str, Any]:
     """The score over the answered items. The others are ungraded, never zero."""
-    planned = selection.items[task]
     reading = scoring.resolve_reading(task, reading)
-    answers = [
-        Answer(example, entry.answer, message("core.named", name=example.id))
-        for example in planned
-        if example.id in journal.answered and (entry := journal.get(example.id))
-    ]
-    scores = score_each(answers, reading)
-    result = scoring.aggregate(task, scores, selection.split, reading)
+    given = tuple(
+        Answer(call.example, entry.answer, message("core.named", name=call.key), sample=call.sample)
+        for call in plan.calls(task)
+        if call.key in journal.answered and (entry := journal.get(call.key))
+    )
+    answers = AnswerSet(
+        plan.model,
+        "",
+        task,
+        task,
+        plan.selection.split,
+        given,
+        Coverage(),
+        setup=plan.prompting.setup,
+        vote=vote,
+    )
+    result = samples.aggregate(answers, score_answers(answers, reading), reading)
     return {
         "task": task,
         "n": result.n,
         "score": result.score,
         "abstention_rate": result.abstention_rate,
         "excluded": result.excluded,
-        "ungraded": result.ungraded + len(planned) - len(answers),
+        "ungraded": result.ungraded + len(plan.selection.items[task]) - result.n,
         "signature": str(result.signature),
     }
 
 
-def estimate(task: str, examples: Sequence[Example], max_tokens: int | None) -> dict[str, Any]:
+def estimate(plan: Plan, task: str, todo: Sequence[Call]) -> dict[str, Any]:
     """Takes each answer to be as long as its gold. Reasoning comes on top."""
     calls = prompt = completion = 0
-    for example in examples:
+    for example, _ in todo:
         try:
-            prompt += estimate_tokens(catalog.model_prompt(example))
+            prompt += estimate_tokens((plan.prompting.system or "") + plan.prompting.prompt(example))
         except LawBenchError:
             continue
         calls += 1
         length = estimate_tokens(example.gold)
-        completion += min(length, max_tokens or length)
-    skipped = len(examples) - calls
+        completion += min(length, plan.max_tokens or length)
+    skipped = len(todo) - calls
     return {
         "task": task,
         "calls": calls,

@@ -51,6 +51,7 @@ def completion(content, finish="stop", **fields):
 @pytest.mark.parametrize("path", [*MISREAD, *LOGS], ids=lambda path: path.name)
 def test_one_score_by_command_comparison_and_upload(mirror, path):
     expected, count, reasoned = (0.75, 4, 2) if path in LOGS else (1, 2, 2 * ("reasoning" in path.name))
+    reasoned *= 2 if "two-epochs" in path.name else 1
     (result,) = command("score", path)["results"]
     assert (result["score"], result["n"], result["reasoning_set_aside"]) == (expected, count, reasoned)
     (compared,) = command("compare", path, path)["tasks"]
@@ -181,7 +182,8 @@ def test_reasoning_alone_is_an_empty_answer_and_its_length_does_not_count(tmp_pa
 def test_an_inspect_log_names_its_model_and_task_and_tells_of_epochs():
     result, notes = one(LOGS[2])
     assert (result.model, result.task) == ("mockllm/Qwen2.5-7B", "1-2")
-    assert "several epochs were scored by the first: 4" in notes and "duplicate" not in notes
+    assert "have 2 samples each" in notes and "duplicate" not in notes
+    assert (result.aggregate.n, result.aggregate.signature.depends_on) == (4, ("samples:2",))
 
 
 def test_inspects_failed_samples_are_ungraded(tmp_path):

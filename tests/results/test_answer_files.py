@@ -128,7 +128,7 @@ def test_a_run_folder_says_its_model_and_how_much_was_planned(tmp_path):
     assert (result.model, result.partial, result.coverage.sampled) == ("org/mine", True, True)
     assert "|gone|data:abc1234|" in str(result.aggregate.signature)
     assert "not finished" in notes and "3 of 4" in notes
-    assert "version 2" in scored(write_run(folder, {}, version=2))[2][0]
+    assert "version 3" in scored(write_run(folder, {}, version=3))[2][0]
 
 
 def test_another_suite_is_joined_by_id(tmp_path):

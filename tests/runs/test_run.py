@@ -84,7 +84,7 @@ def test_a_run_writes_the_published_format_and_its_record(run, server, items, ou
     }
     assert [item["id"] for item in answers(out)] == [example.id for example in items]
     record = read(out / "run.json")
-    assert (record["format"], record["version"], record["complete"]) == ("lawbench-run", 1, True)
+    assert (record["format"], record["version"], record["complete"]) == ("lawbench-run", 2, True)
     assert record["parameters"] == [{"temperature": 0, "max_tokens": 50}]
     assert record["tokens"]["prompt"] == sum(len(example.prompt) for example in items)
     assert record["results"] == report["results"]
@@ -291,7 +291,7 @@ def test_a_copy_without_its_journal_resumes(run, server, items, out):
     [
         ("1-2.json", "{}", "overwritten"),
         ("run.json", "[]", "damaged"),
-        ("run.json", '{"format": "lawbench-run", "version": 2}', "newer release"),
+        ("run.json", '{"format": "lawbench-run", "version": 3}', "newer release"),
     ],
 )
 def test_other_files_are_not_overwritten(run, out, name, content, cause):
