@@ -23,7 +23,7 @@ fuzz: $(VENV)/.checks
 		[ $$(date +%s) -lt $$end ] || break; \
 	done
 
-# Generate, a run and the judge against a real model server. Downloads about 1.5 GB.
+# Generate, a run and the judge against a real model server, and a step of GRPO. Downloads about 1.5 GB.
 test-model: $(VENV)/.checks
 	$(BIN)/python tests/real_model/run.py $(VENV)-model
 

@@ -162,6 +162,10 @@ class Suite:
         """Figures beside the score, each a numerator and a denominator that are summed over the items."""
         return {}
 
+    def unfit(self, task_id: str, reading: str | None) -> Message | None:
+        """Why a reading that is meant for training leaves the task out, unless it is asked for by name."""
+        return None
+
     def shortfall(self, signature: Signature) -> Message | None:
         """What the scorer lacked, if a later download could change the score."""
         return None

@@ -37,6 +37,10 @@ def audit(
     task: Annotated[
         list[str] | None, typer.Option("--task", "--tasks", help="Only these tasks (T,T).")
     ] = None,
+    reading: Annotated[
+        str | None,
+        typer.Option(help="Instead, play answer-blind strategies under this reading, such as strict."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show what a suite's scores are worth: the gold's own score, trivial baselines, faults of the data."""
@@ -55,6 +59,11 @@ def audit(
     for unknown in (name for name in chosen if name not in known):
         raise InputError("core.unknown_task", task=excerpt(unknown), known=", ".join(known))
     tasks = chosen or known
+    if reading:
+        if folders:
+            raise InputError("audit.strategies_alone")
+        _audit_reading(tasks, split, reading, as_json)
+        return
     given = discover(folders, chosen) if folders else Found()
     scales, found = [], []
     with progress_bar() as progress:
@@ -83,6 +92,40 @@ def audit(
         _print_gaps(gaps.gaps)
     if failures:
         raise typer.Exit(1 if gaps.gaps else 2)
+
+
+def _audit_reading(tasks: Sequence[str], split: str, reading: str, as_json: bool) -> None:
+    from lawbench_core.env.remote import free_reading
+    from lawbench_core.leaderboard.audit import strategies
+
+    trials = []
+    with progress_bar() as progress:
+        for done, task_id in enumerate(tasks):
+            free_reading(task_id, reading)
+            progress(f"Task {task_id}", done, len(tasks))
+            catalog.load(task_id, split, progress=progress)
+            trials += filter(None, [strategies.play(task_id, split, reading)])
+    if as_json:
+        entries = [
+            asdict(t) | {"safe": t.safe, "offered": not t.unfit, "unfit": t.unfit and say(t.unfit)}
+            for t in trials
+        ]
+        print_json({"reading": reading, "tasks": entries})
+        return
+    rows = [
+        [
+            trial.task,
+            *(f"{trial.rewards[kind]:.3f}" for kind in strategies.KINDS),
+            "left out" if trial.unfit else "safe" if trial.safe else "NOT SAFE",
+        ]
+        for trial in trials
+    ]
+    columns = ["Task", *(say(f"audit.strategy.{kind}") for kind in strategies.KINDS), "Verdict"]
+    print_table(columns, rows, f"Mean reward of each strategy ({split}, {reading} reading)")
+    print("Safe: the gold earns 1, the best constant at most 0.30, and the others at most 0.05 or chance.")
+    for trial in trials:
+        if trial.unfit:
+            print(say("env.left_out", task=trial.task, reason=trial.unfit))
 
 
 def _task_json(scale: "Scale", worked: "Demonstration | None") -> dict[str, object]:

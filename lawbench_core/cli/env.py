@@ -55,6 +55,8 @@ def serve(
     splits = Splits(
         split or (), reading, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded
     )
+    for caution in splits.cautions:
+        warn(caution)
     server = ors_server.Server(splits, max_open)
     with ors_server.listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -71,6 +73,9 @@ def export(
     split: Annotated[
         str | None, Option(help="A split, a pack or a pack's file. Default: the suite's first.")
     ] = None,
+    reading: Annotated[
+        str | None, Option(help="Write this reading into the rows for the rewards, such as strict.")
+    ] = None,
     tasks: Tasks = None,
     level: Level = None,
     suite: Suite = None,
@@ -82,8 +87,12 @@ def export(
     """Write prompts for TRL and verl, with each case on one side of a train and test split."""
     from lawbench_core.env import export as exporting
 
-    environment = Environment(split, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded)
+    environment = Environment(
+        split, reading, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded
+    )
     written = exporting.export(environment, out, kind.lower(), test_fraction, seed)
+    for caution in environment._cautions():
+        warn(caution)
     first = ItemId.parse(next(iter(environment)).id)
     if first.split in catalog.suite_of(first.task).splits:
         warn(message("env.export.test_set", suite=catalog.suite_of(first.task).name))

@@ -108,12 +108,23 @@ class Environment:
         self._split = None if split is None else str(split)
         self._reading, self._skip_excluded = reading, skip_excluded
         found = task_set.filter_tasks(tasks, level, suite)
-        self._allowed = frozenset(task.id for task in found)
         chosen = task_set.choose_tasks(found, self._split, reading, named=tasks is not None)
-        self.tasks = tuple(task.id for task in chosen)
+        self._unfit = task_set.unfit_tasks(chosen, reading)
+        self._left_out = self._unfit if tasks is None else {}
+        self._allowed = frozenset(task.id for task in found)
+        self.tasks = tuple(task.id for task in chosen if task.id not in self._left_out)
+        if not self.tasks:
+            raise InputError("env.left_out", task=chosen[0].id, reason=self._left_out[chosen[0].id])
+
+    @property
+    def left_out(self) -> Mapping[str, str]:
+        """The tasks that the reading cannot make safe and that were not named, each with the reason."""
+        return {task: say(reason) for task, reason in self._left_out.items()}
 
     def start(self, task: str, index: int) -> Episode:
         """The index counts from 0 over all of the task's items, whatever is skipped."""
+        if task in self._left_out:
+            raise InputError("env.left_out", task=task, reason=self._left_out[task])
         if catalog.get_task(task).id not in self._allowed:
             raise InputError("env.filtered_task", task=task, known=", ".join(self.tasks))
         example = task_set.example_at(task, self._split, index)
@@ -126,6 +137,10 @@ class Environment:
 
     def __len__(self) -> int:
         return sum(1 for _ in self._examples())
+
+    def _cautions(self) -> list[Message]:
+        key = "env.left_out" if self._left_out else "env.unfit"
+        return [message(key, task=task, reason=reason) for task, reason in self._unfit.items()]
 
     def _examples(self) -> Iterator[Example]:
         return (e for task in self.tasks for e in catalog.load(task, self._split) if not self._skips(e))

@@ -36,7 +36,8 @@ def export(
     train: list[Row] = []
     test: list[Row] = []
     for position, (example, group) in enumerate(zip(examples, groups(examples), strict=True)):
-        (test if _draw(seed, group) < test_fraction else train).append(_row(example, group, position))
+        row = _row(example, group, position, environment._reading)
+        (test if _draw(seed, group) < test_fraction else train).append(row)
     paths = folder / f"train.{kind}", folder / f"test.{kind}"
     # Both are written before either is replaced: a new train file beside an old test file would leak.
     with replacing(paths[0]) as train_stream, replacing(paths[1]) as test_stream:
@@ -73,8 +74,10 @@ def _draw(seed: int, group: str) -> float:
     return int.from_bytes(digest[:6]) / 2**48
 
 
-def _row(example: Example, group: str, position: int) -> Row:
+def _row(example: Example, group: str, position: int, reading: str | None) -> Row:
     shared = {"id": example.id, "question": example.question, "lawbench_version": ROW_VERSION}
+    if reading:  # the rewards follow it
+        shared["reading"] = reading
     row: Row = plain(
         {
             **shared,

@@ -54,8 +54,9 @@ def compute_score(
     reading: str | None = None,
     **_: object,
 ) -> float:
-    """`data_source` is `<suite>/<task>` or the task alone; `extra_info` may hold `question` and `id`."""
+    """`data_source` is `<suite>/<task>` or the task. `extra_info` may hold `question`, `id`, `reading`."""
     example = _example(str(data_source).rpartition("/")[2], ground_truth, extra_info or {})
+    reading = reading or (extra_info or {}).get("reading")
     score = _score(example, _answer(solution_str, "env.reward.solution"), reading)
     if score is not None and score.status == "ungraded":  # verl has no way to leave an answer out
         raise LawBenchError("env.reward.ungraded", task=example.task, cause=score.summary or "")
@@ -84,6 +85,8 @@ def _score(example: Example, answer: str, reading: str | None) -> Score | None:
     if score.status == "excluded":
         _warn("env.reward.excluded", task=example.task)
     suite = catalog.get_suite(catalog.get_task(example.task).suite)
+    if reason := suite.unfit(example.task, reading):
+        _warn("env.unfit", task=example.task, reason=reason)
     if "tables:none" in score.depends_on and example.split in ("", *suite.splits):
         _warn("env.reward.no_tables")
     return score

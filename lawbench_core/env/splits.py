@@ -9,7 +9,7 @@ from lawbench_core.data import packs
 from lawbench_core.env import remote, task_set
 from lawbench_core.env.episodes import Environment
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example
+from lawbench_core.schema import Example, Message
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ class Splits:
     @property
     def names(self) -> list[str]:
         return list(self._environments)
+
+    @property
+    def cautions(self) -> list[Message]:
+        return next(iter(self._environments.values()))._cautions()
 
     async def examples(self, split: str) -> Sequence[Example]:
         return (await self._loaded(split)).in_order

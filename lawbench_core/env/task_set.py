@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from lawbench_core import catalog, scoring
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Task
+from lawbench_core.schema import Example, Message, Task
 
 
 def filter_tasks(tasks: str | Iterable[str] | None, level: str | None, suite: str | None) -> list[Task]:
@@ -41,6 +41,12 @@ def choose_tasks(found: Sequence[Task], split: str | None, reading: str | None, 
     for task in found:
         scoring.resolve_reading(task.id, reading)
     return list(found)
+
+
+def unfit_tasks(tasks: Iterable[Task], reading: str | None) -> dict[str, Message]:
+    """Those that the reading cannot make safe to train on, each with the reason."""
+    reasons = {task.id: catalog.get_suite(task.suite).unfit(task.id, reading) for task in tasks}
+    return {task_id: reason for task_id, reason in reasons.items() if reason}
 
 
 def with_split(tasks: Sequence[Task], split: str) -> list[Task]:

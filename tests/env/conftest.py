@@ -4,7 +4,7 @@ from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.models.judge import current_judge
-from lawbench_core.schema import Example, Score, Suite, Task
+from lawbench_core.schema import Example, Score, Task
 
 
 @pytest.fixture

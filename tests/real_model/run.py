@@ -17,7 +17,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-PACKAGES = ["torch==2.13.0", "transformers[serving]==5.27.1"]
+PACKAGES = ["torch==2.13.0", "transformers[serving]==5.27.1", "trl==1.20.0"]
 DOWNLOAD = """
 import sys, huggingface_hub
 patterns = ["*.json", "*.txt", "model.safetensors"]
@@ -78,6 +78,7 @@ def main():
     install(folder)
     with serving(folder) as url:
         env = os.environ | {"LAWBENCH_TEST_MODEL_URL": url, "LAWBENCH_TEST_MODEL": str(folder / "model")}
+        env["LAWBENCH_TEST_TRAINER"] = str(program(folder, "python"))
         command = [sys.executable, "-m", "pytest", HERE, *sys.argv[2:]]
         return subprocess.run(command, cwd=HERE.parents[1], env=env, check=False).returncode
 

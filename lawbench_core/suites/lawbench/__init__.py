@@ -26,6 +26,12 @@ def _corrected(task: Task, example: Example, answer: str, explain: bool) -> Scor
     return _warned(task, example, corrected.score(task, example, answer, explain), explain)
 
 
+def _strict(task: Task, example: Example, answer: str, explain: bool) -> Score:
+    from lawbench_core.suites.lawbench import strict
+
+    return strict.score(task, example, answer, explain)
+
+
 def _warned(task: Task, example: Example, result: Score, explain: bool) -> Score:
     from lawbench_core.suites.lawbench.contradictions import with_warnings
 
@@ -35,7 +41,7 @@ def _warned(task: Task, example: Example, result: Score, explain: bool) -> Score
 class LawBench(Suite):
     id = "lawbench"
     tasks = TASKS
-    readings = {"official": _official, "corrected": _corrected}
+    readings = {"official": _official, "corrected": _corrected, "strict": _strict}
     lenient_reading = "corrected"
     splits = dict.fromkeys(files.SPLITS, files.DATA_VERSION)
     usual_models = files.DEFAULT_MODELS
@@ -109,6 +115,11 @@ class LawBench(Suite):
         from lawbench_core.suites.lawbench.corrected.differences import explain_difference
 
         return explain_difference(example, answer, default, lenient)
+
+    def unfit(self, task_id: str, reading: str | None) -> Message | None:
+        from lawbench_core.suites.lawbench import strict
+
+        return strict.why_unfit(task_id) if reading == "strict" else None
 
     def shortfall(self, signature: Signature) -> Message | None:
         # Packs never use the tables of 2-1, so only a public split can lack them.

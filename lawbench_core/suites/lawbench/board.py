@@ -25,6 +25,8 @@ _RATE_NEVER_COUNTED = "2-6"
 
 
 class Rules(BoardRules):
+    readings = ("official", "corrected")  # the strict one is a reward, not a measure
+
     def published_files(self, split: str) -> Sequence[PublicFile]:
         return [files.results_file(split)] if split in files.SPLITS else []
 
