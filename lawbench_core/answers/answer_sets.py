@@ -41,6 +41,7 @@ class AnswerFile:
     samples: int = 1  # that a run set out to draw of each item
     vote: bool = False  # whether an item's samples vote, in place of being averaged
     itemised: bool = False  # whether its results keep every answer, as `rows`
+    reader: str = ""  # the model that settles what the rules cannot
 
     @property
     def name(self) -> str:

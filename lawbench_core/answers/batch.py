@@ -52,7 +52,8 @@ def score_file(
     with noting_failure(file.name, outcome, guessed=file.guessed):
         for answers in read_answers(file, identify=keep_items):
             with noting_failure(file.name, outcome):
-                outcome.results.append(mark(answers, reading, keep_items=keep_items, progress=progress))
+                result = mark(answers, reading, keep_items=keep_items, progress=progress, reader=file.reader)
+                outcome.results.append(result)
     return outcome
 
 

@@ -59,10 +59,24 @@ def counting(sets: Sequence[AnswerSet], progress: Progress | None) -> Callable[[
 
 
 def mark(
-    answers: AnswerSet, reading: str | None, *, keep_items: bool, progress: Progress | None = None
+    answers: AnswerSet,
+    reading: str | None,
+    *,
+    keep_items: bool,
+    progress: Progress | None = None,
+    reader: str = "",
 ) -> TaskResult:
-    reading = scoring.resolve_reading(answers.task, reading)
+    lenient = catalog.suite_of(answers.task).lenient_reading
+    reading = scoring.resolve_reading(answers.task, reading or (lenient if reader else None))
+    if reader and reading != lenient:
+        raise InputError("results.reader.other_reading", reading=reading)
     scores = score_answers(answers, reading, counting([answers], progress))
+    if reader:
+        from lawbench_core.answers.model_reader import settle
+
+        scores = settle(
+            reader, answers.answers, scores, partial(score_answer, reading=reading), JUDGE_THREADS
+        )
     if (
         reading == MANUAL
         and not any(a.marks for a in answers.answers)

@@ -1,6 +1,7 @@
 """`lawbench score`: score answer files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
@@ -51,6 +52,10 @@ def score(
     reading: ReadingOption = None,
     task: TaskOption = None,
     split: SplitOption = None,
+    reader: Annotated[
+        str | None,
+        typer.Option(help="A model that picks what was meant where the corrected reading cannot tell."),
+    ] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Score answer files: JSON, JSON Lines, CSV, TSV, xlsx, or another evaluation tool's logs."""
@@ -63,6 +68,11 @@ def score(
     if outfile and outfile.is_dir():
         raise InputError("results.out_is_folder", path=str(outfile))
     found = discover(paths, task_list(task) or tasks_of(suite), split)
+    if reader:
+        from lawbench_core.answers.model_reader import reader_named
+
+        reader_named(reader)  # a missing endpoint is said once, not for every file
+        found.files[:] = [replace(file, reader=reader) for file in found.files]
     with terminal.progress_bar() as progress:
         outcome = score_marked(found.files, reading, progress, keep_items=False)
     results, failures = outcome.results, found.failures + outcome.failures

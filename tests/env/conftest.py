@@ -5,6 +5,7 @@ from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.models.judge import current_judge
 from lawbench_core.schema import Example, Score, Task
+from lawbench_core.suite import Suite
 
 
 @pytest.fixture
@@ -30,7 +31,16 @@ def essay_suite(monkeypatch):
 
     task = Task("essay", "essays", "writing", "text", "marks")
     items = [Example("finals/essay/0", "essay", "Write.", "On what?", "Gold")]
-    suite = Suite("essays", (task,), {"finals": "1"}, lambda *_: items, {"offline": read, "judge": read})
+
+    class Essays(Suite):
+        id = "essays"
+        tasks = (task,)
+
+        def load(self, *_):
+            return items
+
+    suite = Essays()
+    suite.splits, suite.readings = {"finals": "1"}, {"offline": read, "judge": read}
     suites, tasks = (*catalog.suites(), suite), (*catalog.tasks(), task)
     monkeypatch.setattr(catalog, "suites", lambda: suites)
     monkeypatch.setattr(catalog, "tasks", lambda: tasks)

@@ -69,7 +69,7 @@ def test_four_documented_endpoints_and_no_other(app, client):
 def test_list_get_submit_and_score(call):
     tasks = call("list_tasks", language="zh")["tasks"]
     assert [task["id"] for task in tasks] == [task.id for task in catalog.tasks()]
-    assert (tasks[0]["name"], tasks[0]["readings"]) == ("法条背诵", ["official", "corrected"])
+    assert (tasks[0]["name"], tasks[0]["readings"]) == ("法条背诵", ["official", "corrected", "strict"])
     examples = lb.load("3-4", "starter")
     example, place = examples[1], {"task": "3-4", "index": 1}
     item = call("get_item", **place, split="starter")

@@ -12,7 +12,7 @@ from lawbench_core.leaderboard.audit.strategies import play
 from lawbench_core.leaderboard.rules import rules_of
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 from lawbench_core.suites.lawbench.tasks import TASKS
-from tests.support import lawbench
+from tests.support import command
 
 LEFT_OUT = ["2-6", "2-7", "3-2", "3-8"]
 OFFERED = [task.id for task in TASKS if task.id not in LEFT_OUT]
@@ -72,7 +72,7 @@ def test_every_offered_task_is_safe_on_the_benchmark(mirror, task):
 
 
 def test_the_audit_tells_a_reading_that_is_not_safe():
-    done = lawbench("audit", "--reading", "corrected", "--split", "starter", "--task", "3-4", "--json")
+    done = command("audit", "--reading", "corrected", "--split", "starter", "--task", "3-4", "--json")
     (trial,) = json.loads(done.stdout)["tasks"]
     assert (trial["safe"], trial["rewards"]["gold"]) == (False, 1)
     assert trial["rewards"]["constant"] > 0.7
@@ -91,7 +91,7 @@ def test_unsafe_tasks_are_left_out_unless_they_are_named():
 
 
 def test_exported_rows_carry_the_reading_to_both_rewards(tmp_path):
-    done = lawbench("env", "export", "--out", tmp_path, "--split", "starter", "--reading", "strict")
+    done = command("env", "export", "--out", tmp_path, "--split", "starter", "--reading", "strict")
     assert "Task 2-7 is left out" in done.stderr
     rows = list(map(json.loads, (tmp_path / "train.jsonl").read_bytes().splitlines()))
     assert {row["task"] for row in rows} == set(OFFERED)
