@@ -26,10 +26,18 @@ def by_item(answers: AnswerSet, scores: Sequence[Score]) -> list[Samples]:
 def counts_of(task_id: str, item: Samples) -> tuple[float, ...]:
     """Their mean, so that every item weighs the same. Empty if no sample has a value."""
     counts = catalog.get_task(task_id).pooling.counts
-    each = [counts(score) for _, score in item if score.value is not None]
+    return mean_counts([counts(score) for _, score in item if score.value is not None])
+
+
+def mean_counts(each: Sequence[Sequence[float]]) -> tuple[float, ...]:
     if len(each) == 1:
-        return each[0]
+        return tuple(each[0])
     return tuple(fsum(column) / len(each) for column in zip(*each, strict=True))
+
+
+def pooled(task_id: str, counts: Sequence[Sequence[float]]) -> float | None:
+    sums = [fsum(column) for column in zip(*counts, strict=True)]
+    return catalog.get_task(task_id).pooling.combine(sums) if sums else None
 
 
 def aggregate(answers: AnswerSet, scores: Sequence[Score], reading: str) -> Aggregate:
@@ -44,13 +52,12 @@ def aggregate(answers: AnswerSet, scores: Sequence[Score], reading: str) -> Aggr
 
 def _over_items(whole: Aggregate, items: Sequence[Samples]) -> Aggregate:
     counts = [own for item in items if (own := counts_of(whole.task, item))]
-    sums = [fsum(column) for column in zip(*counts, strict=True)]
     statuses = [Counter(score.status for _, score in item) for item in items]
     abstained = [own["abstained"] / n for own in statuses if (n := own.total() - own["ungraded"])]
     return replace(
         whole,
         n=len(items),
-        score=catalog.get_task(whole.task).pooling.combine(sums) if sums else None,
+        score=pooled(whole.task, counts),
         abstention_rate=fsum(abstained) / len(abstained) if abstained else 0.0,
         excluded=sum("excluded" in own for own in statuses),
         ungraded=sum("ungraded" in own for own in statuses),
