@@ -140,8 +140,8 @@ def with_marks(answers: AnswerSet) -> AnswerSet:
     """With the marks that were kept for these very answers."""
     place = place_of(GRADED, answers)
     graded = [answers_of(kept) for kept in listed([GRADED]) if kept.key == place.key]
-    marks = {(a.example.id, a.example.gold, a.text): a.marks for own in graded for a in own.answers}
-    marked = (replace(a, marks=marks.get((a.example.id, a.example.gold, a.text))) for a in answers.answers)
+    marks = {(a.key, a.example.gold, a.text): a.marks for own in graded for a in own.answers}
+    marked = (replace(a, marks=marks.get((a.key, a.example.gold, a.text))) for a in answers.answers)
     return replace(answers, answers=tuple(marked))
 
 

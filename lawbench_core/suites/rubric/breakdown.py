@@ -67,13 +67,16 @@ def report(answers: AnswerSet) -> Report:
     if judged_by and (overridden := sum(own.person is not None for own in graders)):
         judged_by.add(f"manual:{overridden}")
     reading = JUDGE if judged_by else MANUAL
+    samples = max((answer.sample for answer in answers.answers), default=1)
+    count = len({answer.example.id for answer in answers.answers})
+    parts = [*sorted(judged_by), *answers.setup, *[f"samples:{samples}"] * (samples > 1)]
     twice = (own.twice(a.example, a.text or "") for own, a in zip(graders, answers.answers, strict=True))
     return Report(
         name=name_of(answers.model, answers.split),
         model=answers.model,
         split=answers.split,
-        signature=str(scoring.signature(answers.task, answers.split, reading, len(items), sorted(judged_by))),
-        expected=answers.coverage.expected or len(items),
+        signature=str(scoring.signature(answers.task, answers.split, reading, count, parts)),
+        expected=(answers.coverage.expected or count) * samples,
         overall=_means(items),
         by_area=_grouped(items, lambda item: item.area),
         by_type=_grouped(items, lambda item: item.task_type),
@@ -98,7 +101,7 @@ def _scores(item: Answer, score: Score) -> ItemScores:
     source = None if score.value is None else score.parts.get("source")
     grader = given.judge if given else ""
     return ItemScores(
-        item.example.id,
+        item.key,
         rubric.title,
         rubric.area,
         rubric.task_type,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lawbench_core import settings
-from lawbench_core.answers.answer_sets import Answer, AnswerSet, Coverage
+from lawbench_core.answers.answer_sets import Answer, AnswerSet, Coverage, sample_key
 from lawbench_core.answers.discovery import discover
 from lawbench_core.answers.loading import read_answers
 from lawbench_core.answers.task_results import counting, score_answers
@@ -70,8 +70,8 @@ def judged(answers: AnswerSet, progress: Progress | None = None) -> tuple[Answer
 def with_marks(answers: AnswerSet, by_item: Mapping[str, object]) -> AnswerSet:
     """A person's marks as JSON, each under an item's full or own id."""
     items = list(answers.answers)
-    own = {item.example.item.own: n for n, item in enumerate(items)}
-    positions = own | {item.example.id: n for n, item in enumerate(items)}
+    own = {sample_key(item.example.item.own, item.sample): n for n, item in enumerate(items)}
+    positions = own | {item.key: n for n, item in enumerate(items)}
     for name, document in by_item.items():
         if name not in positions:
             known = excerpt(", ".join(own), 200)
@@ -88,9 +88,9 @@ def store(answers: AnswerSet) -> tuple[AnswerSet, list[Message]]:
     notes = adopt_files()
 
     def merged(before: AnswerSet | None) -> AnswerSet:
-        items, outdated = {item.example.id: item for item in (before.answers if before else ())}, 0
+        items, outdated = {item.key: item for item in (before.answers if before else ())}, 0
         for item in answers.answers:
-            old, new = items.get(item.example.id), graders_of(item)
+            old, new = items.get(item.key), graders_of(item)
             if old and (old.text, old.example.gold) == (item.text, item.example.gold):
                 earlier = graders_of(old)
                 item = _marked(
@@ -98,11 +98,12 @@ def store(answers: AnswerSet) -> tuple[AnswerSet, list[Message]]:
                 )
             elif old and graders_of(old).marks:
                 outdated += 1
-            items[item.example.id] = item
+            items[item.key] = item
         if before and outdated:
             file = str(_set_aside(before))
             notes.append(message("rubric.note.replaced", count=outdated, model=answers.model, kept=file))
-        coverage = replace(answers.coverage, expected=max(answers.coverage.expected or 0, len(items)))
+        count = len({item.example.id for item in items.values()})
+        coverage = replace(answers.coverage, expected=max(answers.coverage.expected or 0, count))
         return replace(answers, answers=tuple(items.values()), coverage=coverage)
 
     return kept.answers_of(kept.change(kept.place_of(kept.GRADED, answers), merged)), notes

@@ -78,6 +78,7 @@ def show_answer(
         "rubric/answer.html",
         entrant=entrant,
         sheet=marking.sheet(item.example, item.text or "", graders_of(item)),
+        answer_key=item.key,
         following=following,
         local=entrant.kind != "sample" and is_local(request),
         saved=saved,
@@ -105,7 +106,7 @@ def _answer(view: View, name: str, item_id: str) -> tuple[Entrant, Answer, str |
                 if answer.text is not None
             ]
             for position, item in enumerate(given, 1):
-                if item.example.id == item_id:
+                if item.key == item_id:
                     access.require_open(item.example)
-                    return entrant, item, given[position].example.id if given[position:] else None
+                    return entrant, item, given[position].key if given[position:] else None
     raise HTTPException(404)

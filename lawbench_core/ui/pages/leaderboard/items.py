@@ -5,7 +5,8 @@ from dataclasses import replace
 from fastapi import APIRouter, HTTPException
 from starlette.responses import Response
 
-from lawbench_core import access, catalog, scoring
+from lawbench_core import access, catalog
+from lawbench_core.answers import samples
 from lawbench_core.answers.task_results import score_answer
 from lawbench_core.leaderboard import confusion, item_view
 from lawbench_core.leaderboard.item_view import Item, Side
@@ -47,7 +48,7 @@ def show(
         reading=reading,
         sides=sides,
         offered=[entrant for entrant in view.entrants if task in entrant.tasks],
-        totals=[scoring.aggregate(task, own.scores(reading), view.split, reading) for own in scored],
+        totals=[samples.aggregate(own.answers, own.scores(reading), reading) for own in scored],
         query={
             "task": task,
             "a": a,
