@@ -80,10 +80,11 @@ def score_files(
     reading: str | None = None,
     progress: Progress | None = None,
     scorer: FileScorer = score_file,
+    in_process: bool = False,
 ) -> Outcome:
     """For commands. A server scores in its own threads, with `score_file`."""
     check_reading(reading)
-    cores = 1 if reading == JUDGE or sum(map(_cost, files)) < _WORTH_PROCESSES else _cores()
+    cores = 1 if in_process or reading == JUDGE or sum(map(_cost, files)) < _WORTH_PROCESSES else _cores()
     bundles = _bundles(files, cores)
     if scorer is score_file and (reading == JUDGE or len(bundles) == 1):
         scorer = partial(score_file, progress=progress)  # all in this process, so each item can be counted

@@ -7,7 +7,15 @@ import typer
 from lawbench_core import catalog
 from lawbench_core.cli import terminal
 from lawbench_core.cli.leaderboard import OutOption
-from lawbench_core.cli.score import ReadingOption, SplitOption, SuiteOption, TaskOption, report, task_list
+from lawbench_core.cli.score import (
+    ReadingOption,
+    SplitOption,
+    SuiteOption,
+    TaskOption,
+    VoteFlag,
+    report,
+    task_list,
+)
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
@@ -27,6 +35,7 @@ def compare(
     reading: ReadingOption = None,
     task: TaskOption = None,
     split: SplitOption = None,
+    vote: VoteFlag = False,
     out: OutOption = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
@@ -37,7 +46,8 @@ def compare(
     kind, chosen = exports.kind_named(out.suffix) if out else "", catalog.get_suite(suite) if suite else None
     with terminal.progress_bar() as progress:
         first, second = (
-            given.results_of(side, chosen, task_list(task), split, reading, progress) for side in (a, b)
+            given.results_of(side, chosen, task_list(task), split, reading, progress, vote=vote)
+            for side in (a, b)
         )
     failures = first.failures + second.failures
     notes = (

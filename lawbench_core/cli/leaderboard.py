@@ -8,7 +8,7 @@ import typer
 
 from lawbench_core import catalog
 from lawbench_core.cli import terminal
-from lawbench_core.cli.score import ReadingOption, SuiteOption, report
+from lawbench_core.cli.score import ReadingOption, SuiteOption, TaskOption, VoteFlag, report, task_list
 from lawbench_core.errors import InputError
 from lawbench_core.wording import say
 
@@ -36,6 +36,14 @@ def leaderboard(
     kind: Annotated[
         str | None, typer.Option("--format", help="Print csv, markdown or latex instead of a table.")
     ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A paper's table: just these rows (A,B) and the paths given, with the best marked."
+        ),
+    ] = None,
+    task: TaskOption = None,
+    vote: VoteFlag = False,
     out: OutOption = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
@@ -45,12 +53,16 @@ def leaderboard(
     from lawbench_core.leaderboard.board import Board
 
     board = Board.empty(catalog.get_suite(suite) if suite else catalog.suite_with(split), split, reading)
+    board = board.on_tasks(task_list(task))
     kind = kind and exports.kind_named(kind)
     if kind == "xlsx" or (kind and as_json):
         raise InputError("board.not_printable")
     out_kind = exports.kind_named(out.suffix) if out else ""
     with terminal.progress_bar() as progress:
-        board = given.board_with(board, paths or [], progress)
+        board = given.board_with(board, paths or [], progress, vote=vote)
+    if only:
+        names = [name.strip() for option in only for name in option.split(",") if name.strip()]
+        board = given.only(board, names, paths or [])
     report(board.notes, board.failures)
     if as_json:
         scale = {"suite": board.suite.id, "split": board.split, "reading": board.reading}
@@ -59,7 +71,7 @@ def leaderboard(
     elif kind:
         sys.stdout.buffer.write(exports.render(sheets.board_sheet(board, kind), kind))
     else:
-        print_board(board, by_task=by_task)
+        print_board(board, by_task=by_task or bool(board.tasks))
     if out:
         exports.write(sheets.board_sheet(board, out_kind), out)
     if board.failures:

@@ -1,5 +1,6 @@
 """`lawbench score`: score answer files."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,7 +12,7 @@ import typer
 
 from lawbench_core import catalog
 from lawbench_core.cli import terminal
-from lawbench_core.errors import InputError
+from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.wording import message, say
 
@@ -32,6 +33,8 @@ SplitOption = Annotated[
 VoteFlag = Annotated[
     bool, typer.Option("--vote", help="Of an item's samples, score the commonest answer, not the mean.")
 ]
+
+_ITEM_FILES = (".csv", ".xlsx", ".jsonl", ".json")
 
 
 def register(app: typer.Typer) -> None:
@@ -56,25 +59,33 @@ def score(
         str | None,
         typer.Option(help="A model that picks what was meant where the corrected reading cannot tell."),
     ] = None,
+    vote: VoteFlag = False,
+    items: Annotated[
+        Path | None,
+        typer.Option(help="Also write each answer's score to a .csv, .xlsx, .jsonl or .json file."),
+    ] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Score answer files: JSON, JSON Lines, CSV, TSV, xlsx, or another evaluation tool's logs."""
     from lawbench_core.answers.discovery import discover
-    from lawbench_core.leaderboard.given import score_marked
+    from lawbench_core.leaderboard.given import counted, score_marked
 
     paths = [*(paths or []), *([input_folder] if input_folder else [])]
     if not paths:
         raise InputError("results.no_path")
     if outfile and outfile.is_dir():
         raise InputError("results.out_is_folder", path=str(outfile))
+    if items and items.suffix.lower() not in _ITEM_FILES:
+        raise InputError("tables.unknown_format", format=excerpt(items.suffix), known=", ".join(_ITEM_FILES))
     found = discover(paths, task_list(task) or tasks_of(suite), split)
     if reader:
         from lawbench_core.answers.model_reader import reader_named
 
         reader_named(reader)  # a missing endpoint is said once, not for every file
         found.files[:] = [replace(file, reader=reader) for file in found.files]
+    files = counted(found.files, vote=vote, itemised=bool(items))
     with terminal.progress_bar() as progress:
-        outcome = score_marked(found.files, reading, progress, keep_items=False)
+        outcome = score_marked(files, reading, progress, keep_items=bool(items))
     results, failures = outcome.results, found.failures + outcome.failures
     notes = [*found.notes, *outcome.notes, *(note for result in results for note in result.notes)]
     notes += _repeated_tasks(results)
@@ -93,6 +104,8 @@ def score(
         _print_tables(results)
     if outfile:
         _write_original_csv(results, outfile)
+    if items:
+        _write_items(results, items)
     if failures or any(result.aggregate.ungraded for result in results):
         raise typer.Exit(1)
 
@@ -203,6 +216,20 @@ def _remarks(result: "TaskResult") -> str:
     return ", ".join(
         [*(flag for flag in flags if flags[flag]), *(f"{n} {what}" for what, n in counts.items() if n)]
     )
+
+
+def _write_items(results: Sequence["TaskResult"], path: Path) -> None:
+    from lawbench_core.data import exports
+    from lawbench_core.data.atomic import write_atomically
+    from lawbench_core.leaderboard.sheets import item_sheet
+
+    kind = path.suffix.lower()
+    sheet = item_sheet(results, as_text=not kind.startswith(".json"))
+    if not kind.startswith(".json"):
+        return exports.write(sheet, path)
+    lines = [json.dumps(dict(zip(sheet.columns, row, strict=True)), ensure_ascii=False) for row in sheet.rows]
+    text = "\n".join(lines) if kind == ".jsonl" else "[" + ",\n".join(lines) + "]"
+    write_atomically(path, f"{text}\n".encode("utf-8", "backslashreplace"))
 
 
 def _write_original_csv(results: Sequence["TaskResult"], path: Path) -> None:

@@ -26,8 +26,13 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _FIGURE = re.compile(r"[+\-−<]?\d+(\.\d+)?%?")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f]")
 _NOT_UNICODE = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_BOLD, _END = "\ue000\ue001"  # pass through tabulate's escaping; `_one_line` leaves none in a user's text
 # What tabulate does not escape. After \\, a bracket or a star would be read as its option.
 _LATEX = str.maketrans({"|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--", "−": "$-$"})
+
+
+class Best(str):
+    """A cell that Markdown and LaTeX set in bold."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,8 @@ def to_xlsx(*sheets: Sheet) -> bytes:
 
 def to_markdown(sheet: Sheet) -> str:
     def escaped(cell: object) -> str:
-        return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", _one_line(cell))
+        text = re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", _one_line(cell))
+        return f"**{text}**" if isinstance(cell, Best) else text
 
     return "\n\n".join([_tabulated(sheet, "pipe", escaped), *map(escaped, sheet.notes)]) + "\n"
 
@@ -119,9 +125,12 @@ def to_latex(sheet: Sheet) -> str:
     """A tabular for the booktabs package."""
     from tabulate import LATEX_ESCAPE_RULES
 
+    def marked(cell: object) -> str:
+        return f"{_BOLD}{_one_line(cell)}{_END}" if isinstance(cell, Best) else _one_line(cell)
+
     notes = [_one_line(note).translate(str.maketrans(LATEX_ESCAPE_RULES)) for note in sheet.notes]
-    lines = [_tabulated(sheet, "latex_booktabs", _one_line), *(rf"\par{{\footnotesize {n}}}" for n in notes)]
-    return "\n".join(lines).translate(_LATEX) + "\n"
+    lines = [_tabulated(sheet, "latex_booktabs", marked), *(rf"\par{{\footnotesize {n}}}" for n in notes)]
+    return "\n".join(lines).translate(_LATEX).replace(_BOLD, r"\textbf{").replace(_END, "}") + "\n"
 
 
 def _tabulated(sheet: Sheet, style: str, as_text: Callable[[object], str]) -> str:

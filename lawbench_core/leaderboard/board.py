@@ -13,7 +13,7 @@ from lawbench_core.leaderboard import entrants, kept, rows
 from lawbench_core.leaderboard.entrants import Entrant
 from lawbench_core.leaderboard.kept import Kept
 from lawbench_core.leaderboard.rows import OVERALL, Cell, Row
-from lawbench_core.leaderboard.rules import BoardRules, rules_of
+from lawbench_core.leaderboard.rules import BoardRules, Figures, rules_of
 from lawbench_core.schema import JUDGE, MANUAL, Message, Progress
 from lawbench_core.suite import Suite
 from lawbench_core.wording import message
@@ -27,6 +27,8 @@ class Board:
     rows: tuple[Row, ...] = ()  # the whole ones first, then those with fewer tasks, then the flawed
     notes: tuple[Message, ...] = ()
     failures: tuple[Message, ...] = ()
+    tasks: tuple[str, ...] = ()  # if only these count
+    marks_best: bool = False  # as a paper's table does
 
     @classmethod
     def empty(cls, suite: Suite, split: str | None = None, reading: str | None = None) -> "Board":
@@ -38,6 +40,26 @@ class Board:
         if reading and reading not in readings:
             raise InputError("results.unknown_reading", reading=excerpt(reading), known=", ".join(readings))
         return cls(suite, split, reading or readings[0])
+
+    def on_tasks(self, tasks: Sequence[str]) -> "Board":
+        """Of an empty board."""
+        for task in tasks:
+            if catalog.get_task(task).suite != self.suite.id:
+                raise InputError("runs.not_in_suite", task=task, suite=self.suite.id)
+        return replace(self, tasks=tuple(tasks))
+
+    def counts(self, task: str | None) -> bool:
+        """None stands for a file that does not say its task."""
+        return not self.tasks or task is None or task in self.tasks
+
+    def is_whole(self, row: Row) -> bool:
+        return row.scores.keys() == set(self.tasks) if self.tasks else row.has_all_tasks
+
+    def narrowed(self, figures: Figures) -> Figures:
+        if not self.tasks:
+            return figures
+        scores = {task: score for task, score in figures.scores.items() if self.counts(task)}
+        return replace(figures, scores=scores, measures={})
 
     @property
     def rules(self) -> BoardRules:
@@ -53,8 +75,9 @@ class Board:
             "intervals": any(cell.interval for row in self.rows for cell in row.cells.values()),
             "baselines": any(row.kind == "baseline" for row in self.rows),
             "samples": any(row.kind == "sample" for row in self.rows),
-            "some_tasks": any(row.rank and not row.has_all_tasks for row in self.rows),
+            "some_tasks": any(row.rank and not self.is_whole(row) for row in self.rows),
             "flaws": any(row.flaws for row in self.rows),
+            "best": self.marks_best,
             "twins": any(row.twin for row in self.rows),
         }
         general = [message(f"board.note.{note}") for note, applies in applying.items() if applies]
@@ -64,7 +87,7 @@ class Board:
         outcome = outcome or Outcome()
         return replace(
             self,
-            rows=_ranked(self.rules, [*self.rows, *more]),
+            rows=_ranked(self.rules, [*self.rows, *(row for row in more if row.scores or not self.tasks)]),
             notes=(*self.notes, *outcome.notes),
             failures=(*self.failures, *outcome.failures),
         )
@@ -72,7 +95,7 @@ class Board:
     def with_results(self, outcome: Outcome) -> "Board":
         """With the published figures, and a row for each model of the outcome."""
         groups, made = self._grouped(outcome), []
-        for figures in self.rules.published(self.split):
+        for figures in map(self.narrowed, self.rules.published(self.split)):
             results = groups.pop(("published", figures.model), {})
             if self.reading == figures.reading:
                 made.append(rows.of_figures(self.suite, "published", figures, results))
@@ -87,7 +110,7 @@ class Board:
         outcome, reported = self._results(entrants.of_kept(found), progress), []
         for row in (row for row in found if row.reading == self.reading):
             with noting_failure(row.model, outcome):
-                reported.append(rows.of_figures(self.suite, row.owner, kept.figures_of(row)))
+                reported.append(rows.of_figures(self.suite, row.owner, self.narrowed(kept.figures_of(row))))
         return self.with_rows([*reported, *map(rows.of_results, self._grouped(outcome).values())], outcome)
 
     def gathered(
@@ -101,7 +124,9 @@ class Board:
             download.obtainable(file)
         own = [file for file in entrants.of_suite(self.suite, runs) if file.split in (self.split, None)]
         here = [*filter(entrants.is_here, entrants.published(self.suite, self.split)), *own]
-        outcome = Outcome() if self.reading in (JUDGE, MANUAL) else score(here)
+        outcome = (
+            Outcome() if self.reading in (JUDGE, MANUAL) else score([f for f in here if self.counts(f.task)])
+        )
         others = entrants.samples(self.suite, self.split)
         if self.reading != JUDGE:
             others += filter(_has_data, entrants.trivial(self.suite, self.split))
@@ -109,7 +134,7 @@ class Board:
         return self.with_results(outcome)
 
     def _results(self, wanted: Sequence[Entrant], progress: Progress | None) -> Outcome:
-        pairs = [(entrant, task) for entrant in wanted for task in entrant.tasks]
+        pairs = [(entrant, task) for entrant in wanted for task in entrant.tasks if self.counts(task)]
         return Outcome() if self.reading == JUDGE else entrants.results_of(pairs, self.reading, progress)
 
     def _grouped(self, outcome: Outcome) -> dict[tuple[str, str], dict[str, TaskResult]]:
@@ -118,7 +143,7 @@ class Board:
         for result in outcome.results:
             if result.split != self.split or catalog.suite_of(result.task) is not self.suite:
                 outcome.notes.append(message("board.other_split", file=result.file, split=result.split))
-            elif result.aggregate.score is not None:
+            elif result.aggregate.score is not None and self.counts(result.task):
                 used = groups[result.origin, result.model].setdefault(result.task, result)
                 if used is not result:
                     twice = message("board.twice", file=result.file, used=used.file, task=result.task)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from lawbench_core import catalog, scoring
@@ -12,17 +13,21 @@ from lawbench_core.answers.loading import read_answers
 from lawbench_core.answers.score_cache import score_cached
 from lawbench_core.answers.task_results import mark
 from lawbench_core.data import decoding, packs
-from lawbench_core.errors import InputError
+from lawbench_core.errors import InputError, excerpt
 from lawbench_core.leaderboard import entrants, kept, rows
 from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.rules import rules_of
 from lawbench_core.schema import MANUAL, Progress
 from lawbench_core.store.location import StoreUnavailable
 from lawbench_core.suite import Suite
-from lawbench_core.wording import message
+from lawbench_core.wording import message, say
 
 
-def board_with(empty: Board, paths: Sequence[Path], progress: Progress) -> Board:
+def counted(files: Sequence[AnswerFile], *, vote: bool, itemised: bool = False) -> list[AnswerFile]:
+    return [replace(file, vote=vote, itemised=itemised) for file in files]
+
+
+def board_with(empty: Board, paths: Sequence[Path], progress: Progress, *, vote: bool = False) -> Board:
     """The board with everything on this machine, and with the answers and result files at these paths."""
     outcome, reported, others = Outcome(notes=empty.rules.adopt()), [], []
     for path in paths:
@@ -35,7 +40,7 @@ def board_with(empty: Board, paths: Sequence[Path], progress: Progress) -> Board
                     rows.of_results({answers.task: mark(answers, empty.reading, keep_items=True)})
                 )
             case document:
-                figures = empty.rules.figures(document)
+                figures = empty.narrowed(empty.rules.figures(document))
                 if (figures.split, figures.reading) == (empty.split, empty.reading):
                     reported.append(rows.of_figures(empty.suite, f"{kept.SHARED}:{path}", figures))
                 else:
@@ -44,12 +49,40 @@ def board_with(empty: Board, paths: Sequence[Path], progress: Progress) -> Board
     found = entrants.runs(others, empty.split)
     outcome.add(Outcome([], found.notes, found.failures))
     board = empty.with_rows(reported, outcome).gathered(
-        found.files, lambda files: score_files(files, empty.reading, progress, score_cached), progress
+        counted(found.files, vote=vote),
+        lambda files: score_files(files, empty.reading, progress, score_cached),
+        progress,
     )
     try:
         return board.with_kept(kept.listed(kept.PUBLIC), progress)
     except StoreUnavailable as error:
         return board.with_rows([], Outcome(failures=[error.message]))
+
+
+def only(board: Board, names: Sequence[str], paths: Sequence[Path]) -> Board:
+    """With just the rows that have these names or folders, and those from these paths."""
+
+    def is_under(row: rows.Row, place: Path) -> bool:
+        if row.kind != "run":
+            return row.origin == f"{kept.SHARED}:{place}"
+        return (
+            Path(row.origin).resolve().is_relative_to((place.parent if place.is_file() else place).resolve())
+        )
+
+    def is_called(row: rows.Row, name: str) -> bool:
+        in_folder = row.kind == "run" and Path(row.origin).resolve() == Path(name).resolve()
+        return in_folder or name.casefold() in (row.model.casefold(), say(row.name).casefold())
+
+    for name in names:
+        if not any(is_called(row, name) for row in board.rows):
+            known = some([row.model for row in board.rows], 60)
+            raise InputError("board.no_such_row", name=excerpt(name), known=known)
+    chosen = (
+        row
+        for row in board.rows
+        if any(is_called(row, name) for name in names) or any(is_under(row, path) for path in paths)
+    )
+    return replace(board, rows=tuple(chosen), marks_best=True)
 
 
 def results_of(
@@ -59,6 +92,9 @@ def results_of(
     split: str | None,
     reading: str | None,
     progress: Progress,
+    *,
+    vote: bool = False,
+    in_process: bool = False,
 ) -> Outcome:
     """One model's results with their items. `side` is a path, or the name of a model on a board."""
     outcome, path = Outcome(), Path(side)
@@ -67,13 +103,14 @@ def results_of(
         wanted = [task for task in named.tasks if task in tasks or not tasks]
         files = [source for task in wanted if isinstance(source := named.tasks[task], AnswerFile)]
         if files:
-            return score_files(files, reading, progress, score_with_items)
+            return score_marked(files, reading, progress, keep_items=True, in_process=in_process)
         under = scoring.resolve_reading(next(iter(named.tasks)), reading)
         return entrants.results_of([(named, task) for task in wanted], under, progress)
     found = discover([path], tasks, split)
     outcome.add(Outcome([], found.notes, found.failures))
     files = entrants.of_suite(suite, found.files) if suite else found.files
-    outcome.add(score_marked(files, reading, progress, keep_items=True))
+    files = counted(files, vote=vote)
+    outcome.add(score_marked(files, reading, progress, keep_items=True, in_process=in_process))
     models = list(dict.fromkeys(f"{result.model} ({result.split})" for result in outcome.results))
     if len(models) > 1:
         raise InputError("board.compare.several_models", path=side, models=some(models))
@@ -83,12 +120,22 @@ def results_of(
 
 
 def score_marked(
-    files: Sequence[AnswerFile], reading: str | None, progress: Progress, *, keep_items: bool
+    files: Sequence[AnswerFile],
+    reading: str | None,
+    progress: Progress,
+    *,
+    keep_items: bool,
+    in_process: bool = False,
 ) -> Outcome:
-    """Like `score_files`; but answers that wait for marks get those that were kept for them."""
+    """Like `score_files`; but answers that wait for marks get those that were kept for them.
+
+    `in_process` is for a user's script, which a further process would run again.
+    """
     by_hand = [f for f in files if f.task and (reading or catalog.suite_of(f.task).default_reading) == MANUAL]
     others = [file for file in files if file not in by_hand]
-    outcome = score_files(others, reading, progress, score_with_items if keep_items else score_file)
+    outcome = score_files(
+        others, reading, progress, score_with_items if keep_items else score_file, in_process
+    )
     for file in by_hand:
         with noting_failure(file.name, outcome):
             for answers in read_answers(file, identify=True):

@@ -3,11 +3,13 @@
 A table names its split and reading: in its title, in a spreadsheet's last columns, and below a printed one.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lawbench_core import catalog
-from lawbench_core.data.exports import Sheet
+from lawbench_core.answers.answer_sets import ItemRow, TaskResult
+from lawbench_core.data.exports import Best, Sheet
 from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.rows import OVERALL, Cell, Row
 from lawbench_core.schema import Language, Message
@@ -27,7 +29,7 @@ def with_twins(rows: Sequence[Row]) -> Iterator[Row]:
 def means_shown(board: Board) -> list[str]:
     """The levels, unless one has all the tasks."""
     levels = list(catalog.levels(board.suite.id))
-    return levels if len(levels) > 1 else []
+    return levels if len(levels) > 1 and not board.tasks else []
 
 
 def board_sheet(board: Board, kind: str, language: Language = "en", *, by_task: bool = True) -> Sheet:
@@ -35,13 +37,14 @@ def board_sheet(board: Board, kind: str, language: Language = "en", *, by_task: 
     suite, split = board.suite, catalog.split_name(board.split)
     titles = {OVERALL: say("board.overall", language)}
     titles |= {level: say(f"{suite.id}.level.{level}", language) for level in means_shown(board)}
-    titles |= {task.id: task.id for task in suite.tasks if by_task}
+    tasks = [task for task in suite.tasks if by_task and board.counts(task.id)]
+    titles |= {task.id: task.id for task in tasks}
     lead = _columns(language, "rank", "model", "remarks")
     measures = [say(f"{suite.id}.measure.{name}", language) for name in board.rules.measures]
     rows = []
     if kind in _FOR_SPREADSHEETS:
         # A spreadsheet would take a bare 1-2 for a date.
-        titles |= {task.id: f"{task.id} {say(task.name, language)}" for task in suite.tasks if by_task}
+        titles |= {task.id: f"{task.id} {say(task.name, language)}" for task in tasks}
         extras = [
             f"{t}: {e}" for t in titles.values() for e in _columns(language, "low", "high", "abstained")
         ]
@@ -56,11 +59,26 @@ def board_sheet(board: Board, kind: str, language: Language = "en", *, by_task: 
         columns = [*lead, overall, *_columns(language, "interval", "abstained"), *others, *measures]
         for row in with_twins(board.rows):
             measured = [points(row.measures.get(name)) for name in board.rules.measures]
-            rows.append(
-                [*_lead(board, row, language), *_texts([row.cells.get(n) for n in titles]), *measured]
+            texts = _texts(
+                [row.cells.get(n) for n in titles], [_is_best(board, row, n) for n in titles], kind
             )
+            rows.append([*_lead(board, row, language), *texts, *measured])
     notes = [message("board.scale", suite=suite.name, split=split, reading=board.reading), *board.footnotes]
     return Sheet(columns, rows, f"{split}-{board.reading}", [say(note, language) for note in notes])
+
+
+def item_sheet(results: Sequence[TaskResult], *, as_text: bool = False) -> Sheet:
+    """A row for each answer. The last column is there only if an item has several samples."""
+    rows = [row for result in results for row in result.rows]
+    if as_text:
+        rows = [
+            row._replace(read=json.dumps(row.read, ensure_ascii=False))
+            if isinstance(row.read, list | dict)
+            else row
+            for row in rows
+        ]
+    width = len(ItemRow._fields) - all(row.sample == 1 for row in rows)
+    return Sheet(ItemRow._fields[:width], [row[:width] for row in rows], "items")
 
 
 def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language: Language = "en") -> Sheet:
@@ -93,7 +111,10 @@ def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language
 
 def remarks(board: Board, row: Row) -> list[Message]:
     """All that a reader has to know beside the row's figures."""
-    found = [row.standing, *row.labels] if row.rank and not row.has_all_tasks else row.marks
+    if board.is_whole(row):
+        found = [*row.flaws, *row.labels]
+    else:
+        found = [row.standing, *row.labels] if row.rank else row.marks
     differs = row.reading != board.reading or row.reading == board.suite.lenient_reading
     return [*found, board.rules.reading_name(row.reading)] if differs else found
 
@@ -117,7 +138,7 @@ def _columns(language: Language, *names: str) -> list[str]:
 def _lead(board: Board, row: Row, language: Language) -> list[object]:
     kind = [] if row.kind in ("published", "sample") else [message(f"board.kind.{row.kind}")]
     said = "; ".join(say(remark, language) for remark in kind + remarks(board, row))
-    return [row.rank if row.has_all_tasks else None, say(row.name, language), said]
+    return [row.rank if board.is_whole(row) else None, say(row.name, language), said]
 
 
 def _fractions(cells: list[Cell | None]) -> list[float | None]:
@@ -127,8 +148,25 @@ def _fractions(cells: list[Cell | None]) -> list[float | None]:
     return fractions
 
 
-def _texts(cells: list[Cell | None]) -> list[str]:
+def _is_best(board: Board, row: Row, column: str) -> bool:
+    """As printed, so that rows which look equal are marked alike."""
+
+    def figure(own: Row) -> float | None:
+        cell = own.cells.get(column)
+        whole = cell and (board.is_whole(own) or not cell.partial)
+        return round(100 * cell.score, 2) if cell and whole and own.rank else None
+
+    if not board.marks_best or (ours := figure(row)) is None:
+        return False
+    return all(theirs is None or theirs <= ours for theirs in map(figure, board.rows))
+
+
+def _texts(cells: list[Cell | None], best: list[bool], kind: str) -> list[str]:
     overall = cells[0]
     interval = "–".join(map(points, overall.interval)) if overall and overall.interval else "–"
-    first, *others = (points(cell.score if cell else None) for cell in cells)
+    plain = (points(cell.score if cell else None) for cell in cells)
+    first, *others = (
+        (f"*{text}" if kind == "text" else Best(text)) if is_best else text
+        for text, is_best in zip(plain, best, strict=True)
+    )
     return [first, interval, points(overall.abstention_rate if overall else None), *others]

@@ -1,0 +1,1 @@
+"""Evaluate, read and compare from Python, with results that draw themselves in a notebook."""

@@ -1,0 +1,118 @@
+import asyncio
+import json
+import threading
+
+import pandas
+import pytest
+
+import lawbench_core as lb
+from tests.runs.running import printed
+from tests.support import command
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:lawbench_core")
+EXAMPLES = lb.load("1-2", "starter")
+
+
+def gold(example):
+    return example.gold
+
+
+def test_a_function_is_scored_as_its_folder_is(tmp_path):
+    def half(example):
+        return example.gold if example in lb.load(example.task, "starter")[:2] else example.question
+
+    result = lb.evaluate(half, tasks=["1-2", "2-1"], split="starter", name="rag", out=tmp_path / "run")
+    scored = printed("score", tmp_path / "run", "--items", tmp_path / "items.jsonl")["results"]
+    table, items = result.table(), result.items()
+    assert list(table.columns) == ["model", "task", "n", "score", "low", "high"]
+    assert table.score.tolist() == [row["score"] for row in scored] and set(table.model) == {"rag"}
+    assert ((table.low < table.score) & (table.score < table.high)).all()
+    assert table.score[1] != pytest.approx(items[items.task == "2-1"].value.mean())  # pooled
+    assert list(items.columns) == ["model", "task", "id", "answer", "gold", "read", "status", "value"]
+    written = (tmp_path / "items.jsonl").read_text("utf-8").splitlines()
+    assert [*map(json.loads, written)] == items.to_dict("records")
+    printed("score", tmp_path / "run", "--items", tmp_path / "items.csv")
+    assert pandas.read_csv(tmp_path / "items.csv").id.tolist() == items.id.tolist()
+
+
+def test_an_exception_costs_its_item_alone_and_a_name_resumes():
+    def faulty(example):
+        return {EXAMPLES[0]: lambda: next(iter(())), EXAMPLES[1]: lambda: None}.get(
+            example, example.gold.strip
+        )()
+
+    with pytest.warns(UserWarning, match="failed in 2 of"):
+        assert lb.evaluate(faulty, "1-2", "starter", "mine").table().n[0] == len(EXAMPLES) - 2
+    asked = []
+    again = lb.evaluate(lambda e: asked.append(e) or e.gold, "1-2", "starter", "mine")
+    assert (set(asked), again.table().n[0]) == (set(EXAMPLES[:2]), len(EXAMPLES))
+    with pytest.raises(lb.LawBenchError, match="ZeroDivisionError"):
+        lb.evaluate(lambda e: 1 / 0, "1-2", "starter")
+
+
+def test_functions_run_at_once_and_inside_an_event_loop():
+    meeting = threading.Barrier(len(EXAMPLES))
+
+    async def waiting(example):
+        await asyncio.sleep(0)
+        return "不知道"
+
+    async def notebook():
+        together = lb.evaluate(lambda e: f"{e.gold}{'' * meeting.wait(20)}", "1-2", "starter", concurrency=64)
+        return together, lb.evaluate(waiting, "1-2", "starter")
+
+    compared = lb.compare(*asyncio.run(notebook()))
+    assert list(compared.columns) == ["task", "difference", "low", "high", "p"]
+    assert (compared.task[0], compared.difference[0]) == ("1-2", 1)
+
+
+def test_an_interruption_keeps_the_answers_so_far():
+    def interrupted(example):
+        if example == EXAMPLES[2]:
+            raise KeyboardInterrupt
+        return example.gold
+
+    async def notebook():
+        with pytest.raises(KeyboardInterrupt):
+            lb.evaluate(interrupted, "1-2", "starter", "mine", concurrency=1)
+
+    asyncio.run(notebook())
+    assert lb.evaluate(lambda e: "", "1-2", "starter", "mine").items().value.sum() == 2
+
+
+def test_samples_in_a_file_weigh_items_alike_and_do_not_narrow_the_interval(tmp_path):
+    def table(name, predictions, **options):
+        rows = [{"id": e.id, "prediction": predictions(n, e)} for n, e in enumerate(EXAMPLES)]
+        (path := tmp_path / f"{name}.json").write_text(json.dumps(rows), "utf-8")
+        return lb.results(path, **options).table().drop(columns="model")
+
+    once = table("a", lambda n, e: e.gold if n % 2 else "")
+    pandas.testing.assert_frame_equal(once, table("b", lambda n, e: [e.gold] * 9 if n % 2 else ["", ""]))
+
+    def outvoted(n, example):
+        return [example.gold, *["B" if "A" in example.gold else "A"] * 2, "", "", ""]
+
+    assert table("c", outvoted).score[0] == pytest.approx(1 / 6)
+    assert table("c", outvoted, vote=True).score[0] == 0
+
+
+def test_text_stays_text_in_a_notebook():
+    tag = "<img src=x onerror=alert(1)>"
+    drawn = [lb.score(task, tag, "刑期:3个月")._repr_html_() for task in ("1-1", "2-5", "3-4")]
+    drawn.append(lb.evaluate(gold, "1-2", "starter", tag)._repr_html_())
+    assert all("<img" not in html for html in drawn) and "&lt;img" in drawn[-1] and "&lt;" in drawn[0]
+
+
+def test_a_papers_table_has_the_chosen_rows_and_marks_the_best():
+    lb.evaluate(gold, ["1-2", "3-6"], "starter", "right")
+    lb.evaluate(lambda e: e.gold if e.task == "1-2" else "", ["1-2", "3-6"], "starter", "half")
+    table = ["leaderboard", "--split", "starter", "--tasks", "1-2,3-6", "--only"]
+    text = command(*table, "right,half", "--format", "markdown").stdout
+    rows = [line for line in text.splitlines() if line.startswith("|")][2:]
+    assert [(row.split("|")[2].strip(), row.count("**100.00**")) for row in rows] == [
+        ("right", 3),
+        ("half", 1),
+    ]
+    assert "split: starter; reading: official" in text
+    assert command(*table, "right,half", "--format", "latex").stdout.count(r"\textbf{100.00}") == 4
+    assert "No row" in command(*table, "other").stderr
