@@ -113,8 +113,9 @@ def compare(a: Results | Place, b: Results | Place, *, reading: str | None = Non
     sides = []
     for side in (a, b):
         if not isinstance(side, Results):
-            place, tasks = os.fspath(side), list(dict.fromkeys(own.task for own in known))
-            split = known[0].split if known and not Path(place).exists() else None
+            place = os.fspath(side)
+            like = [] if Path(place).exists() else known  # a name stands for the other side's tasks
+            tasks, split = list(dict.fromkeys(own.task for own in like)), like[0].split if like else None
             with _progress() as progress:
                 outcome = given.results_of(place, None, tasks, split, reading, progress, in_process=True)
             side = _told(outcome, place)
