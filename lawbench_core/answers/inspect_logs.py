@@ -82,7 +82,7 @@ def records(log: Mapping[str, Any], name: str) -> list[Located]:
                 response = failed(sample["error"])
             record = {
                 "id": int(own_id) - 1 if counted else own_id,
-                "sample": sample.get("epoch"),
+                "epoch": sample.get("epoch"),
                 "prediction": response,
                 "gold": sample.get("target"),
                 "prompt": _prompt(sample),

@@ -46,7 +46,7 @@ class Join:
             self.entries = self._with_sentences(examples)
         items: dict[str, dict[str, list[Answer]]] = {}  # by id, then by the file's own name for a sample
         for position, (entry, known) in enumerate(zip(self.entries, self._match(examples), strict=True)):
-            label, sample = entry.id or f"#{entry.record.row.number}", entry.record.label("sample")
+            label, sample = entry.id or f"#{entry.record.row.number}", entry.record.sample
             example = known or self._own_example(entry, position, apart=bool(examples))
             if example is None:
                 named = entry.id or entry.record.question or entry.record.prompt

@@ -34,7 +34,8 @@ COLUMNS: Columns = {
     "prompt": ("origin prompt", "input", "messages", "提示词"),
     "task": ("task id", "任务", "任务编号"),
     "model": ("model name", "模型", "模型名称"),
-    "sample": ("epoch",),
+    "sample": (),
+    "epoch": (),
     "setup": (),
 }
 _TOTAL = re.compile(
@@ -65,6 +66,11 @@ class Record:
     def key(self) -> str:
         """The record's key in the published format."""
         return str(self.row.number) if self.row.unit == "key" else ""
+
+    @property
+    def sample(self) -> str:
+        """The file's own name for this one of an item's samples."""
+        return f"{self.label('sample')}/{self.label('epoch')}"
 
     def label(self, column: str) -> str:
         """A cell such as an id or a model's name. A list or an object gives none."""

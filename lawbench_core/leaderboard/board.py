@@ -77,6 +77,7 @@ class Board:
             "samples": any(row.kind == "sample" for row in self.rows),
             "some_tasks": any(row.rank and not self.is_whole(row) for row in self.rows),
             "flaws": any(row.flaws for row in self.rows),
+            "chosen_tasks": bool(self.tasks),
             "best": self.marks_best,
             "twins": any(row.twin for row in self.rows),
         }

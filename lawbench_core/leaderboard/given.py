@@ -65,9 +65,8 @@ def only(board: Board, names: Sequence[str], paths: Sequence[Path]) -> Board:
     def is_under(row: rows.Row, place: Path) -> bool:
         if row.kind != "run":
             return row.origin == f"{kept.SHARED}:{place}"
-        return (
-            Path(row.origin).resolve().is_relative_to((place.parent if place.is_file() else place).resolve())
-        )
+        folder = Path(row.origin).resolve()
+        return folder == place.parent.resolve() if place.is_file() else folder.is_relative_to(place.resolve())
 
     def is_called(row: rows.Row, name: str) -> bool:
         in_folder = row.kind == "run" and Path(row.origin).resolve() == Path(name).resolve()

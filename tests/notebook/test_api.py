@@ -96,6 +96,14 @@ def test_samples_in_a_file_weigh_items_alike_and_do_not_narrow_the_interval(tmp_
     assert table("c", outvoted, vote=True).score[0] == 0
 
 
+@pytest.mark.parametrize("columns", ["sample,note", "Epoch,note", "epoch,sample"])
+def test_a_column_tells_an_items_samples_apart(tmp_path, columns):
+    first = EXAMPLES[0]
+    rows = [f"id,prediction,{columns}", f"{first.id},{first.gold},1,x", f"{first.id},不知道,2,x"]
+    (tmp_path / "m.csv").write_text("\n".join(rows), "utf-8")
+    assert lb.results(tmp_path / "m.csv").table()[["n", "score"]].values.tolist() == [[1, 0.5]]
+
+
 def test_text_stays_text_in_a_notebook():
     tag = "<img src=x onerror=alert(1)>"
     drawn = [lb.score(task, tag, "刑期:3个月")._repr_html_() for task in ("1-1", "2-5", "3-4")]

@@ -51,7 +51,9 @@ class Rules(BoardRules):
             yield message("lawbench.board.best_five")
         if published:
             yield message("lawbench.board.source")
-        if any(row.cells[OVERALL].interval for row in published):
+        if published and not board.tasks:
+            yield message("lawbench.board.mean")
+        if any(row.cells[OVERALL].interval for row in published) and any(map(board.counts, ("2-9", "2-10"))):
             yield message("lawbench.board.unseen")
 
     def trivial_answers(self, task: Task, examples: Sequence[Example]) -> Iterator[tuple[str, str | None]]:
