@@ -98,7 +98,7 @@ def _audit_reading(tasks: Sequence[str], split: str, reading: str, as_json: bool
     from lawbench_core.env.remote import free_reading
     from lawbench_core.leaderboard.audit import strategies
 
-    trials = []
+    trials: list[strategies.Trial] = []
     with progress_bar() as progress:
         for done, task_id in enumerate(tasks):
             free_reading(task_id, reading)

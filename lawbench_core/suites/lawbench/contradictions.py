@@ -86,7 +86,7 @@ def _tokens(text: str) -> list[tuple[int, int, str, object]]:
         # The 一 of 一般 or 统一 counts nothing.
         if kind == "number" and match[0] in "一二两三参陆拾" and not _MEASURE.match(text, match.end()):
             kind = ""
-        compared = {"number": _value, "negation": lambda _: "不"}.get(kind, str)(match[0])
+        compared = _value(match[0]) if kind == "number" else "不" if kind else match[0]
         tokens.append((*match.span(), kind, compared))
     return tokens
 
