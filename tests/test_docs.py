@@ -34,6 +34,7 @@ PRINTS = {
     "leaderboard --suite": r"Overall(?s:.*)\d\.\d\d",
     "leaderboard": r"GPT4|sample",
     "compare": r"Difference(?s:.*)[+-]\d+\.\d\d",
+    "audit --reading": r"Constant(?s:.*)1\.000 .* safe",
     "audit": r"Best trivial answer(?s:.*)\d\.\d\d",
     "citation result": r"Hallucination rate: +\d",
     "citation leaderboard": r"my-model",
