@@ -91,6 +91,7 @@ class Example:
     documents: tuple[Document, ...] = ()
     case: str = ""  # set where the data itself says which items rest on one case
     articles: tuple[str, ...] = ()  # citations of the law behind the gold, where a pack names them
+    points: float = 1.0  # what full marks are worth in a class's total; above 0
 
     @property
     def prompt(self) -> str:

@@ -8,7 +8,8 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Bilingual, Document, Example, ItemId
 
 FORMAT = "lawbench-pack"
-VERSION = 1
+VERSION = 2  # adds points. A pack without any is written as version 1, which every release opens.
+MAX_POINTS = 1000
 NAME = r"\w[\w-]{0,63}"
 
 
@@ -23,7 +24,7 @@ def dump(pack: Pack) -> dict[str, Any]:
     items = [_dump_item(example) for example in pack.examples]
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if any("points" in item for item in items) else 1,
         "name": pack.name,
         "provenance": pack.provenance,
         "items": items,
@@ -33,7 +34,7 @@ def dump(pack: Pack) -> dict[str, Any]:
 def parse(document: object, file: str) -> Pack:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("data.pack.not_a_pack", file=file)
-    if str(document.get("version")) != str(VERSION):
+    if str(document.get("version")) not in map(str, range(1, VERSION + 1)):
         raise InputError(
             "data.pack.version", file=file, version=excerpt(document.get("version")), known=VERSION
         )
@@ -59,6 +60,7 @@ def _dump_item(example: Example) -> dict[str, Any]:
         "documents": [{"name": document.name, "text": document.text} for document in example.documents],
         "explanation": example.explanation and asdict(example.explanation),
         "samples": dict(example.samples),
+        "points": example.points != 1 and example.points,
     }
     own_id = example.item.own or example.id
     required = {"id": own_id, "task": example.task, "question": example.question, "gold": example.gold}
@@ -79,6 +81,9 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
     articles = item.get("articles", [])
     if not isinstance(articles, list) or not all(isinstance(citation, str) for citation in articles):
         raise InputError("data.pack.bad_field", place=place, field="articles")
+    points = item.get("points", 1)
+    if type(points) not in (int, float) or not 0 < points <= MAX_POINTS:
+        raise InputError("data.pack.bad_field", place=place, field="points")
     if explanation is not None:
         explanation = Bilingual(*(_text(explanation, form, f"{place}.explanation") for form in ("zh", "en")))
     return Example(
@@ -93,6 +98,7 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
         documents=tuple(Document(_text(d, "name", place), _text(d, "text", place)) for d in documents),
         case=_text(item, "case", place, ""),
         articles=tuple(articles),
+        points=float(points),
     )
 
 

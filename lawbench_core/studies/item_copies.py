@@ -73,6 +73,7 @@ def _dump(example: Example, files: dict[str, bytes]) -> dict[str, Any]:
         "samples": dict(example.samples),
         "documents": documents,
         "articles": list(example.articles),
+        "points": example.points,
     }
 
 
@@ -82,6 +83,7 @@ def _parse(record: dict[str, Any], folder: Path) -> Example:
         explanation=record["explanation"] and Bilingual(**record["explanation"]),
         samples=record["samples"],
         articles=tuple(record.get("articles", ())),  # the first release stored none
+        points=record.get("points", 1.0),
         documents=tuple(
             Document(d["name"], d["text"], d["file"] and str(folder / Path(d["file"]).name))
             for d in record["documents"]

@@ -40,7 +40,9 @@ def test_an_id_never_opens_a_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
+        ({"items": [{**ITEM, "points": 0}]}, "“points”"),
+        ({"items": [{**ITEM, "points": "2"}]}, "“points”"),
         ({"format": "other"}, "not a pack"),
         ({"name": "../up"}, "cannot name a pack"),
         ({"items": [ITEM, ITEM]}, "two items"),
@@ -69,3 +71,10 @@ def test_a_pack_too_large_to_read_back_is_not_written():
 
 def test_a_version_typed_as_text_is_the_same_version():
     assert pack_format.parse({**DOCUMENT, "version": "1"}, "file") == pack_format.parse(DOCUMENT, "file")
+
+
+@pytest.mark.parametrize(("points", "version"), [(1, 1), (2.5, 2)])
+def test_only_points_need_the_second_version(points, version):
+    written = pack_format.dump(pack_format.parse({**DOCUMENT, "items": [{**ITEM, "points": points}]}, "file"))
+    assert written["version"] == version
+    assert pack_format.parse(written, "file").examples[0].points == points
