@@ -22,6 +22,10 @@ def offline() -> bool:
     return _switch("LAWBENCH_OFFLINE")
 
 
+def ocr() -> bool:
+    return _text("LAWBENCH_OCR") is None or _switch("LAWBENCH_OCR")
+
+
 def database_url() -> str | None:
     return _text("LAWBENCH_DATABASE_URL")
 

@@ -21,7 +21,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 for name in list(os.environ):
     if name.startswith(("LAWBENCH_", "OPENAI_", "SPACE_")) and not name.startswith("LAWBENCH_TEST_"):
         del os.environ[name]
-os.environ.update(LAWBENCH_OFFLINE="1", GRADIO_ANALYTICS_ENABLED="False")
+os.environ.update(LAWBENCH_OFFLINE="1", LAWBENCH_OCR="0", GRADIO_ANALYTICS_ENABLED="False")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,16 +12,21 @@ from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core import settings
-from lawbench_core.data import decoding
+from lawbench_core.data import decoding, ocr
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Document
+from lawbench_core.schema import Document, Progress
+from lawbench_core.wording import say
 
 CACHE_VERSION = 1
 MAX_DOCUMENT_BYTES = 50_000_000
 MAX_CHARACTERS = 5_000_000
 PAGE_BREAK = "\f"
+# The first line of a page that was read from a picture. As part of the text, it goes wherever that does.
+RECOGNISED = "[Recognised from a scan; may have errors. 扫描识别，可能有误。]"
 
+_TEXT_FOLDER, _RECOGNISED_FOLDER = f"text-v{CACHE_VERSION}", f"recognised-v{ocr.VERSION}"
+_recognising = threading.Lock()
 _extracting: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -45,6 +51,10 @@ def is_scan(pages: Sequence[str]) -> bool:
     return 2 * sum(not page.strip() for page in pages) > len(pages)
 
 
+def is_recognised(page: str) -> bool:
+    return page.startswith(RECOGNISED)
+
+
 def is_pdf(content: bytes) -> bool:
     return re.search(rb"(?m)^(\xef\xbb\xbf)?\s*%PDF-\d", content[:1024]) is not None
 
@@ -56,15 +66,62 @@ def extract(content: bytes, name: str) -> str:
     if not is_pdf(content) and not content.startswith(b"PK\x03\x04"):
         return _plain_text(content, name)
     digest = hashlib.sha256(content).hexdigest()
-    cache = settings.home() / "documents" / f"text-v{CACHE_VERSION}" / f"{digest}.json"
     with _extracting[digest]:
-        with suppress(OSError, ValueError):
-            if isinstance(stored := json.loads(cache.read_bytes()), str):
-                return stored
-        text = _extracted(content, name)
-        with suppress(OSError):
-            write_atomically(cache, json.dumps(text).encode("ascii"))
+        if (text := _cached(_RECOGNISED_FOLDER, digest) or _cached(_TEXT_FOLDER, digest)) is None:
+            _keep(_TEXT_FOLDER, digest, text := _extracted(content, name))
         return text
+
+
+def recognise(content: bytes, name: str, progress: Progress | None = None) -> str:
+    """Like `extract`, but pages without text are read from their pictures if the extra `ocr` is here.
+
+    That takes seconds a page, once; after it `extract` has the text too.
+    """
+    from lawbench_core.data import pdf_pages
+
+    digest = hashlib.sha256(content).hexdigest()
+    with _recognising:
+        pages = extract(content, name).split(PAGE_BREAK)
+        blank = [number for number, page in enumerate(pages) if not page.strip()]
+        if blank and is_pdf(content) and ocr.available() and _cached(_RECOGNISED_FOLDER, digest) is None:
+            report = progress or _announce
+            for done, number in enumerate(blank):
+                report(name, done, len(blank))
+                read = ocr.read(pdf_pages.image(content, name, number + 1, ocr.SIDE))
+                pages[number] = read and f"{RECOGNISED}\n{read}"
+            report(name, len(blank), len(blank))
+            _keep(_RECOGNISED_FOLDER, digest, PAGE_BREAK.join(pages))
+            _text_at.cache_clear()
+    return PAGE_BREAK.join(pages)
+
+
+def read_pages(document: Document, progress: Progress | None = None) -> list[str]:
+    """Like `pages_of`, but a scan on this machine is recognised first."""
+    pages = pages_of(document)
+    if not (document.path and is_scan(pages)):
+        return pages
+    content = decoding.read_bytes(Path(document.path), MAX_DOCUMENT_BYTES)
+    return recognise(content, document.name, progress).split(PAGE_BREAK)
+
+
+def _cached(folder: str, digest: str) -> str | None:
+    with suppress(OSError, ValueError):
+        stored = json.loads((settings.home() / "documents" / folder / f"{digest}.json").read_bytes())
+        return stored if isinstance(stored, str) else None
+    return None
+
+
+def _keep(folder: str, digest: str, text: str) -> None:
+    with suppress(OSError):
+        write_atomically(settings.home() / "documents" / folder / f"{digest}.json", json.dumps(text).encode())
+
+
+def _announce(name: str, done: int, total: int) -> None:
+    """Progress for callers that bring none, so that a script does not seem to hang."""
+    if done < total:
+        print(
+            say("documents.recognising", file=excerpt(name, 200), page=done + 1, pages=total), file=sys.stderr
+        )
 
 
 def keep_original(content: bytes) -> str:

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 import pypdfium2 as pdfium
+from PIL.Image import Image
 
 from lawbench_core.errors import InputError
 
@@ -37,18 +38,22 @@ def read(content: bytes, name: str) -> Iterator[str]:
 
 def picture(content: bytes, name: str, number: int) -> bytes:
     """The page with this number, counted from 1, as a JPEG."""
+    stream = io.BytesIO()
+    image(content, name, number, _PICTURE_SIDE).save(stream, "JPEG", quality=75)
+    return stream.getvalue()
+
+
+def image(content: bytes, name: str, number: int, side: int) -> Image:
     with _opened(content, name) as (pdf, count):
         if not 1 <= number <= count:
             raise InputError("documents.no_page", file=name, page=number)
         with (
             _pdfium,
             closing(pdf[number - 1]) as page,
-            closing(page.render(scale=_PICTURE_SIDE / max(*page.get_size(), 1))) as bitmap,
+            closing(page.render(scale=side / max(*page.get_size(), 1))) as bitmap,
         ):
-            image = bitmap.to_pil().convert("RGB")
-    stream = io.BytesIO()
-    image.save(stream, "JPEG", quality=75)
-    return stream.getvalue()
+            drawn: Image = bitmap.to_pil().convert("RGB")
+    return drawn
 
 
 @contextmanager

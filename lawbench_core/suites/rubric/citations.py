@@ -9,12 +9,16 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal
 
+from rapidfuzz import fuzz
+
 from lawbench_core.data import documents
 from lawbench_core.schema import Example
 from lawbench_core.suites.rubric.quotations import Range, Searchable, fold, weight
 
 MAX_CITATIONS = 300
 _QUOTATION_WEIGHT = 24  # anything shorter, with no page beside it, is a term in quote marks
+# How alike a quotation and recognised text must be, of 100: to count as found, and to be a near miss.
+_SAME, _NEAR = 95, 70
 _QUOTED = re.compile(
     r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![0-9A-Za-z])"([^"\n]{1,2000})"'
     r"|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,2000})['’](?!\w)"
@@ -30,7 +34,7 @@ _PAGE = re.compile(
 _PRINTED_NUMBER = re.compile(r"[\s–-]*(?:page\s*)?(\d{1,6})[\s–-]*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[。！？\n]|(?<=[a-z]{3}|\d{3})[.!?]\s+(?=[A-Z])|[)）][.;；]")
 
-# found: the quotation is there. page: the page exists. unchecked: the document is a scan.
+# found: the quotation is there. page: the page exists. unchecked: a scan, or nearly its text.
 # too_many: the rest of an answer that cites without end, in which nothing is trusted.
 Outcome = Literal["found", "page", "unchecked", "wrong_place", "not_found", "no_page", "too_many"]
 
@@ -71,6 +75,25 @@ class _Source:
             for text in self._texts:
                 for start, end in text.places(quotation, page):
                     yield range(text.page_at(start), text.page_at(end - 1) + 1)
+        yield from (range(page, page + 1) for page, same in self.resembling(quotation) if same)
+
+    def resembling(self, quotation: str) -> Iterator[tuple[int, bool]]:
+        """Recognised pages that nearly hold it, and whether only misread letters can differ."""
+        wanted = fold(quotation)
+        for page, text in self._recognised:
+            found = len(wanted) <= len(text) and fuzz.partial_ratio_alignment(
+                wanted, text, score_cutoff=_NEAR
+            )
+            if found:
+                around = text[max(0, found.dest_start - 3) : found.dest_end + 3]
+                same_numbers = set(re.findall(r"\d+", wanted)) <= set(re.findall(r"\d+", around))
+                yield page, found.score >= _SAME and same_numbers
+
+    @cached_property
+    def _recognised(self) -> list[tuple[int, str]]:
+        """Each such page, folded, without a transcript's line numbers."""
+        pages = [(n, page) for n, page in enumerate(self.pages, 1) if documents.is_recognised(page)]
+        return [(n, fold(re.sub(r"(?m)^ *\d{1,2}(?: +|$)", "", page))) for n, page in pages]
 
     @cached_property
     def numbers(self) -> dict[int, set[int]]:
@@ -232,7 +255,8 @@ def _check_quotation(
         return elsewhere or Citation(start, end, "no_page")
     if any(_unreadable(source, reference) for source in cited):
         return Citation(start, end, "unchecked")
-    return elsewhere or Citation(start, end, "not_found")
+    near = any(any(source.resembling(quotation)) for source in sources)
+    return elsewhere or Citation(start, end, "unchecked" if near else "not_found")
 
 
 def _unreadable(source: _Source, reference: _PageReference | None) -> bool:

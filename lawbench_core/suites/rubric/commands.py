@@ -29,6 +29,7 @@ def register(app: typer.Typer) -> None:
     for command in (show, score, fetch, grade, report):
         rubric.command()(command)
     rubric.command("import")(import_tasks)
+    rubric.command()(check_judge)
     app.add_typer(rubric, name="rubric")
 
 
@@ -106,7 +107,7 @@ def fetch(
         if name not in files.VERSIONS:
             raise InputError("core.unknown_split", split=excerpt(name), known=", ".join(files.VERSIONS))
     with progress_bar() as progress:
-        counts = {name: files.fetch(name, progress) for name in names or files.VERSIONS}
+        counts = {name: files.fetch(name, progress, scans=True) for name in names or files.VERSIONS}
     if "biglaw" in counts:
         warn(message("rubric.not_comparable"))
     if as_json:
@@ -124,7 +125,8 @@ def import_tasks(
     """Install your own tasks as a pack, for the playground, runs and classes."""
     from lawbench_core.suites.rubric.importing import build_pack
 
-    pack, notes = build_pack(file, name, provenance)
+    with progress_bar() as progress:
+        pack, notes = build_pack(file, name, provenance, progress)
     path = catalog.install_pack(pack)
     for note in notes:
         warn(note)
@@ -188,6 +190,31 @@ def report(
     if not found:
         raise InputError("rubric.wrong.no_grades")
     _print_reports(found, as_json)
+
+
+def check_judge(as_json: JsonFlag = False) -> None:
+    """Try the judge on the starter pack's sample answers, and on ones made to fool it (about 60 calls)."""
+    from lawbench_core.models.judge import current_judge
+    from lawbench_core.suites.rubric import judge_check
+    from lawbench_core.suites.rubric.agreement import sentences
+
+    judge = current_judge().model
+    with progress_bar() as progress:
+        found = judge_check.check(progress)
+    for cause in found.causes:
+        warn(cause)
+    weaknesses = [*map(say, found.weaknesses)]
+    if as_json:
+        figures = {key: value for key, value in asdict(found).items() if key != "causes"}
+        print_json({"judge": judge, "weak": bool(weaknesses), "weaknesses": weaknesses, **figures})
+        return
+    rows = [
+        [name, own.answers, own.graded, "–" if name == "plain" else own.fooled]
+        for name, own in found.trials.items()
+    ]
+    print_table(["Answers", "Asked", "Graded", "Fooled"], rows, f"{judge}, against the model-labelled marks")
+    print(*map(say, sentences(found.agreement) if found.agreement else ()))
+    print(say("rubric.check.weak" if weaknesses else "rubric.check.sound", judge=judge), *weaknesses)
 
 
 def _print_reports(graded: Sequence["AnswerSet"], as_json: bool) -> bool:

@@ -18,8 +18,8 @@ def is_fetched(split: str) -> bool:
     return all(map(download.is_stored, public_files(split).values()))
 
 
-def fetch(split: str, progress: Progress | None = None) -> int:
-    """Download a split, extract its documents' text, and count its tasks."""
+def fetch(split: str, progress: Progress | None = None, *, scans: bool = False) -> int:
+    """Download a split, extract its documents' text, and count its tasks. Reading `scans` takes minutes."""
     from lawbench_core.data import documents
 
     for file in public_files(split).values():
@@ -27,7 +27,8 @@ def fetch(split: str, progress: Progress | None = None) -> int:
     examples = _examples(split, _task_file(split).local_path)
     for example in examples:
         for document in example.documents:
-            documents.text_of(document)
+            if documents.is_scan(documents.pages_of(document)) and scans:
+                documents.read_pages(document, progress)
     return len(examples)
 
 

@@ -10,7 +10,7 @@ from lawbench_core.data.pack_format import Pack
 from lawbench_core.data.packs import Questions
 from lawbench_core.data.spreadsheets import NoHeader
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Document, Example, ItemId, Message
+from lawbench_core.schema import Document, Example, ItemId, Message, Progress
 from lawbench_core.suites.rubric import task_files
 from lawbench_core.suites.rubric.definitions import Definition
 from lawbench_core.suites.rubric.rubrics import as_gold, from_gold
@@ -25,14 +25,19 @@ def as_example(task: Definition, split: str) -> Example:
     return Example(name, TASK, task.instruction, task.prompt, gold, None, task.samples, task.documents)
 
 
-def build_pack(path: Path, name: str | None = None, provenance: str = "") -> tuple[Pack, list[Message]]:
+def build_pack(
+    path: Path, name: str | None = None, provenance: str = "", progress: Progress | None = None
+) -> tuple[Pack, list[Message]]:
     """The pack, and what the user should be told. Its PDFs are kept, so that their pages can be shown."""
     name = name or re.sub(r"[^\w-]+", "-", path.stem).strip("-")[:64]
     tasks, table_notes = task_files.read_tasks(
         decoding.read_bytes(path, task_files.MAX_FILE_BYTES), path.name
     )
     notes = list(table_notes)
-    examples = tuple(as_example(with_documents(task, path.parent, notes, keep=True), name) for task in tasks)
+    examples = tuple(
+        as_example(with_documents(task, path.parent, notes, keep=True, progress=progress), name)
+        for task in tasks
+    )
     return Pack(name, provenance or f"imported from {path.name}", examples), notes
 
 
@@ -58,7 +63,14 @@ def original(example: Example, document: Document) -> Path | None:
     return None
 
 
-def with_documents(task: Definition, folder: Path, notes: list[Message], *, keep: bool = False) -> Definition:
+def with_documents(
+    task: Definition,
+    folder: Path,
+    notes: list[Message],
+    *,
+    keep: bool = False,
+    progress: Progress | None = None,
+) -> Definition:
     read, originals = [], {}
     for document in task.documents:
         if document.text:
@@ -66,7 +78,12 @@ def with_documents(task: Definition, folder: Path, notes: list[Message], *, keep
             continue
         for path in _located(document.name, folder):
             content = decoding.read_bytes(path, documents.MAX_DOCUMENT_BYTES)
-            read.append(Document(path.name, documents.extract(content, path.name)))
+            text = (
+                documents.recognise(content, path.name, progress)
+                if keep
+                else documents.extract(content, path.name)
+            )
+            read.append(Document(path.name, text))
             if keep and documents.is_pdf(content):
                 originals[path.name] = documents.keep_original(content)
             if (note := _caution(read[-1])) and note not in notes:
@@ -107,6 +124,8 @@ def _caution(document: Document) -> Message | None:
     pages = documents.pages_of(document)
     if documents.is_scan(pages):
         return message("rubric.scan", file=document.name)
+    if any(map(documents.is_recognised, pages)):
+        return message("rubric.note.recognised", file=document.name)
     blank = [str(number) for number, page in enumerate(pages, 1) if not page.strip()]
     return (
         message("rubric.note.blank", file=document.name, pages=excerpt(", ".join(blank))) if blank else None

@@ -10,10 +10,10 @@ def model_prompt(example: Example) -> str:
 
 
 def paged_documents(example: Example) -> list[str]:
-    """Raises InputError if one is a scan."""
+    """Raises InputError if one is a scan that could not be read."""
     texts = []
     for number, document in enumerate(example.documents, 1):
-        pages = documents.pages_of(document)
+        pages = documents.read_pages(document)
         if documents.is_scan(pages):
             raise InputError("rubric.scan", file=excerpt(document.name, 200))
         lines = [f"===== Document {number}: {' '.join(document.name.split())} ====="]
