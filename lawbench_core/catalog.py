@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -131,6 +132,11 @@ def load(task: str, split: str | None = None, *, progress: Progress | None = Non
     """
     row, suite = get_task(task), suite_of(task)
     split = suite.default_split if split is None else str(split)
+    if split in suite.subsets:
+        whole = {example.item.own: example for example in suite.load(row, suite.default_split, progress)}
+        return tuple(
+            replace(whole[own], id=str(ItemId(split, task, own))) for own in suite.subsets[split][task]
+        )
     if split in suite.splits:
         return suite.load(row, split, progress)
     if not packs.exists(split):

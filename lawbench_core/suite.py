@@ -35,6 +35,8 @@ class Suite:
     readings: Mapping[str, Scorer]  # the default first
     lenient_reading: str | None = None  # takes an answer as it was meant, where the default one does not
     splits: Mapping[str, str] = {}  # the version of each split's data; packs are not listed
+    # Of `splits`, those that are a part of the default one: by task, the own ids of their items.
+    subsets: Mapping[str, Mapping[str, Sequence[str]]] = {}
     assets: Path | None = None  # a plug-in's folder with text/, starter/ and templates/
     usual_models: tuple[str, ...] = ()  # those whose published answers are fetched unasked
     split_patterns: Mapping[str, str] = {}  # how the names of other tools' files spell each split

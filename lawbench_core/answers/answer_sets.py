@@ -1,5 +1,6 @@
 """The stages between a path and a result: answer file -> answer set -> task result."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -115,6 +116,10 @@ class ItemRow(NamedTuple):
     status: str
     value: float | None
     sample: int
+
+
+def checksum(gold: str) -> int:
+    return zlib.crc32("".join(gold.split()).encode("utf-8", "surrogatepass")) >> 1
 
 
 class ItemScore(NamedTuple):

@@ -96,7 +96,7 @@ def _split_of(file: AnswerFile, task: str, in_ids: str, entries: list[Entry]) ->
         return file.split
     shown = suite.split_of_prompts([entry.record.prompt for entry in entries[:5]])
     likely = file.likely_split if file.likely_split in catalog.splits(task) else None
-    # A pack's prompts look like those of the default split.
-    if likely and likely not in suite.splits and shown in (None, suite.default_split):
+    # The prompts of a pack or a subset look like those of the default split.
+    if likely and likely not in suite.split_patterns and shown in (None, suite.default_split):
         return likely
     return shown or likely or suite.default_split

@@ -70,7 +70,7 @@ def _votes(answers: AnswerSet) -> bool:
 
 def _winner(item: Samples) -> tuple[Answer, Score]:
     """The earliest sample with the commonest reading. One from which nothing was read has no vote."""
-    voters = [sample for sample in item if sample[1].status == "scored"]
+    voters = [sample for sample in item if sample[1].status == "scored" and not sample[1].candidates]
     if not voters:
         return min(item, key=lambda sample: sample[1].status == "ungraded")
     votes = Counter(_ballot(score) for _, score in voters)

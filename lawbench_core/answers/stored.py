@@ -15,7 +15,7 @@ from lawbench_core.answers.records import read_records
 from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import DataUnavailable
-from lawbench_core.schema import Example, Message
+from lawbench_core.schema import Example, ItemId, Message
 from lawbench_core.wording import message
 
 
@@ -82,6 +82,10 @@ def _published(task_id: str, split: str, fetch: bool) -> dict[str, Mapping[str, 
 
 @lru_cache(maxsize=128)  # answers without their prompts: at most about 1 MB a file
 def _answers_by_id(file: PublicFile, stored_at: Path, task_id: str, split: str) -> Mapping[str, str]:
+    suite = catalog.suite_of(task_id)
+    if split in suite.subsets:
+        whole = _answers_by_id(file, stored_at, task_id, suite.default_split).items()
+        return {str(ItemId.parse(item)._replace(split=split)): text for item, text in whole}
     examples = catalog.load(task_id, split)
     finder = ItemFinder(examples)
     answers: dict[str, str] = {}

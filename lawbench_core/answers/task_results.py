@@ -1,7 +1,6 @@
 """Score an answer set, and sum it up as a task result."""
 
 import itertools
-import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,7 +8,15 @@ from functools import partial
 
 from lawbench_core import catalog, scoring
 from lawbench_core.answers import samples
-from lawbench_core.answers.answer_sets import Answer, AnswerSet, ItemRow, ItemScore, TaskResult, summed
+from lawbench_core.answers.answer_sets import (
+    Answer,
+    AnswerSet,
+    ItemRow,
+    ItemScore,
+    TaskResult,
+    checksum,
+    summed,
+)
 from lawbench_core.errors import InputError
 from lawbench_core.schema import JUDGE, MANUAL, Message, Progress, Score
 from lawbench_core.wording import message
@@ -133,7 +140,7 @@ def _items(task_id: str, items: Sequence[samples.Samples]) -> tuple[ItemScore, .
         ItemScore(
             example.id,
             catalog.case_of(example),
-            zlib.crc32("".join(example.gold.split()).encode("utf-8", "surrogatepass")),
+            checksum(example.gold),
             counts,
         )
         for item in items

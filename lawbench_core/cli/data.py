@@ -25,6 +25,7 @@ def register(app: typer.Typer) -> None:
     data.command()(fetch)
     data.command("import")(import_folder)
     data.command()(status)
+    data.command()(tabulate)
     app.add_typer(data, name="data")
 
 
@@ -57,6 +58,25 @@ def import_folder(
     """Take the files from a folder, checking each."""
     found = download.find_files(folder)
     _bring(list(found), lambda file: download.import_file(file, found[file]), as_json)
+
+
+def tabulate(
+    clone: Annotated[Path, typer.Argument(help="A clone of the benchmark's repository.")],
+    out: Annotated[Path, typer.Option(help="The table's file: assets/item_scores/<suite>.json.")],
+    suite: Annotated[str | None, typer.Option(help="A suite's id. Default: the first.")] = None,
+) -> None:
+    """Score every published answer again, and write the bundled table of models and items."""
+    from lawbench_core.data.atomic import write_atomically
+    from lawbench_core.leaderboard.item_table_building import build
+
+    with progress_bar() as progress:
+        content, failures = build(catalog.get_suite(suite), clone, progress)
+    write_atomically(out, content)
+    for failure in failures[:_MAX_COMPLAINTS]:
+        complain(say(failure))
+    print(f"Wrote {out} ({len(content) / 1e6:.2f} MB)")
+    if failures:
+        raise typer.Exit(1)
 
 
 def status(

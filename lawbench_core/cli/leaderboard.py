@@ -104,7 +104,7 @@ def _as_json(board: "Board", row: "Row") -> dict[str, object]:
         "intervals": {name: cell.interval for name, cell in row.cells.items() if cell.interval},
         "rank": row.rank,
         "ranked_among": row.rivals,
-        "ranked_on": list(row.scores) if row.rank else [],
+        "ranked_on": list(row.counted_scores) if row.rank else [],
         "kind": row.kind,
         "reading": row.reading,
         "marks": [mark.key.rpartition(".")[2] for mark in row.marks] + other_reading,

@@ -12,8 +12,17 @@ import typer
 from typer import Option
 
 from lawbench_core import catalog
+from lawbench_core.cli.law_rates import law_rates
 from lawbench_core.cli.score import VoteFlag
-from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
+from lawbench_core.cli.terminal import (
+    JsonFlag,
+    percent,
+    print_json,
+    print_lines,
+    print_table,
+    progress_bar,
+    warn,
+)
 from lawbench_core.errors import InputError
 from lawbench_core.wording import message, say
 
@@ -105,6 +114,7 @@ def _text_or_file(given: str) -> str:
 
 
 def _report(job: "Run", as_json: bool) -> int:
+    from lawbench_core.answers.discovery import discover
     from lawbench_core.models.failures import FATAL, ModelError
     from lawbench_core.runs.summary import FLAWS
 
@@ -112,10 +122,14 @@ def _report(job: "Run", as_json: bool) -> int:
     counts: Counter[str] = sum(map(Counter, record["counts"].values()), Counter())
     if not counts["answered"] and isinstance(job.stopped, ModelError) and job.stopped.kind in FATAL:
         raise job.stopped
+    scored = [row["task"] for row in record["results"] if row["n"]]
+    cited, lines = law_rates(discover([job.path]).files, scored) if scored else ([], [])
     if as_json:
-        print_json({**record, "folder": str(job.path), "stopped": str(job.stopped) if job.stopped else None})
+        stopped = str(job.stopped) if job.stopped else None
+        print_json({**record, "folder": str(job.path), "stopped": stopped, "law_citations": cited})
     else:
         _print_results(record, job.path)
+        print_lines(lines)
     for name in FLAWS:
         if counts[name]:
             reasons = "; ".join(record["finish_reasons"].get(name, "–"))

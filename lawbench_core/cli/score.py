@@ -12,6 +12,7 @@ import typer
 
 from lawbench_core import catalog
 from lawbench_core.cli import terminal
+from lawbench_core.cli.law_rates import law_rates
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.wording import message, say
@@ -97,11 +98,13 @@ def score(
         if not failures:
             raise InputError("results.no_files", path=", ".join(map(str, paths)))
         raise typer.Exit(2)
+    cited, lines = law_rates(found.files, {result.task for result in results})
     if as_json:
-        document = {"results": [_as_json(result) for result in results]}
+        document = {"results": [_as_json(result) for result in results], "law_citations": cited}
         terminal.print_json(document | {"warnings": [*map(say, notes)], "errors": [*map(say, failures)]})
     else:
         _print_tables(results)
+        terminal.print_lines(lines)
     if outfile:
         _write_original_csv(results, outfile)
     if items:

@@ -36,6 +36,11 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     Console(width=None if sys.stdout.isatty() else 400).print(table)
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(_printable(line))
+
+
 def percent(fraction: float | None) -> str:
     return "–" if fraction is None else f"{100 * fraction:.2f}"
 

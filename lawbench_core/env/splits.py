@@ -9,7 +9,7 @@ from lawbench_core.data import packs
 from lawbench_core.env import remote, task_set
 from lawbench_core.env.episodes import Environment
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Message
+from lawbench_core.schema import Example, ItemId, Message
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Splits:
     async def named(self, spec: Mapping[str, object]) -> Example:
         """Clients send specs back and may make them up, so nothing in one is believed."""
         item = spec.get("id")
-        if isinstance(item, str) and (split := item.partition("/")[0]) in self._environments:
+        if isinstance(item, str) and (split := ItemId.parse(item).split) in self._environments:
             example = (await self._loaded(split)).by_id.get(item)
             if example and all(pair in list(task_spec(example).items()) for pair in spec.items()):
                 return example

@@ -9,7 +9,7 @@ from lawbench_core.answers.answer_sets import AnswerFile, TaskResult
 from lawbench_core.answers.batch import Outcome, noting_failure
 from lawbench_core.data import download, packs
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.leaderboard import entrants, kept, rows
+from lawbench_core.leaderboard import entrants, item_table, kept, rows
 from lawbench_core.leaderboard.entrants import Entrant
 from lawbench_core.leaderboard.kept import Kept
 from lawbench_core.leaderboard.rows import OVERALL, Cell, Row
@@ -70,12 +70,19 @@ class Board:
         return not all(map(download.is_stored, self.rules.published_files(self.split)))
 
     @property
+    def is_tabled(self) -> bool:
+        """Whether the published models' rows are bundled."""
+        table = item_table.table_of(self.suite.id)
+        return table is not None and table.covers(self.split, self.reading)
+
+    @property
     def footnotes(self) -> list[Message]:
         applying = {
             "intervals": any(cell.interval for row in self.rows for cell in row.cells.values()),
             "baselines": any(row.kind == "baseline" for row in self.rows),
             "samples": any(row.kind == "sample" for row in self.rows),
             "some_tasks": any(row.rank and not self.is_whole(row) for row in self.rows),
+            "counted": any(len(row.counted) < len(self.suite.tasks) for row in self.rows),
             "flaws": any(row.flaws for row in self.rows),
             "chosen_tasks": bool(self.tasks),
             "best": self.marks_best,
@@ -95,8 +102,9 @@ class Board:
 
     def with_results(self, outcome: Outcome) -> "Board":
         """With the published figures, and a row for each model of the outcome."""
-        groups, made = self._grouped(outcome), []
-        for figures in map(self.narrowed, self.rules.published(self.split)):
+        groups = self._grouped(outcome)
+        made = [] if self.tasks else rows.of_table(self.suite, self.split, self.reading)
+        for figures in () if made else map(self.narrowed, self.rules.published(self.split)):
             results = groups.pop(("published", figures.model), {})
             if self.reading == figures.reading:
                 made.append(rows.of_figures(self.suite, "published", figures, results))
@@ -124,10 +132,13 @@ class Board:
         for file in self.rules.published_files(self.split):
             download.obtainable(file)
         own = [file for file in entrants.of_suite(self.suite, runs) if file.split in (self.split, None)]
-        here = [*filter(entrants.is_here, entrants.published(self.suite, self.split)), *own]
+        published = [] if self.is_tabled else entrants.published(self.suite, self.split)
+        here = [*filter(entrants.is_here, published), *own]
         outcome = (
             Outcome() if self.reading in (JUDGE, MANUAL) else score([f for f in here if self.counts(f.task)])
         )
+        if self.tasks:  # the table's own rows are over all tasks
+            outcome.results += item_table.results(self.suite, self.tasks, self.split, self.reading)
         others = entrants.samples(self.suite, self.split)
         if self.reading != JUDGE:
             others += filter(_has_data, entrants.trivial(self.suite, self.split))
@@ -162,11 +173,11 @@ def _has_data(entrant: Entrant) -> bool:
 
 def _ranked(rules: BoardRules, unranked: Sequence[Row]) -> tuple[Row, ...]:
     """A row is ranked on the tasks that it has, among the sound rows that have them all."""
-    sound = [row.scores for row in unranked if not row.flaws and row.kind != "baseline"]
+    sound = [row.counted_scores for row in unranked if not row.flaws and row.kind != "baseline"]
 
     def ranked(row: Row) -> Row:
-        scores = row.scores
-        overall = rules.overall(scores, sound)
+        scores = row.counted_scores
+        overall = rules.overall(scores, sound) if scores else None
         cells = {name: cell for name, cell in row.cells.items() if name != OVERALL}
         if overall is None:
             return replace(row, cells=cells)
@@ -174,10 +185,10 @@ def _ranked(rules: BoardRules, unranked: Sequence[Row]) -> tuple[Row, ...]:
         if row.flaws or row.kind == "baseline":
             return replace(row, cells=cells)
         rivals = [{task: other[task] for task in scores} for other in sound if other.keys() >= scores.keys()]
-        ahead = sum((rules.overall(rival, sound) or 0.0) > overall for rival in rivals)
+        ahead = sum((rules.overall(rival, sound) or 0.0) > overall + 1e-9 for rival in rivals)
         return replace(row, cells=cells, rank=1 + ahead, rivals=len(rivals))
 
     def order(row: Row) -> tuple[object, ...]:
-        return bool(row.flaws), -len(row.scores), -(row.overall or 0.0), row.model
+        return bool(row.flaws), -len(row.counted_scores), -(row.overall or 0.0), row.model
 
     return tuple(sorted(map(ranked, unranked), key=order))

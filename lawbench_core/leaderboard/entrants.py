@@ -19,7 +19,7 @@ from lawbench_core.data import download, packs
 from lawbench_core.data.known_runs import known_runs
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import InputError
-from lawbench_core.leaderboard import baselines, kept
+from lawbench_core.leaderboard import baselines, item_table, kept
 from lawbench_core.leaderboard.kept import Kept
 from lawbench_core.schema import MANUAL, Message, Progress, Score
 from lawbench_core.suite import Suite
@@ -96,9 +96,11 @@ class Entrant:
 
     @property
     def at_hand(self) -> bool:
-        """Whether its answers are here, or belong to those that are fetched unasked."""
-        usual = catalog.suite_of(next(iter(self.tasks))).usual_models
-        return self.model in usual or all(map(is_here, self.tasks.values()))
+        """Whether its scores can be had without a download, or with one that is made unasked."""
+        suite = catalog.suite_of(next(iter(self.tasks)))
+        table = item_table.table_of(suite.id)
+        tabled = table is not None and table.covers(self.split, suite.default_reading)
+        return tabled or self.model in suite.usual_models or all(map(is_here, self.tasks.values()))
 
     def answers(self, task_id: str, reading: str) -> ScoredAnswers:
         source = self.tasks[task_id]
@@ -108,6 +110,10 @@ class Entrant:
 
     def results(self, task_id: str, reading: str) -> Outcome:
         source, outcome = self.tasks[task_id], Outcome()
+        if self.kind == "published" and not (isinstance(source, AnswerFile) and is_here(source)):
+            table = item_table.table_of(catalog.get_task(task_id).suite)
+            if table and (result := table.result(self.model, task_id, self.split, reading)):
+                return Outcome([result])
         if isinstance(source, AnswerFile):
             return score_cached(source, reading)
 
@@ -168,9 +174,10 @@ def _opened(source: AnswerFile | Held, version: object, reading: str) -> ScoredA
 
 def everyone(suite: Suite, split: str, runs: Iterable[AnswerFile], rows: Iterable[Kept]) -> list[Entrant]:
     """Whether or not their files have been downloaded yet. Runs that wait for marks are left out."""
-    files = published(suite, split) + ([] if suite.default_reading == MANUAL else of_suite(suite, runs))
+    files = [] if suite.default_reading == MANUAL else of_suite(suite, runs)
     return [
         *of_kept(row for row in rows if (row.suite, row.split) == (suite.id, split)),
+        *(_of_subset(suite, split) if split in suite.subsets else of_files(published(suite, split))),
         *of_files(file for file in files if file.task and file.split == split),
         *samples(suite, split),
         *trivial(suite, split),
@@ -204,6 +211,25 @@ def published(suite: Suite, split: str) -> list[AnswerFile]:
         AnswerFile(model, (Part(file.path, file),), "published", task, split)
         for model, by_task in suite.published_answers(split).items()
         for task, file in by_task.items()
+    ]
+
+
+def _of_subset(suite: Suite, split: str) -> list[Entrant]:
+    """The published models, with their answers to the subset's items."""
+
+    def answers(whole: Entrant, task_id: str, reading: str) -> AnswerSet:
+        given = whole.answers(task_id, reading).answers
+        by_id = {answer.example.item.own: answer for answer in given.answers}
+        own = [
+            replace(by_id[e.item.own], example=e) for e in catalog.load(task_id, split) if e.item.own in by_id
+        ]
+        return replace(
+            given, split=split, answers=tuple(own), coverage=Coverage(len(own), joined=True), notes=()
+        )
+
+    return [
+        replace(whole, split=split, tasks={t: Held(split, partial(answers, whole, t)) for t in whole.tasks})
+        for whole in of_files(published(suite, suite.default_split))
     ]
 
 

@@ -101,7 +101,7 @@ def results_of(
     if not path.exists() and (named := _named(side, suite or catalog.suite_with(split), split)):
         wanted = [task for task in named.tasks if task in tasks or not tasks]
         files = [source for task in wanted if isinstance(source := named.tasks[task], AnswerFile)]
-        if files:
+        if files and all(map(entrants.is_here, files)):
             return score_marked(files, reading, progress, keep_items=True, in_process=in_process)
         under = scoring.resolve_reading(next(iter(named.tasks)), reading)
         return entrants.results_of([(named, task) for task in wanted], under, progress)

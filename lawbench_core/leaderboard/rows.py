@@ -7,7 +7,7 @@ from statistics import fmean
 from lawbench_core import catalog
 from lawbench_core.answers import setups
 from lawbench_core.answers.answer_sets import TaskResult, pooled_measures
-from lawbench_core.leaderboard import entrants
+from lawbench_core.leaderboard import entrants, item_table
 from lawbench_core.leaderboard.rules import Figures, rules_of
 from lawbench_core.schema import Message
 from lawbench_core.suite import Suite
@@ -32,6 +32,7 @@ class Row:
     model: str
     reading: str
     cells: Mapping[str, Cell]  # by task, by level, and OVERALL if the suite's rule gives one
+    counted: tuple[str, ...]  # the tasks that make a whole row on its board
     flaws: tuple[Message, ...] = ()  # why it cannot be ranked
     measures: Mapping[str, float] = field(default_factory=dict)
     signatures: tuple[str, ...] = ()
@@ -62,26 +63,35 @@ class Row:
         return {task.id: self.cells[task.id].score for task in self.suite.tasks if task.id in self.cells}
 
     @property
+    def counted_scores(self) -> dict[str, float]:
+        return {task: score for task, score in self.scores.items() if task in self.counted}
+
+    @property
     def has_all_tasks(self) -> bool:
-        return len(self.scores) == len(self.suite.tasks)
+        return len(self.counted_scores) == len(self.counted)
 
     @property
     def marks(self) -> list[Message]:
         """All that sets it apart from a whole row."""
-        lacking = message("board.mark.some_tasks", count=len(self.scores), total=len(self.suite.tasks))
+        lacking = message("board.mark.some_tasks", **self._tasks)
         return [*([] if self.has_all_tasks else [lacking]), *self.flaws, *self.labels]
 
     @property
     def standing(self) -> Message:
         """Its rank, and on what."""
         which = "none" if self.rank is None else "whole" if self.has_all_tasks else "some_tasks"
-        return message(f"board.standing.{which}", rank=self.rank, rivals=self.rivals, count=len(self.scores))
+        return message(f"board.standing.{which}", rank=self.rank, rivals=self.rivals, **self._tasks)
+
+    @property
+    def _tasks(self) -> dict[str, int]:
+        return {"count": len(self.counted_scores), "total": len(self.counted)}
 
 
-def of_results(results: Mapping[str, TaskResult]) -> Row:
+def of_results(results: Mapping[str, TaskResult], counted: tuple[str, ...] = ()) -> Row:
     """One model's results, by task."""
     first = next(iter(results.values()))
     suite = catalog.suite_of(first.task)
+    counted = counted or item_table.counted_tasks(suite, first.split, first.reading)
     cells = {
         task: Cell(
             result.aggregate.score or 0.0,
@@ -108,7 +118,8 @@ def of_results(results: Mapping[str, TaskResult]) -> Row:
         first.origin,
         first.model,
         first.reading,
-        _with_means(suite, cells, results, {}),
+        _with_means(suite, cells, results, {}, counted),
+        counted,
         flaws=(*open_book, *flaws, *shortfalls.values()),
         labels=labels,
         measures=pooled_measures(results.values()),
@@ -123,6 +134,7 @@ def of_figures(suite: Suite, origin: str, figures: Figures, results: Mapping[str
     cells = {
         task: Cell(score, rates.get(task), partial=figures.partial) for task, score in figures.scores.items()
     }
+    counted = tuple(task.id for task in suite.tasks)
     answered = suite.published_answers(figures.split).get(figures.model, cells)
     unseen = {
         task: (cell.score, size)
@@ -135,7 +147,8 @@ def of_figures(suite: Suite, origin: str, figures: Figures, results: Mapping[str
         origin,
         figures.model,
         figures.reading,
-        _with_means(suite, cells, results, unseen),
+        _with_means(suite, cells, results, unseen, counted),
+        counted,
         flaws=(*open_book, *[message("board.mark.partial")] * figures.partial),
         labels=labels,
         measures=figures.measures,
@@ -150,14 +163,35 @@ def _setup_marks(signatures: str) -> tuple[tuple[Message, ...], tuple[Message, .
     return (open_book,) if open_book else (), tuple(marks.values())
 
 
+def of_table(suite: Suite, split: str, reading: str) -> list[Row]:
+    """Under another reading than the default, each has its twin."""
+    table, counted, made = item_table.table_of(suite.id), item_table.counted_tasks(suite, split, reading), []
+    for model, stored in table.cells(split, reading).items() if table else ():
+        cells = {
+            name: Cell(score or 0.0, rate, None if low is None or high is None else (low, high))
+            for name, (score, rate, low, high) in stored.items()
+        }
+        row = Row(suite, "published", model, reading, cells, counted)
+        if table and reading != suite.default_reading:
+            default = table.cells(split, suite.default_reading)[model]
+            figures = Figures(
+                model, split, suite.default_reading, {t: default[t][0] or 0.0 for t in row.scores}
+            )
+            row = replace(row, twin=of_figures(suite, "published", figures))
+        made.append(row)
+    return made
+
+
 def _with_means(
     suite: Suite,
     cells: dict[str, Cell],
     results: Mapping[str, TaskResult],
     unseen: Mapping[str, tuple[float, int]],
+    counted: tuple[str, ...],
 ) -> dict[str, Cell]:
     """With the means of each level and of all tasks, and with intervals."""
     groups = {OVERALL: suite.tasks, **catalog.levels(suite.id)}
+    groups = {name: [task for task in tasks if task.id in counted] for name, tasks in groups.items()}
     means = {name: [task.id for task in tasks if task.id in cells] for name, tasks in groups.items()}
     for name, tasks in means.items():
         if own := [cells[task] for task in tasks]:

@@ -114,7 +114,7 @@ def sample(examples: Sequence[Example], limit: int | None, seed: int) -> Sequenc
         return examples
 
     def rank(position: int) -> bytes:
-        return hashlib.sha256(ascii((seed, examples[position].id.partition("/")[2])).encode()).digest()
+        return hashlib.sha256(ascii((seed, "/".join(examples[position].item[1:]))).encode()).digest()
 
     return [examples[position] for position in sorted(sorted(range(len(examples)), key=rank)[:limit])]
 

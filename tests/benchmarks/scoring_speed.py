@@ -36,9 +36,8 @@ def new_process(*arguments):
 
 def warm_item_ms(answer_files, reading):
     """The 99th percentile of `lb.score`, evidence included."""
-    from lawbench_core.suites.lawbench.prompts import question_in_prompt
-
     import lawbench_core as lb
+    from lawbench_core.suites.lawbench.stored_prompts import question_in_prompt
 
     times = []
     for task, path in answer_files.items():

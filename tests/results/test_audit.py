@@ -39,6 +39,7 @@ def test_the_audit_finds_the_known_floors_ceilings_and_faults(mirror):
             ("chat_template", "2-1", "qwen-7b-chat-hf"): 500,
         }.items()
     )
+    assert counts["out_of_line", "2-5", "fuzi-mingcha-7b-hf"] == 1 and counts["nobody_gets", "2-4", ""] > 10
     leaks = [
         item for fault in audit["faults"] if fault["kind"] == "in_worked_example" for item in fault["items"]
     ]

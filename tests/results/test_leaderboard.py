@@ -21,11 +21,11 @@ def with_items(*paths, reading=None):
     return batch.score_files(discover(paths).files, reading, scorer=batch.score_with_items)
 
 
-@pytest.mark.parametrize(("split", "best"), [("zero_shot", 0.5235), ("one_shot", 0.5385)])
-def test_with_nothing_downloaded_the_five_best_are_shown(split, best):
+@pytest.mark.parametrize(("split", "count", "best"), [("zero_shot", 51, 0.5235), ("one_shot", 5, 0.5385)])
+def test_with_nothing_downloaded_the_bundled_models_are_shown(split, count, best):
     done = command("leaderboard", "--split", split, "--json")
     document = json.loads(done.stdout)
-    assert (done.returncode, len(document["rows"]), document["rows"][0]["model"]) == (0, 5, "GPT4")
+    assert (done.returncode, len(document["rows"]), document["rows"][0]["model"]) == (0, count, "GPT4")
     assert round(document["rows"][0]["overall"], 4) == best
     assert "arXiv:2309.16289" in " ".join(document["notes"])
 
@@ -36,30 +36,35 @@ def test_the_bundled_figures_are_the_published_ones(mirror, split):
     download.fetch(files.results_file(split))
     board = Board.empty(SUITE, split).with_results(batch.Outcome())
     assert [row.rank for row in board.rows] == list(range(1, 52)) and not board.lacks_published
-    for ours, theirs in zip(bundled.rows, board.rows[:5], strict=True):
-        assert ours.model == theirs.model
-        assert all(ours.cells[t].score == pytest.approx(theirs.cells[t].score, abs=1e-6) for t in ALL_TASKS)
+    published = {own.model: own.scores for own in board.rules.published(split)}
+    assert [row.model for row in bundled.rows[:5]] == [row.model for row in board.rows[:5]]
+    assert all(row.scores == pytest.approx(published[row.model], abs=1e-6) for row in bundled.rows)
 
 
 def gpt4_on(reading, tasks):
-    download.fetch(files.results_file("zero_shot"))
-    wanted = [f for f in entrants.published(SUITE, "zero_shot") if f.model == "GPT4" and f.task in tasks]
+    download.fetch(files.results_file("one_shot"))
+    wanted = [f for f in entrants.published(SUITE, "one_shot") if f.model == "GPT4" and f.task in tasks]
     outcome = batch.score_files(wanted, reading, scorer=batch.score_with_items)
-    return Board.empty(SUITE, "zero_shot", reading).with_results(outcome)
+    return Board.empty(SUITE, "one_shot", reading).with_results(outcome)
 
 
 def test_a_published_row_gets_intervals(mirror):
     board = gpt4_on("official", ["1-2", "2-6"])
     cells = board.rows[0].cells
-    assert cells["1-2"].interval == pytest.approx((0.508, 0.596), abs=0.005)
-    assert (cells["2-6"].abstention_rate, cells["overall"].interval, len(board.rows)) == (0.004, None, 51)
+    assert cells["1-2"].interval == pytest.approx((0.504, 0.592), abs=0.005)
+    assert (cells["overall"].interval, len(board.rows)) == (None, 51) and cells[
+        "2-6"
+    ].abstention_rate is not None
+    tabled = Board.empty(SUITE).with_results(batch.Outcome()).rows[0].cells
+    assert tabled["1-2"].interval == pytest.approx((0.508, 0.596), abs=0.005)
+    assert tabled["2-6"].abstention_rate == 0.004
 
 
 def test_a_corrected_row_is_set_against_the_official_scores_of_the_same_tasks(mirror):
     (row,) = gpt4_on("corrected", ["1-2", "3-3"]).rows
     assert (row.twin.reading, row.twin.rank, list(row.twin.scores)) == ("official", None, ["1-2", "3-3"])
     assert (
-        row.twin.overall == pytest.approx((0.552 + 0.4199) / 2, abs=1e-4) and row.overall > row.twin.overall
+        row.twin.overall == pytest.approx((0.548 + 0.4199) / 2, abs=1e-4) and row.overall > row.twin.overall
     )
 
 

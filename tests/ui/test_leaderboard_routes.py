@@ -185,10 +185,10 @@ def send(client, tasks, kind="good"):
 
 def test_an_upload_stays_with_its_browser_grows_and_is_ranked_on_its_tasks(client):
     tasks = [task.id for task in catalog.get_suite("lawbench").tasks]
-    assert "ranks 2 of 3 on its 18 task(s)" in send(client, tasks[:18], "flawed")
+    assert "ranks 2 of 3 on its 18 of 20 tasks" in send(client, tasks[:18], "flawed")
     restarted = Client()
     restarted.cookies.update(client.cookies)
-    assert "ranks 2 of 3 on its 18 task(s)" in settled(restarted, "/leaderboard?split=starter").text
+    assert "ranks 2 of 3 on its 18 of 20 tasks" in settled(restarted, "/leaderboard?split=starter").text
     assert "result-1" in settled(restarted, "/leaderboard/upload").text
     page = send(restarted, tasks[18:])
     assert page.count("/leaderboard/items?") == 20 and re.search(r"ranks 2 of 3\s", page)
@@ -205,7 +205,7 @@ def test_the_organiser_publishes_a_copy_and_is_asked_before_removing_it(client, 
     organiser.submit(f"/{add}")
     send(client, ["1-2"], "flawed")
     table = Client().get("/leaderboard/export?split=starter").text
-    assert re.search(r",mine,self-reported; ranks 1 of 3 on its 1 task\(s\),100.0,", table)
+    assert re.search(r",mine,self-reported; ranks 1 of 3 on its 1 of 20 tasks,100.0,", table)
     page = organiser.get("/organiser/results").text
     remove = re.search(r'action="../(organiser/results/remove[^"]+)" data-confirm="Remove mine', page)[1]
     organiser.submit(f"/{html.unescape(remove)}")

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lawbench_core import catalog
+from lawbench_core.leaderboard import rows
+from lawbench_core.leaderboard.audit import outliers
 from lawbench_core.leaderboard.rules import rules_of
 from lawbench_core.schema import Example, Message
 from lawbench_core.wording import message
@@ -16,6 +18,7 @@ class Fault:
     count: int
     items: tuple[str, ...] = ()  # ids
     other: str = ""  # the other task, or the model
+    scores: tuple[float, ...] = ()
 
     @classmethod
     def of(cls, kind: str, task_id: str, examples: Sequence[Example], other: str = "") -> "Fault":
@@ -23,7 +26,12 @@ class Fault:
 
     @property
     def message(self) -> Message:
-        return message(f"audit.fault.{self.kind}", count=self.count, other=self.other)
+        return message(
+            f"audit.fault.{self.kind}",
+            count=self.count,
+            other=self.other,
+            points=[100 * s for s in self.scores],
+        )
 
 
 def find_faults(task_id: str, split: str) -> list[Fault]:
@@ -35,8 +43,15 @@ def find_faults(task_id: str, split: str) -> list[Fault]:
         "duplicate": [example for example in examples if first[example.question] is not example],
         "empty_gold": [example for example in examples if not example.gold.strip()],
         "no_full_marks": [example for example in examples if suite.ceiling(example)],
+        "nobody_gets": outliers.nobody_gets(examples),
     }
     faults = [Fault.of(kind, task_id, members) for kind, members in found.items() if members]
+    published = {row.model: row.scores for row in rows.of_table(suite, split, suite.default_reading)}
+    if split == suite.default_split:
+        lines = outliers.out_of_line(task_id, published)
+        faults += [
+            Fault("out_of_line", task_id, 1, other=model, scores=(own, line)) for model, own, line in lines
+        ]
     return [*faults, *rules_of(suite.id).faults(catalog.get_task(task_id), split)]
 
 

@@ -3,10 +3,12 @@
 Readers are imported on first use, so that listing tasks costs nothing.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 
 from lawbench_core import content as content
 from lawbench_core.data.sources import PublicFile
+from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Difference, Example, Grounds, Message, Progress, Score, Signature, Task
 from lawbench_core.suite import Suite
 from lawbench_core.suites.lawbench import files, golds, grounds, stored_prompts
@@ -43,7 +45,8 @@ class LawBench(Suite):
     tasks = TASKS
     readings = {"official": _official, "corrected": _corrected, "strict": _strict}
     lenient_reading = "corrected"
-    splits = dict.fromkeys(files.SPLITS, files.DATA_VERSION)
+    splits = dict.fromkeys((*files.SPLITS, files.MINI), files.DATA_VERSION)
+    subsets = {files.MINI: json.loads((ASSETS / "lawbench" / "mini.json").read_bytes())}
     usual_models = files.DEFAULT_MODELS
     split_patterns = {"zero_shot": "(?:zero|0)[-_ ]?shot", "one_shot": "(?:one|1)[-_ ]?shot"}
     sources = ("lawbench",)
@@ -123,7 +126,7 @@ class LawBench(Suite):
 
     def shortfall(self, signature: Signature) -> Message | None:
         # Packs never use the tables of 2-1, so only a public split can lack them.
-        lacks = signature.split in files.SPLITS and "tables:none" in signature.depends_on
+        lacks = signature.split in self.splits and "tables:none" in signature.depends_on
         return message("lawbench.mark.no_tables") if lacks else None
 
 

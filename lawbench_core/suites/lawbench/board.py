@@ -47,13 +47,13 @@ class Rules(BoardRules):
 
     def footnotes(self, board: Board) -> Iterator[Message]:
         published = [row.twin or row for row in board.rows if row.kind == "published"]
-        if published and board.lacks_published:
+        if published and board.lacks_published and not board.is_tabled:
             yield message("lawbench.board.best_five")
-        if published:
+        if published and board.split in files.SPLITS:
             yield message("lawbench.board.source")
-        if published and not board.tasks:
+        if published and not board.tasks and len(board.rows[0].counted) == len(self.suite.tasks):
             yield message("lawbench.board.mean")
-        if any(row.cells[OVERALL].interval for row in published) and any(map(board.counts, ("2-9", "2-10"))):
+        if any(row.cells[OVERALL].interval and row.cells.keys() & {"2-9", "2-10"} for row in published):
             yield message("lawbench.board.unseen")
 
     def trivial_answers(self, task: Task, examples: Sequence[Example]) -> Iterator[tuple[str, str | None]]:
@@ -73,7 +73,7 @@ class Rules(BoardRules):
             given_away = [e for e in catalog.load(task.id, "one_shot") if e.question.strip() in e.instruction]
             if given_away:
                 yield Fault.of("in_worked_example", task.id, given_away)
-        if task.id in ("2-1", "2-2"):
+        if task.id in ("2-1", "2-2") and split in files.SPLITS:
             yield from _faults_of_answer_files(task.id, split)
 
 

@@ -11,13 +11,14 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, ItemId, Progress, Task
 
 SPLITS = ("zero_shot", "one_shot")
+MINI = "mini"  # ten items of each task of the first
 ITEMS = 500  # in every task of both splits
 DATA_VERSION = "e30981b"
 DEFAULT_MODELS = ("GPT4", "qwen-7b-chat-hf", "chatlaw-13b-hf")
 
 
 def data_file(task_id: str, split: str) -> PublicFile:
-    return public_files("lawbench")[f"data/{split}/{task_id}.json"]
+    return public_files("lawbench")[f"data/{SPLITS[0] if split == MINI else split}/{task_id}.json"]
 
 
 def results_file(split: str) -> PublicFile:
@@ -47,6 +48,7 @@ def answer_files(model: str, split: str) -> dict[str, PublicFile]:
 
 @cache
 def published_answers(split: str) -> dict[str, dict[str, PublicFile]]:
+    split = SPLITS[0] if split == MINI else split
     models = sorted(published_models(split), key=lambda model: (*DEFAULT_MODELS, model).index(model))
     return {model: answer_files(model, split) for model in models}
 
@@ -69,6 +71,7 @@ def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Ex
 
 def usual_files(splits: Sequence[str] = (), models: Sequence[str] = ()) -> list[PublicFile]:
     """The data, tables and results, with the answers of some models: by default zero-shot, of three."""
+    splits = [SPLITS[0] if split == MINI else split for split in splits]
     chosen = splits or SPLITS
     data = [
         file

@@ -41,7 +41,7 @@ class Sentence:
         if not source:
             raise InputError("grading.no_source")
         # A pack scores the same everywhere, so it never depends on a download.
-        in_pack = example.split not in (*files.SPLITS, "", "unknown")
+        in_pack = example.split not in (*files.SPLITS, files.MINI, "", "unknown")
         return cls(source, _WITHOUT_TABLES if in_pack else _table_costs())
 
     @property
