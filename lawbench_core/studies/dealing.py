@@ -36,7 +36,8 @@ def hand(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]
 def _neediest(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]:
     definition = study.definition
     if not definition.shares_items:
-        return [item.number for item in study.counted_items]
+        # A dropped item keeps its place and is passed over, so that items have one number for everyone.
+        return [item.number for item in study.items if item.role == "main"]
     quota = definition.people_per_item
     wanting = [item for item in study.counted_items if not quota or takers.get(item.number, 0) < quota]
     # A case with many items needs many different people, so it must not be left for the last ones.

@@ -113,6 +113,14 @@ def _sample_rows(suite: Suite, language: Language) -> list[tuple[Task, list[str]
     ]
 
 
+def checked_gold(example: Example) -> str:
+    """An item's gold as a teacher typed it, spelt as its task's reader wants it."""
+    task = catalog.get_task(example.task)
+    if task.shape == "option":
+        return _with_options(example, task, {}).gold
+    return _with_checked_gold(example, task).gold
+
+
 def whole(cell: str) -> str:
     """An id without the point that some programs add to every number."""
     return re.sub(r"^(\d+)\.0+$", r"\1", cell)
