@@ -218,6 +218,7 @@ async def stream(
     endpoint: Endpoint,
     prompt: str,
     *,
+    system: str = "",
     max_tokens: int | None = None,
     deadline: float = DEADLINE,
     warn: Warn = lambda text: None,
@@ -232,7 +233,7 @@ async def stream(
         while True:
             shown = False
             try:
-                async with aclosing(client.stream(prompt)) as replies:
+                async with aclosing(client.stream(prompt, system=system)) as replies:
                     async for reply in replies:
                         yield _watchable(reply)
                         shown = True

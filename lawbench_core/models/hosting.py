@@ -84,14 +84,15 @@ def grant(caller: Caller, *, exposed: bool) -> Endpoint:
 
 
 async def generate(
-    caller: Caller, prompt: str, *, exposed: bool, warn: client.Warn = lambda text: None
+    caller: Caller, prompt: str, *, exposed: bool, system: str = "", warn: client.Warn = lambda text: None
 ) -> AsyncGenerator[Reply, None]:
     """Stream an answer for a visitor, as `client.stream` does. Every failure is a LawBenchError."""
     allowance = Allowance(caller.visitor, caller.address)
     endpoint = await asyncio.to_thread(grant, caller, exposed=exposed)
     max_tokens = None if caller.brings_own else HOST_MAX_TOKENS
     try:
-        async with aclosing(client.stream(endpoint, prompt, max_tokens=max_tokens, warn=warn)) as replies:
+        stream = client.stream(endpoint, prompt, system=system, max_tokens=max_tokens, warn=warn)
+        async with aclosing(stream) as replies:
             async for reply in replies:
                 yield reply
     except ModelError as error:
