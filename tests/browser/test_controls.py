@@ -92,7 +92,7 @@ def test_ordinary_spellings_are_put_right(page, task, fields, text):
 def test_the_list_of_charges_is_searched_and_typing_releases_it(page):
     show(page, catalog.load("3-3", "starter")[0])
     page.get_by_role("searchbox").fill("合同诈骗罪")
-    assert page.locator(".chip:visible").all_inner_texts() == ["合同诈骗"]
+    assert page.locator(".chip:visible").all_inner_texts() == ["合同诈骗\ncontract fraud"]
     page.locator(".chip:visible").click()
     assert page.input_value("#answer") == "[罪名]合同诈骗<eoa>"
     page.fill("#answer", "盗窃")

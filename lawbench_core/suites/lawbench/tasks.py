@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lawbench_core.content import split_options
 from lawbench_core.resources import ASSETS
-from lawbench_core.schema import MEAN, Example, Pooling, Score, Shape, Task
+from lawbench_core.schema import MEAN, Bilingual, Example, Pooling, Score, Shape, Task
 from lawbench_core.wording import message, say
 
 LEVELS = {"1": "memorization", "2": "understanding", "3": "applying"}
@@ -102,9 +102,15 @@ def case_text(example: Example) -> str:
     return example.question.removeprefix("句子:")
 
 
+_ENGLISH = json.loads((ASSETS / "lawbench" / "labels_english.json").read_bytes())  # model-written
+_MISSPELT = {"婚后分局": say("ui.control.misspelt", "zh", label="婚后分居")}
+
 # The controls' words for labels that are misspelt, or that a reader of English needs.
 GLOSSES = {
-    "婚后分局": message("ui.control.misspelt", label="婚后分居"),
+    **{
+        label: message("ui.control.gloss", words=Bilingual(_MISSPELT.get(label, ""), english))
+        for label, english in _ENGLISH.items()
+    },
     "犯罪嫌疑人": message("lawbench.entity.suspect"),
     "受害人": message("lawbench.entity.victim"),
     "被盗货币": message("lawbench.entity.money"),
