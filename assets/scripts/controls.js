@@ -81,7 +81,7 @@
     const box = boxWithId(control.dataset.box);
     writing = true;
     box.value = text;
-    box.dispatchEvent(new Event("input", { bubbles: true }));
+    box.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: { control } }));
     writing = false;
   }
 
@@ -91,11 +91,19 @@
     write(control, values.length ? control.dataset.format.replace("{}", () => joined) : "");
   }
 
+  // The exact name comes first, then those that start with it. The markup keeps its order, which drafts rely on.
   function filter(control, search) {
-    const wanted = search.value.trim().replace(/(.)罪$/, "$1");
+    const wanted = search.value.trim().toLowerCase().replace(/(.)罪$/, "$1");
     const chips = all(control, ".chip");
-    for (const chip of chips) chip.hidden = !chip.textContent.includes(wanted) && !chip.firstChild.checked;
-    control.querySelector("[data-no-match]").hidden = chips.some((chip) => chip.textContent.includes(wanted));
+    const matches = (chip) => chip.textContent.toLowerCase().includes(wanted);
+    for (const chip of chips) {
+      const names = [chip.firstChild.value, chip.querySelector("small")?.textContent ?? ""].map((name) => name.toLowerCase());
+      const rank = names.includes(wanted) ? -3 : names.some((name) => name.startsWith(wanted)) ? -2 : -Number(matches(chip));
+      chip.hidden = !matches(chip) && !chip.firstChild.checked;
+      chip.style.order = wanted ? rank : "";
+    }
+    control.querySelector("[data-no-match]").hidden = chips.some(matches);
+    control.querySelector(".chips").scrollTop = 0;
   }
 
   function grow(list) {
@@ -106,11 +114,37 @@
     next.querySelector("[data-position]").textContent = list.children.length;
   }
 
+  const controlsOf = (id) => all(document, "[data-control]").filter((control) => control.dataset.box === id);
+  const inputsOf = (id) => controlsOf(id).flatMap((control) => all(control, "input:not([data-filter]), select, textarea"));
+  const isTick = (input) => input.matches("[type=radio], [type=checkbox]");
+
   // Once the text has been changed by other means, the control no longer says what the answer is.
   function release(id) {
-    for (const control of all(document, "[data-control]").filter((found) => found.dataset.box === id)) {
-      for (const input of all(control, "input:checked")) input.checked = false;
+    for (const input of inputsOf(id).filter(isTick)) input.checked = false;
+  }
+
+  // What the controls of a box hold, as JSON data for `restore`.
+  function state(id) {
+    const inputs = inputsOf(id);
+    return {
+      ticks: inputs.filter((input) => input.checked).map((input) => input.value),
+      fields: inputs.filter((input) => !isTick(input)).map((input) => input.value),
+    };
+  }
+
+  // It leaves the box alone. Without a state, it empties the controls.
+  function restore(id, { ticks = [], fields = [] } = {}) {
+    for (const input of inputsOf(id).filter(isTick)) input.checked = ticks.includes(input.value);
+    for (let n = 0, input; (input = inputsOf(id).filter((found) => !isTick(found))[n]); n++) {
+      input.value = fields[n] ?? "";
+      if (input.closest("[data-grows]")) grow(input.closest("[data-grows]"));
     }
+  }
+
+  // For what was entered before this script had loaded.
+  function catchUp(id) {
+    const { ticks, fields } = state(id);
+    if (ticks.length || fields.some(Boolean)) controlsOf(id).forEach(update);
   }
 
   document.addEventListener("input", ({ target }) => {
@@ -133,5 +167,5 @@
     if (event.key === "Enter" && event.target.matches("[data-control] input")) event.preventDefault();
   });
 
-  window.answerControls = { release };
+  window.answerControls = { state, restore, catchUp };
 })();

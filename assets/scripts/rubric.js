@@ -1,23 +1,23 @@
-// Rubric tasks: have the server score a visitor's ticks.
+// Rubric tasks: have the server score a visitor's ticks. The form then tells its value by the event "marked".
 (() => {
   "use strict";
 
   const root = new URL("../../", document.currentScript.src);
   const parsed = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content;
-  let ticked = null; // the visitor's latest marks, with the item and the answer that they are for
+  let latest = 0;
 
   async function scoreMarks(form) {
     if (!form.reportValidity()) return;
     const { rubricMarks: id, answer, judged, language, failed } = form.dataset;
-    const sent = (ticked = { id, answer, judged: JSON.parse(judged), fields: Object.fromEntries(new FormData(form)) });
-    const body = JSON.stringify(sent);
+    const body = JSON.stringify({ id, answer, judged: JSON.parse(judged), fields: Object.fromEntries(new FormData(form)) });
+    const turn = ++latest;
     const alert = form.querySelector(".rubric-totals [role=alert]");
     let problem = failed;
     try {
       const headers = { "Content-Type": "application/json" };
       const response = await fetch(new URL(`rubric/marks?lang=${language}`, root), { method: "POST", headers, body });
       const text = await response.text();
-      if (ticked !== sent || form.dataset.rubricMarks !== id || form.dataset.answer !== answer) return; // out of date
+      if (turn !== latest) return; // out of date
       problem = response.ok ? "" : JSON.parse(text).error;
       for (const part of response.ok ? parsed(text).querySelectorAll("[data-rubric-part]") : []) {
         // The scores grow above the sheet, which must not move under the finger.
@@ -26,6 +26,8 @@
         form.querySelector(`[data-rubric-part=${part.dataset.rubricPart}]`).replaceWith(part);
         scrollBy({ top: sheet.getBoundingClientRect().top - before, behavior: "instant" });
       }
+      const value = response.ok && parsed(text).querySelector("data").value;
+      if (value) form.dispatchEvent(new CustomEvent("marked", { bubbles: true, detail: { value: Number(value) } }));
     } catch {
       // The message for no reply stands.
     }
@@ -33,17 +35,6 @@
     alert.hidden = !problem;
   }
 
-  // The judge's verdicts fill the sheet in. A visitor who marked the same answer first keeps their own marks.
-  function restoreTicks(form) {
-    if (form.dataset.rubricMarks !== ticked?.id || form.dataset.answer !== ticked.answer) return;
-    for (const input of form.querySelectorAll(".rubric-sheet input")) {
-      if (input.type === "checkbox") input.checked = input.name in ticked.fields;
-      else input.value = ticked.fields[input.name] ?? "";
-    }
-    scoreMarks(form);
-  }
-
-  new MutationObserver(([change]) => restoreTicks(change.target)).observe(document, { subtree: true, attributeFilter: ["data-judged"] });
   document.addEventListener("change", ({ target }) => target.form?.dataset.rubricMarks && scoreMarks(target.form));
   document.addEventListener("submit", (event) => {
     if (!event.target.dataset.rubricMarks) return;

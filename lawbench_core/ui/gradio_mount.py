@@ -7,15 +7,18 @@ from importlib.util import find_spec
 import gradio as gr
 from fastapi import FastAPI
 from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.routing import Mount
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import settings
 from lawbench_core.ui import api
+from lawbench_core.ui.language import language_of
 from lawbench_core.ui.listening import is_local
 from lawbench_core.ui.middleware import StaticMemory, capture
 from lawbench_core.ui.playground import layout, views
+from lawbench_core.ui.playground.event_input import link_input
 from lawbench_core.ui.problems import problem
 from lawbench_core.ui.shell import render, route_path
 
@@ -70,21 +73,19 @@ class _Gate:
         page = await capture(
             self.app, {**scope, "method": "GET", "headers": plain, "query_string": b""}, receive
         )
-        context = views.page_context(exposed=not is_local(request))
-        head = _head(bytes(page.body).decode())
-        response = render(
-            request, "playground/page.html", status_code=200, headers=None, gradio_head=head, **context
-        )
+        asked = link_input(request.query_params, language_of(request))
+        context = await run_in_threadpool(views.page_context, asked, exposed=not is_local(request))
+        context |= _starters(bytes(page.body).decode())
+        response = render(request, "playground/page.html", status_code=200, headers=None, **context)
         await response(scope, receive, send)
 
 
-def _head(page: str) -> Markup:
-    """What starts Gradio, taken from its own page. In a layer, its reset yields to our styles.
+def _starters(page: str) -> dict[str, object]:
+    """What starts Gradio, taken from its own page: its settings, and the script to load after the question.
 
     Its frame resizer is left out: it would stop a Space from scrolling, on our other pages too.
     """
     head = page.partition("</head>")[0]
-    scripts = re.findall(r'<script(?:>window\.gradio_| type="module").*?</script>', head, re.DOTALL)
-    sheets = re.findall(r'<link rel="stylesheet"[^>]* href="([^"]+)"', head)
-    imports = "".join(f'@import url("{sheet}") layer(gradio);' for sheet in sheets)
-    return Markup(f"<style>{imports}</style>" + "".join(scripts))
+    inline = re.findall(r"<script>window\.gradio_.*?</script>", head, re.DOTALL)
+    (module,) = re.findall(r'<script type="module"[^>]* src="([^"]+)"', head)
+    return {"gradio_settings": Markup("".join(inline)), "gradio_script": module}

@@ -51,6 +51,10 @@ def content_notice(example: Example) -> Message | None:
     return message("ui.question.criminal") if content.is_criminal(example) else None
 
 
+def is_blurred(example: Example) -> bool:
+    return content.is_sensitive(example)
+
+
 def replaced_statutes(example: Example) -> tuple[str, ...]:
     return content.replaced_statutes(example)
 

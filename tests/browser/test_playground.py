@@ -46,7 +46,7 @@ def test_the_score_holds_no_text_until_it_holds_the_score(app, page, task):
     expect(page.locator("#question")).to_have_text(example.question)
     page.fill(BOX, example.samples["good"])
     held = []
-    page.route("**/gradio_api/run/predict*", lambda route: held.append(route))
+    page.route("**/gradio_api/run/playground_submit", lambda route: held.append(route))
     page.click("#submit")
     page.wait_for_timeout(400)  # Gradio's timer is ticking by now
     assert page.text_content("#score") == ""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from typing import Any
 
 import gradio as gr
 from starlette.requests import Request
@@ -11,39 +12,27 @@ from starlette.requests import Request
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.hosting import Caller
 from lawbench_core.schema import Example, Message
-from lawbench_core.ui import questions
 from lawbench_core.ui.listening import is_local
-from lawbench_core.ui.playground import generating, navigation, scorecards, views
+from lawbench_core.ui.playground import generating, navigation, scorecards, tutoring, views
 from lawbench_core.ui.playground.event_input import EventInput, parse_input
+from lawbench_core.ui.playground.generating import Drafts
 from lawbench_core.ui.shell import encodable, fragment
-from lawbench_core.wording import message, say
+from lawbench_core.wording import message
 
-BUTTONS = ("submit", "generate", "stop", "reveal", "settings")
-
-
-def label_buttons(sent: str) -> list[str]:
-    language = _or_default(sent).lang
-    return [say(f"playground.button.{name}", language) for name in BUTTONS]
+Steps = AsyncGenerator[dict[str, Any], None]
 
 
-def open_item(sent: str) -> tuple[str, str, str, dict[str, object], str, str, str, str]:
-    """The heading, the notice on data, the question and the answer box; then the four parts to clear."""
+def open_item(sent: str, request: gr.Request) -> str:
+    """The heading, the notice on data and the question."""
     asked = _or_default(sent)
-    place = navigation.locate(asked)
-    example = place.example
-    if example:
-        scorecards.warm_up(example)
-    box = gr.update(
-        value=encodable(questions.first_answer(example)) if example else "",
-        label=say(questions.box_label(place.task), asked.lang),
-        lines=questions.box_rows(place.task),
-    )
-    heading, notice = views.heading(place, asked.lang), views.data_notice(place.awaited, asked.lang)
-    return str(heading), str(notice), str(views.question(place, asked.lang)), box, "", "", "", ""
+    return "".join(views.parts(navigation.locate(asked), asked.lang, exposed=_caller(asked, request)[1]))
 
 
-def check_on_data(sent: str) -> str:
-    return _guarded(sent, lambda asked: views.data_notice(navigation.check_on(asked), asked.lang))
+def check_on_data(sent: str, request: gr.Request) -> str:
+    def show(asked: EventInput) -> str:
+        return views.data_notice(navigation.check_on(asked), asked.lang, exposed=_caller(asked, request)[1])
+
+    return _guarded(sent, show)
 
 
 def search(sent: str) -> str:
@@ -55,20 +44,31 @@ def search(sent: str) -> str:
 
 
 def submit(sent: str, answer: str | None, request: gr.Request) -> str:
+    """The feedback; or, without the gold, what the visitor has to settle first."""
+
     def show(asked: EventInput) -> str:
         example, text = navigation.open_example(asked.id), answer or ""
-        if asked.reading not in scorecards.paid_readings(example.task):
-            return views.feedback(example, text, scorecards.mark(example, text), asked.lang, own=True)
-        caller, exposed = _caller(asked, request)
-        marks = scorecards.mark_by_judge(example, text, asked.reading, caller, exposed=exposed)
-        return views.feedback(example, text, marks, asked.lang, own=False)
+        if text.strip() and asked.reading in scorecards.paid_readings(example.task):
+            caller, exposed = _caller(asked, request)
+            marks = scorecards.mark_by_judge(example, text, asked.reading, caller, exposed=exposed)
+        else:
+            marks = scorecards.mark(example, text)
+        if not asked.by_model and scorecards.is_unsettled(text, marks):
+            return fragment("playground/unsettled.html", asked.lang, candidates=marks.candidates)
+        return views.feedback(example, text, marks, asked.lang)
 
     return _guarded(sent, show)
 
 
 def reveal(sent: str) -> str:
     return _guarded(
-        sent, lambda asked: views.feedback(navigation.open_example(asked.id), "", None, asked.lang, own=False)
+        sent, lambda asked: views.feedback(navigation.open_example(asked.id), "", None, asked.lang)
+    )
+
+
+def law(sent: str, answer: str | None) -> str:
+    return _guarded(
+        sent, lambda asked: views.law(navigation.open_example(asked.id), answer or "", asked.lang)
     )
 
 
@@ -76,30 +76,51 @@ def compare(sent: str) -> str:
     return _guarded(sent, lambda asked: views.peers(navigation.open_example(asked.id), asked.lang))
 
 
-async def generate(
-    sent: str, typed: str | None, request: gr.Request
-) -> AsyncGenerator[tuple[object, ...], None]:
-    """The answer box, the model's status and the score. A failure puts back what was typed."""
-    language, draft, overwritten = _or_default(sent).lang, None, False
+async def generate(sent: str, request: gr.Request) -> Steps:
+    def write(example: Example, asked: EventInput, caller: Caller, exposed: bool) -> Drafts:
+        return generating.drafts(example, caller, asked.turn, exposed=exposed)
+
+    async with aclosing(_steps(sent, request, "generation", write)) as steps:
+        async for step in steps:
+            yield step
+
+
+async def explain(sent: str, answer: str | None, request: gr.Request) -> Steps:
+    def write(example: Example, asked: EventInput, caller: Caller, exposed: bool) -> Drafts:
+        return tutoring.explanation(example, answer or "", asked.lang, caller, exposed=exposed)
+
+    async with aclosing(_steps(sent, request, "explanation", write)) as steps:
+        async for step in steps:
+            yield step
+
+
+async def translate(sent: str, request: gr.Request) -> Steps:
+    def write(example: Example, asked: EventInput, caller: Caller, exposed: bool) -> Drafts:
+        return tutoring.translation(example, asked.lang, caller, exposed=exposed)
+
+    async with aclosing(_steps(sent, request, "translation", write)) as steps:
+        async for step in steps:
+            yield step
+
+
+REPLIES: tuple[Callable[..., Any], ...] = (open_item, check_on_data, search, submit, reveal, law, compare)
+STREAMS: tuple[Callable[..., Any], ...] = (generate, explain, translate)
+
+
+async def _steps(
+    sent: str, request: gr.Request, kind: str, write: Callable[[Example, EventInput, Caller, bool], Drafts]
+) -> Steps:
+    """A model's text so far, with the markup of the template `kind`. The last step is finished or failed."""
+    language, draft = _or_default(sent).lang, None
     try:
         asked = parse_input(sent)
         example = await asyncio.to_thread(navigation.open_example, asked.id)
-        caller, exposed = _caller(asked, request)
-        async with aclosing(generating.drafts(example, caller, asked.turn, exposed=exposed)) as drafts:
+        async with aclosing(write(example, asked, *_caller(asked, request))) as drafts:
             async for draft in drafts:
-                overwritten = overwritten or bool(draft.answer) or draft.finished
-                box = encodable(draft.answer) if overwritten else gr.skip()
-                score = await asyncio.to_thread(_score_draft, example, draft, asked) if draft.finished else ""
-                yield box, str(views.generation(draft, language)), score
+                markup = str(views.writing(kind, draft, language))
+                yield {"markup": markup, "answer": encodable(draft.answer), "finished": draft.finished}
     except Exception as error:
-        box = encodable(typed or "") if overwritten else gr.skip()
-        yield box, str(views.generation(draft, language, _cause(error))), gr.skip()
-
-
-def _score_draft(example: Example, draft: generating.Draft, asked: EventInput) -> str:
-    return str(
-        views.feedback(example, draft.answer, scorecards.mark(example, draft.answer), asked.lang, own=False)
-    )
+        yield {"markup": str(views.writing(kind, draft, language, _cause(error))), "failed": True}
 
 
 def _caller(asked: EventInput, request: gr.Request) -> tuple[Caller, bool]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from lawbench_core import catalog
 from lawbench_core.errors import InputError
@@ -12,6 +13,9 @@ from lawbench_core.models import hosting
 from lawbench_core.schema import Example, Message
 from lawbench_core.ui.playground import scorecards
 from lawbench_core.wording import message
+
+if TYPE_CHECKING:
+    from lawbench_core.law.checking import Citation
 
 UPDATE_SECONDS = 0.1
 
@@ -23,22 +27,31 @@ class Draft:
     reasoning: str = ""
     notices: tuple[Message, ...] = ()
     finished: bool = False
+    citations: tuple["Citation", ...] = ()  # those of a finished explanation, checked
 
 
-async def drafts(
-    example: Example, caller: hosting.Caller, turn: int, *, exposed: bool
-) -> AsyncGenerator[Draft, None]:
-    """The answer so far. The last draft is finished; a failure is a LawBenchError."""
+Drafts = AsyncGenerator[Draft, None]
+
+
+async def drafts(example: Example, caller: hosting.Caller, turn: int, *, exposed: bool) -> Drafts:
     if not hosting.can_generate(caller):
         yield await asyncio.to_thread(_stored_draft, example, turn)
         return
+    prompt = await asyncio.to_thread(catalog.model_prompt, example)
+    async with aclosing(written("", prompt, caller, exposed=exposed)) as steps:
+        async for draft in steps:
+            yield draft
+
+
+async def written(system: str, prompt: str, caller: hosting.Caller, *, exposed: bool) -> Drafts:
+    """The text so far. The last draft is finished; a failure is a LawBenchError."""
     model = hosting.model_name(caller)
     writing = message("playground.generate.writing", model=model)
     yield Draft(writing)
-    prompt = await asyncio.to_thread(catalog.model_prompt, example)
     shown_at = 0.0
     changed: list[Message] = []
-    async with aclosing(hosting.generate(caller, prompt, exposed=exposed, warn=changed.append)) as replies:
+    stream = hosting.generate(caller, prompt, exposed=exposed, system=system, warn=changed.append)
+    async with aclosing(stream) as replies:
         async for reply in replies:
             if reply.finish:
                 source = await asyncio.to_thread(_credit, caller, model)

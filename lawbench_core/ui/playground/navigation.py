@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from lawbench_core import access, catalog
+from lawbench_core import access, catalog, content
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, ItemId, Message, Task
 from lawbench_core.ui.jobs import Job, Jobs
+from lawbench_core.ui.playground import standing
 from lawbench_core.ui.playground.event_input import EventInput
 from lawbench_core.wording import message
 
@@ -42,6 +43,7 @@ class Place:
     position: int
     notices: tuple[Message, ...]
     awaited: Awaited | None
+    difficulty: str = ""  # the band that the pager stays in
 
     @property
     def example(self) -> Example | None:
@@ -56,7 +58,9 @@ class Place:
         return "" if wanted == catalog.default_split(self.task.id) else wanted
 
     def link(self, steps: int = 0) -> str:
-        return link(self.task.id, self.split, (self.position + steps) % max(len(self.examples), 1))
+        among = _among(self.task, self.split, self.examples, self.difficulty) or [0]
+        at = among.index(self.position) if self.position in among else 0
+        return link(self.task.id, self.split, among[(at + steps) % len(among)], self.difficulty)
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,12 @@ class Hit:
     before: str
     found: str
     after: str
+    sensitive: bool = False  # then it has no text, which its item shows only when asked
 
 
-def link(task_id: str, split: str, item: int | str) -> str:
-    return "?" + urlencode({"task": task_id, "item": item, "split": split})
+def link(task_id: str, split: str, item: int | str, difficulty: str = "") -> str:
+    band = {"difficulty": difficulty} if difficulty else {}
+    return "?" + urlencode({"task": task_id, "item": item, "split": split, **band})
 
 
 def locate(asked: EventInput) -> Place:
@@ -79,16 +85,21 @@ def locate(asked: EventInput) -> Place:
     if not wanted.wait(DOWNLOAD_PATIENCE - wanted.age) and not wanted.total:
         wanted.wait(READ_PATIENCE - wanted.age)
     if examples := wanted.result:
-        position = _position(asked, examples)
+        band = asked.difficulty if asked.difficulty in standing.BANDS else ""
+        among = _among(task, split, examples, band)
+        position = _position(asked, examples, among or range(len(examples)))
         if position is None:
             item = excerpt(asked.id or asked.item)
             notices.append(message("playground.no_item", item=item, count=len(examples)))
-        return Place(task, split, examples, position or 0, tuple(notices), None)
+        return Place(
+            task, split, examples, position or 0, tuple(notices), None, band if position in among else ""
+        )
     awaited = Awaited(task, split, wanted, _wanted_link(asked, task, split))
     if split == packs.STARTER or packs.STARTER not in catalog.splits(task.id):
         return Place(task, split, (), 0, tuple(notices), awaited)
     examples = catalog.load(task.id, packs.STARTER)
-    return Place(task, packs.STARTER, examples, _position(asked, examples) or 0, tuple(notices), awaited)
+    position = _position(asked, examples, range(len(examples)))
+    return Place(task, packs.STARTER, examples, position or 0, tuple(notices), awaited)
 
 
 def check_on(asked: EventInput) -> Awaited:
@@ -112,7 +123,9 @@ def search(asked: EventInput) -> tuple[list[Hit], int]:
         if not all(word in text for word in words) or not access.is_open(example):
             continue
         count += 1
-        if count <= MAX_HITS:
+        if count <= MAX_HITS and content.is_sensitive(example):
+            hits.append(Hit(position, link(task.id, split, position), "", "", "", sensitive=True))
+        elif count <= MAX_HITS:
             start, question = text.index(words[0]), example.question
             end = start + len(words[0])
             before = "…" * (start > _AROUND_HIT) + question[max(start - _AROUND_HIT, 0) : start]
@@ -150,11 +163,15 @@ def _task_and_split(asked: EventInput) -> tuple[Task, str, list[Message]]:
     return task, chosen, notices
 
 
-def _position(asked: EventInput, examples: Sequence[Example]) -> int | None:
+def _among(task: Task, split: str, examples: Sequence[Example], band: str) -> Sequence[int]:
+    return standing.positions(task.id, split, band) if band else range(len(examples))
+
+
+def _position(asked: EventInput, examples: Sequence[Example], among: Sequence[int]) -> int | None:
     if asked.id:
         return next((n for n, example in enumerate(examples) if example.id == asked.id), None)
     if asked.item in {"", "random"}:
-        order = random.sample(range(len(examples)), len(examples)) if asked.item else range(len(examples))
+        order = random.sample(among, len(among)) if asked.item else among
         return next((n for n in order if access.is_open(examples[n])), 0)
     return int(asked.item) if asked.item.isdecimal() and int(asked.item) < len(examples) else None
 

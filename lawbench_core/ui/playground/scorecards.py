@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lawbench_core import access, catalog, scoring
 from lawbench_core.errors import LawBenchError
-from lawbench_core.schema import Difference, Example, Message, Score
+from lawbench_core.schema import Candidate, Difference, Example, Message, Score
 from lawbench_core.ui.evidence import points
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ class Marks:
     difference: Difference | None = None
     agreed: bool = False
     judge_failure: Message | None = None  # why the judge that was asked for did not run
+    judged: bool = False
+    candidates: tuple[Candidate, ...] = ()  # where a reading could not tell which answer was meant
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,15 @@ def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
     default, lenient = scores
     if points(default.value) == points(lenient.value):
         # A wrong answer that only the lenient reading can read is better explained by that reading.
-        return Marks(default if default.status == lenient.status else lenient, agreed=True)
-    if not explain:
-        return Marks(lenient, default)
-    return Marks(lenient, default, suite.difference(example, answer, default, lenient))
+        counted = default if default.status == lenient.status else lenient
+        return Marks(counted, agreed=True, candidates=lenient.candidates)
+    difference = suite.difference(example, answer, default, lenient) if explain else None
+    return Marks(lenient, default, difference, candidates=lenient.candidates)
+
+
+def is_unsettled(answer: str, marks: Marks) -> bool:
+    """Whether it is no attempt yet: it has rivals, or is empty where there is something to find."""
+    return bool(marks.candidates) or not (answer.strip() or marks.score.reward)
 
 
 def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller", *, exposed: bool) -> Marks:
@@ -59,9 +66,22 @@ def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller",
     access.require_open(example)
     try:
         with using_judge(visitor_judge(caller, exposed=exposed)):
-            return Marks(scoring.score_example(example, answer, reading))
+            score = scoring.score_example(example, answer, reading)
     except LawBenchError as error:
         return replace(mark(example, answer), judge_failure=error.message)
+    if score.status == "ungraded":  # its summary has the cause
+        return replace(mark(example, answer), judge_failure=score.summary)
+    return Marks(score, judged=True)
+
+
+def labels(example: Example, score: Score | None) -> list[str]:
+    """The gold's and the answer's, for a task that is answered with labels."""
+    task = catalog.get_task(example.task)
+    if task.shape not in ("label", "labels"):
+        return []
+    read = score.read if score else None
+    answered = [label for label in (read if isinstance(read, list) else [read]) if isinstance(label, str)]
+    return list(dict.fromkeys([*catalog.suite_of(task.id).gold_labels(example), *answered]))
 
 
 def sheet(example: Example, answer: str, score: Score) -> object:

@@ -1,5 +1,8 @@
 """The parts of the page, as markup."""
 
+from typing import NamedTuple
+from urllib.parse import urlencode
+
 from markupsafe import Markup
 
 from lawbench_core import catalog, settings
@@ -8,18 +11,33 @@ from lawbench_core.errors import LawBenchError
 from lawbench_core.models import hosting
 from lawbench_core.models.endpoint import host_endpoint
 from lawbench_core.schema import Example, Language, Message
-from lawbench_core.ui.playground import navigation, scorecards
+from lawbench_core.ui.playground import navigation, scorecards, standing, tutoring
+from lawbench_core.ui.playground.event_input import EventInput
 from lawbench_core.ui.playground.generating import Draft
 from lawbench_core.ui.shell import fragment
 
+BUTTONS = ("submit", "generate", "stop", "reveal", "settings")
 
-def page_context(*, exposed: bool) -> dict[str, object]:
-    """For what stands around Gradio's components: the tasks, the tally and the model settings."""
+
+class Parts(NamedTuple):
+    """What changes from item to item: the elements #heading, #data and #item."""
+
+    heading: Markup
+    data: Markup
+    item: Markup
+
+
+def page_context(asked: EventInput, *, exposed: bool) -> dict[str, object]:
+    """For the first HTML, which has the question."""
+    place = navigation.locate(asked)
     try:
         allowed, host_model = hosting.allowed_endpoints(exposed=exposed), host_endpoint() and settings.model()
     except LawBenchError:  # Generate names the faulty setting; the rest of the page does not need it
         allowed, host_model = (), None
     return {
+        "place": place,
+        "parts": parts(place, asked.lang, exposed=exposed),
+        "buttons": BUTTONS,
         "suites": [(suite, catalog.levels(suite.id)) for suite in catalog.suites()],
         "allowed": allowed,
         "providers": hosting.PROVIDERS,
@@ -27,48 +45,73 @@ def page_context(*, exposed: bool) -> dict[str, object]:
     }
 
 
-def heading(place: navigation.Place, language: Language) -> Markup:
+def parts(place: navigation.Place, language: Language, *, exposed: bool) -> Parts:
+    example = place.example
+    if example:
+        scorecards.warm_up(example)
+    english = tutoring.english(example) if example and language == "en" else ""
+    return Parts(
+        _heading(place, example, language),
+        Markup('<div id="data">{}</div>').format(data_notice(place.awaited, language, exposed=exposed)),
+        fragment("playground/question.html", language, place=place, example=example, english=english),
+    )
+
+
+def _heading(place: navigation.Place, example: Example | None, language: Language) -> Markup:
     names = [
         name for name in catalog.splits(place.task.id) if name == place.split or not packs.is_withheld(name)
     ]
     splits = {name: navigation.split_name(place.task, name) for name in names}
-    return fragment("playground/heading.html", language, place=place, example=place.example, splits=splits)
+    bands = standing.BANDS if place.difficulty or standing.is_rated(example) else ()
+    return fragment(
+        "playground/heading.html", language, place=place, example=example, splits=splits, bands=bands
+    )
 
 
-def data_notice(awaited: navigation.Awaited | None, language: Language) -> Markup:
+def data_notice(awaited: navigation.Awaited | None, language: Language, *, exposed: bool) -> Markup:
+    """Only someone at the server's own machine is told how to mend a failure."""
     if awaited is None:
         return Markup()
     name = navigation.split_name(awaited.task, awaited.split)
     stand_in = awaited.split != packs.STARTER and packs.STARTER in catalog.splits(awaited.task.id)
-    return fragment("playground/awaited.html", language, awaited=awaited, name=name, stand_in=stand_in)
+    return fragment(
+        "playground/awaited.html", language, awaited=awaited, name=name, stand_in=stand_in, exposed=exposed
+    )
 
 
-def question(place: navigation.Place, language: Language) -> Markup:
-    return fragment("playground/question.html", language, place=place, example=place.example)
-
-
-def feedback(
-    example: Example, answer: str, marks: scorecards.Marks | None, language: Language, *, own: bool
-) -> Markup:
-    """Without marks, only the gold. `own` says that the visitor wrote the answer, so it may be tallied."""
+def feedback(example: Example, answer: str, marks: scorecards.Marks | None, language: Language) -> Markup:
+    """Without marks, only the gold."""
+    score = marks.score if marks else None
     return fragment(
         "playground/feedback.html",
         language,
         example=example,
         marks=marks,
-        counts=own and marks is not None and bool(answer.strip() or marks.score.reward),
+        standing=standing.sentence(example, score),
+        labels=scorecards.labels(example, score) if language == "en" else [],
         ceiling=scorecards.ceiling(example),
         paid=scorecards.paid_readings(example.task) if marks else [],
-        sheet=scorecards.sheet(example, answer, marks.score) if marks else None,
+        sheet=scorecards.sheet(example, answer, score) if score else None,
     )
+
+
+def law(example: Example, answer: str, language: Language) -> Markup:
+    def link(path: str, **query: str | None) -> str:
+        return f".{path}?" + urlencode(
+            {name: value for name, value in query.items() if value} | {"lang": language}
+        )
+
+    lesson = tutoring.lesson(example, answer)
+    return fragment("playground/law.html", language, lesson=lesson, answer=answer, link=link)
 
 
 def peers(example: Example, language: Language) -> Markup:
     return fragment("playground/peers.html", language, example=example, peers=scorecards.peers(example))
 
 
-def generation(draft: Draft | None, language: Language, failure: Message | None = None) -> Markup:
-    return fragment("playground/generation.html", language, draft=draft, failure=failure)
+def writing(kind: str, draft: Draft | None, language: Language, failure: Message | None = None) -> Markup:
+    template = "generation" if kind == "generation" else "beside"
+    return fragment(f"playground/{template}.html", language, kind=kind, draft=draft, failure=failure)
 
 
 def problem(cause: Message, language: Language) -> Markup:

@@ -1,13 +1,13 @@
 // The visitor's running tally, kept in this browser alone.
-// Stored as {version, items: {<item id>: {value, official, models: {<name>: value}}}}; {} is an item seen but not counted.
-window.tally = (() => {
+// Stored as {version, items: {<item id>: {at, value, official, models: {<name>: value}}}}.
+// An item without a value was seen but not counted.
+(() => {
   "use strict";
 
+  const { $, on, onClick, records } = playground;
   const KEY = "lawbench.tally";
   const VERSION = 1;
   const MODELS_SHOWN = 3;
-  const section = document.getElementById("tally");
-  const table = section.querySelector("table");
   let items = {};
   let writable = true;
 
@@ -50,6 +50,7 @@ window.tally = (() => {
   }
 
   function drawRow(link, split, counted) {
+    const table = $("#tally table");
     const row = table.tBodies[0].insertRow();
     const name = add(row, "th", link.querySelector("[data-name]").textContent);
     name.scope = "row";
@@ -69,6 +70,7 @@ window.tally = (() => {
   }
 
   function draw() {
+    const table = $("#tally table");
     const byTask = grouped((split, task) => task);
     const byData = grouped((split, task) => `${split}/${task}`);
     table.tBodies[0].replaceChildren();
@@ -80,23 +82,25 @@ window.tally = (() => {
         if (task === link.dataset.task) drawRow(link, split, group);
       }
     }
-    section.hidden = !table.tBodies[0].rows.length;
+    $("#tally").hidden = !table.tBodies[0].rows.length;
   }
 
-  section.querySelector("[data-clear]").addEventListener("click", ({ currentTarget }) => {
-    if (confirm(currentTarget.dataset.clear)) change(() => (items = {}));
+  onClick({
+    "#tally [data-clear]"(button) {
+      if (!confirm(button.dataset.clear)) return;
+      change(() => (items = {}));
+      records.clear();
+      playground.open({ id: playground.place().id }, { push: false });
+    },
   });
+  // Only the attempt that first showed the gold counts, even if the item is later opened afresh.
+  on("seen", ({ id, at }) => change(() => (items[id] ??= { at })));
+  on("attempt", ({ id, at, value, official }) => change(() => items[id]?.at === at && Object.assign(items[id], { value, official })));
+  on("models", ({ id, rows }) => {
+    const values = rows.slice(0, MODELS_SHOWN).map(({ model, value }) => [model, Number(value)]);
+    if (values.length) change(() => items[id] && (items[id].models = Object.fromEntries(values)));
+  });
+  on("worded", draw);
   load();
   draw();
-
-  return {
-    // Feedback shows the gold, so only the first counts.
-    noteFeedback({ item, value, official }) {
-      change(() => (items[item] ??= value ? { value: Number(value), official: Number(official) } : {}));
-    },
-    noteModels(item, rows) {
-      const values = rows.slice(0, MODELS_SHOWN).map(({ model, value }) => [model, Number(value)]);
-      change(() => items[item] && (items[item].models = Object.fromEntries(values)));
-    },
-  };
 })();

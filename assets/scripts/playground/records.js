@@ -1,0 +1,82 @@
+// One record for each item, kept in this browser. The box, its controls and the feedback are drawn from it.
+//
+//   draft    {text, by, controls}: what the box holds; null for an untouched item
+//            `by` is "typed", "tapped", "model", or "edited" for a model's text that the visitor changed
+//   aside    drafts that something else replaced, the latest first
+//   score    {draft, sent, value, judged}: the draft last scored, the text sent for it, and a judge's markup
+//   marks    {text, fields}: the visitor's ticks on a sheet, and the text that they are for
+//   seen     whether the gold has been shown
+//   attempt  {text, at, byHand}: the visitor's own first answer, given before the gold was shown
+(() => {
+  "use strict";
+
+  const { attempt, emit, place } = playground;
+  const PREFIX = "lawbench.item.";
+  const VERSION = 1;
+  const MAX_ASIDE = 20;
+  const loaded = new Map();
+
+  const blank = () => ({ draft: null, aside: [], score: null, marks: null, seen: false, attempt: null });
+  const stored = (key) => attempt(() => JSON.parse(localStorage.getItem(key)));
+  const keys = () => attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) ?? [];
+
+  function read(id) {
+    const found = stored(PREFIX + id);
+    if (found?.version === VERSION) return { ...blank(), ...found };
+    const text = attempt(() => new Map(JSON.parse(sessionStorage["lawbench.drafts"])).get(id)); // as release 0.1 kept it
+    return { ...blank(), id, draft: text ? { text, by: "typed" } : null };
+  }
+
+  function of(id) {
+    if (!loaded.has(id)) loaded.set(id, read(id));
+    return loaded.get(id);
+  }
+
+  // When the storage is full, the record that was changed longest ago gives way.
+  function save(record) {
+    const key = PREFIX + record.id;
+    if (stored(key)?.version > VERSION) return; // a later release's is left as it is
+    const write = () => attempt(() => (localStorage[key] = JSON.stringify({ ...record, version: VERSION })));
+    if (write()) return;
+    const others = keys().filter((other) => other !== key).map((other) => [stored(other)?.changed ?? 0, other]);
+    for (const [, other] of others.sort((one, two) => one[0] - two[0]).slice(0, 50)) {
+      localStorage.removeItem(other);
+      if (write()) return;
+    }
+  }
+
+  function change(record, fields) {
+    save(Object.assign(record, fields, { changed: Date.now() }));
+    emit("changed", record);
+  }
+
+  // Another draft takes the box, and the one that was there is set aside. Of a model's, only the latest is kept.
+  function replace(record, draft, fields = {}) {
+    const old = record.draft?.text.trim() && record.draft.text !== record.start ? [record.draft] : [];
+    const all = [...old, ...record.aside].filter(({ text, by }) => text !== draft?.text || (draft.by === "model" && by !== "model"));
+    const isKept = (one, n) => n === all.findIndex((other) => (one.by === "model" ? other.by === "model" : other.by !== "model" && other.text === one.text));
+    change(record, { ...fields, draft, aside: all.filter(isKept).slice(0, MAX_ASIDE) });
+  }
+
+  // To be answered as if for the first time. What was typed is set aside.
+  function reset(record) {
+    replace(record, null, { score: null, marks: null, seen: false, attempt: null });
+  }
+
+  function clear() {
+    keys().forEach((key) => localStorage.removeItem(key));
+    attempt(() => sessionStorage.removeItem("lawbench.drafts"));
+    for (const record of loaded.values()) emit("changed", Object.assign(record, blank()));
+  }
+
+  addEventListener("storage", ({ key }) => {
+    const record = key?.startsWith(PREFIX) && loaded.get(key.slice(PREFIX.length));
+    if (record) emit("changed", Object.assign(record, read(record.id))); // by another tab
+  });
+
+  // `start` is what the box holds at first: nothing, or the sentence to proofread.
+  const current = () => (place().id ? Object.assign(of(place().id), { start: place().start }) : null);
+  const draftOf = (record) => record.draft ?? { text: record.start, by: "tapped" };
+
+  playground.records = { of, current, draftOf, change, replace, reset, clear };
+})();
