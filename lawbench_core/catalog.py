@@ -21,7 +21,7 @@ from lawbench_core.wording import message
 UNKNOWN = "unknown"  # the version of a pack that is not here
 
 # Named here, since a Space runs the app without installing it and so has no entry points.
-_BUILT_IN = ("lawbench", "citation", "rubric")
+_BUILT_IN = ("lawbench", "citation", "rubric", "exam")
 
 
 @cache

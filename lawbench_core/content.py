@@ -3,7 +3,7 @@
 import re
 
 from lawbench_core import catalog
-from lawbench_core.schema import Example
+from lawbench_core.schema import Example, Task
 
 _CRIMINAL = re.compile("被告人|犯罪嫌疑人|公诉机关|故意杀人|故意伤害|杀害|杀死|抢劫|绑架|贩毒|盗窃")
 _SEXUAL = re.compile("强奸|猥亵|奸淫|轮奸|性侵|卖淫|嫖娼|嫖宿|淫秽|强行.{0,12}性关系")
@@ -32,11 +32,16 @@ def replaced_statutes(example: Example) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_REPLACED.findall(f"{example.question}\n{example.gold}")))
 
 
+def is_lettered(task: Task) -> bool:
+    """Whether its questions hold options, of which an answer names one or several by letter."""
+    return task.shape == "option" or (task.shape == "labels" and task.options[:2] == ("A", "B"))
+
+
 def split_options(example: Example) -> tuple[str, dict[str, str]]:
     """A choice question's stem and options; no options if they do not follow the letters in order."""
     starts: dict[str, int] = {}
     position = 0
-    for letter in "ABCDE":
+    for letter in "ABCDEFGHIJ"[: max(5, len(catalog.get_task(example.task).options))]:
         found = re.compile(f"(?<![A-Za-z]){letter}[:：]").search(example.question, position)
         if not found:
             break

@@ -92,6 +92,7 @@ class Example:
     case: str = ""  # set where the data itself says which items rest on one case
     articles: tuple[str, ...] = ()  # citations of the law behind the gold, where a pack names them
     points: float = 1.0  # what full marks are worth in a class's total; above 0
+    part: int = 0  # from 1, its place among the sub-questions of its case, which are set together
 
     @property
     def prompt(self) -> str:

@@ -8,7 +8,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Bilingual, Document, Example, ItemId
 
 FORMAT = "lawbench-pack"
-VERSION = 2  # adds points. A pack without any is written as version 1, which every release opens.
+VERSION = 2  # adds points and parts. A pack with neither is written as version 1, which every release opens.
 MAX_POINTS = 1000
 NAME = r"\w[\w-]{0,63}"
 
@@ -24,7 +24,7 @@ def dump(pack: Pack) -> dict[str, Any]:
     items = [_dump_item(example) for example in pack.examples]
     return {
         "format": FORMAT,
-        "version": VERSION if any("points" in item for item in items) else 1,
+        "version": VERSION if any("points" in item or "part" in item for item in items) else 1,
         "name": pack.name,
         "provenance": pack.provenance,
         "items": items,
@@ -61,6 +61,7 @@ def _dump_item(example: Example) -> dict[str, Any]:
         "explanation": example.explanation and asdict(example.explanation),
         "samples": dict(example.samples),
         "points": example.points != 1 and example.points,
+        "part": example.part,
     }
     own_id = example.item.own or example.id
     required = {"id": own_id, "task": example.task, "question": example.question, "gold": example.gold}
@@ -84,6 +85,9 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
     points = item.get("points", 1)
     if type(points) not in (int, float) or not 0 < points <= MAX_POINTS:
         raise InputError("data.pack.bad_field", place=place, field="points")
+    part = item.get("part", 0)
+    if type(part) is not int or part < 0 or (part and not item.get("case")):
+        raise InputError("data.pack.bad_field", place=place, field="part")
     if explanation is not None:
         explanation = Bilingual(*(_text(explanation, form, f"{place}.explanation") for form in ("zh", "en")))
     return Example(
@@ -99,6 +103,7 @@ def _parse_item(item: Any, pack: str, place: str) -> Example:
         case=_text(item, "case", place, ""),
         articles=tuple(articles),
         points=float(points),
+        part=part,
     )
 
 

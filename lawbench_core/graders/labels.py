@@ -1,10 +1,10 @@
 """One choice, or a set of labels or articles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lawbench_core.graders.explaining import overlap_formula, overlap_parts, table
 from lawbench_core.metrics.sets import set_overlap
-from lawbench_core.schema import Row, Score, Table, Task
+from lawbench_core.schema import Mark, Row, Score, Table, Task
 from lawbench_core.wording import message
 
 
@@ -35,6 +35,45 @@ def grade_set(task: Task, read: Sequence[str], gold: Sequence[str], explain: boo
             "grading.set.some" if read else "grading.set.none", things=things, **overlap._asdict()
         ),
         evidence=(_matches(task, read, gold), overlap_formula(overlap)) if explain else (),
+    )
+
+
+def grade_selection(
+    task: Task,
+    chosen: Sequence[str],
+    gold: Sequence[str],
+    options: Mapping[str, str],
+    *,
+    partial: bool,
+    explain: bool,
+) -> Score:
+    """Several options of a question. A wrong one earns 0, so that ticking them all gains nothing."""
+    missed = [letter for letter in gold if letter not in chosen]
+    wrong = [letter for letter in chosen if letter not in gold]
+    if not chosen:
+        outcome = "none"
+    elif wrong:
+        outcome = "wrong_and_missed" if missed else "wrong"
+    else:
+        outcome = "right" if not missed else "share" if partial else "missed"
+    letters = {"chosen": chosen, "gold": gold, "missed": missed, "wrong": wrong}
+    rows = []
+    for letter in sorted({*chosen, *gold}):
+        mark: Mark = "miss" if letter in missed else "extra" if letter in wrong else "hit"
+        rows.append(Row((f"{letter} {options.get(letter, '')}".strip(),), mark))
+    return Score(
+        "scored" if chosen else "abstained",
+        len(chosen) / len(gold) if outcome in ("right", "share") else 0.0,
+        task.metric,
+        read=list(chosen),
+        summary=message(
+            f"grading.selection.{outcome}",
+            found=len(chosen),
+            total=len(gold),
+            **{name: "、".join(value) for name, value in letters.items()},
+        ),
+        evidence=(table(message("grading.matches"), ["grading.column.option"], rows),) if explain else (),
+        depends_on=("credit:partial",) if partial else (),
     )
 
 

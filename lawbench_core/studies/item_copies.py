@@ -74,6 +74,7 @@ def _dump(example: Example, files: dict[str, bytes]) -> dict[str, Any]:
         "documents": documents,
         "articles": list(example.articles),
         "points": example.points,
+        "part": example.part,
     }
 
 
@@ -84,6 +85,7 @@ def _parse(record: dict[str, Any], folder: Path) -> Example:
         samples=record["samples"],
         articles=tuple(record.get("articles", ())),  # the first release stored none
         points=record.get("points", 1.0),
+        part=record.get("part", 0),
         documents=tuple(
             Document(d["name"], d["text"], d["file"] and str(folder / Path(d["file"]).name))
             for d in record["documents"]

@@ -29,7 +29,7 @@ class Option:
 def layout(example: Example) -> tuple[str, list[Option]]:
     """The stem and the options. Joined, they give the question back."""
     task, question = catalog.get_task(example.task), example.question
-    stem, options = content.split_options(example) if task.shape == "option" else (question, {})
+    stem, options = content.split_options(example) if content.is_lettered(task) else (question, {})
     if not options or not set(options) <= set(task.options):
         return question, []
     starts, position = [], len(stem)

@@ -92,7 +92,7 @@ def test_a_faulty_plug_in_is_named_once_and_the_rest_works(tmp_path):
     ran = python("-c", USE, path=tmp_path)
     assert ran.returncode == 0, ran.stderr
     tasks = json.loads(ran.stdout.partition("\n")[2])  # after the organiser's password
-    assert {task["suite"] for task in tasks} == {"lawbench", "citation", "rubric", *KEPT}
+    assert {task["suite"] for task in tasks} == {"lawbench", "citation", "rubric", "exam", *KEPT}
     for name, (_, cause) in (REFUSED | KEPT).items():
         [warning] = [line for line in ran.stderr.splitlines() if f"plug-in {name}" in line]
         assert cause in warning

@@ -1,0 +1,40 @@
+"""The closed questions of an exam paper. Its items come from teachers' packs and the starter pack."""
+
+from lawbench_core import content
+from lawbench_core.graders.labels import grade_choice, grade_selection
+from lawbench_core.schema import Example, Grounds, Message, Score, Task
+from lawbench_core.suite import Suite
+from lawbench_core.suites.exam import reading
+from lawbench_core.suites.exam.tasks import PARTIAL, SINGLE, TASKS, TRUE_FALSE
+from lawbench_core.wording import message
+
+
+def _score(task: Task, example: Example, answer: str, explain: bool) -> Score:
+    gold = SUITE.gold_labels(example)
+    if task is TRUE_FALSE:
+        return grade_choice(task, reading.verdicts(answer), gold[0], explain)
+    options = content.split_options(example)[1]
+    chosen = reading.letters(answer, options or dict.fromkeys(task.options, ""))
+    if task is SINGLE:
+        return grade_choice(task, chosen, gold[0], explain)
+    return grade_selection(task, chosen, gold, options, partial=task is PARTIAL, explain=explain)
+
+
+class Exam(Suite):
+    id = "exam"
+    tasks = TASKS
+    readings = {"plain": _score}
+    folds_instructions = True
+
+    def gloss(self, option: str) -> Message | None:
+        names = {reading.TRUE: "exam.true", reading.FALSE: "exam.false"}
+        return message(names[option]) if option in names else None
+
+    def grounds(self, example: Example, score: Score | None) -> Grounds:
+        return Grounds(cited=example.question, topic=example.question)
+
+    def gold_labels(self, example: Example) -> list[str]:
+        return reading.gold(example.task, example.gold)
+
+
+SUITE = Exam()
