@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from lawbench_core.data.packs import Questions
 from lawbench_core.data.sources import PublicFile, public_files
 from lawbench_core.schema import (
     MANUAL,
@@ -26,8 +25,8 @@ class Suite:
     """A suite needs an id, tasks and a reading. Its items come from `load`, or from a starter pack.
 
     What needs a higher layer stands in modules of the suite's package, which `catalog.extension` finds:
-    `board` (its rules for the leaderboard), `marking` (its sheet for marking by hand), `pages` and
-    `commands`. docs/plugins.md describes them.
+    `board` (its rules for the leaderboard), `marking` (its sheet for marking by hand), `importing`,
+    `pages` and `commands`. docs/plugins.md describes them.
     """
 
     id: str
@@ -90,10 +89,6 @@ class Suite:
         """The rows of `data status`."""
         groups = {source: list(public_files(source).values()) for source in self.sources}
         return groups or {self.id: self.usual_files()}
-
-    def read_questions(self, data: bytes, file: str, pack: str) -> Questions | None:
-        """A teacher's file in a format of the suite's own; None if it is in another."""
-        return None
 
     def size(self, task_id: str, split: str) -> int | None:
         """How many items there are, where that is known without the data."""

@@ -1,4 +1,4 @@
-"""`lawbench pack`: your own questions, from a spreadsheet."""
+"""`lawbench pack`: your own questions, from a spreadsheet or a paper."""
 
 from collections import Counter
 from pathlib import Path
@@ -43,9 +43,12 @@ def template(
 
 
 def import_sheet(
-    file: Annotated[Path, typer.Argument(help="Questions in xlsx or CSV.")],
+    file: Annotated[Path, typer.Argument(help="A sheet in xlsx or CSV, or a paper as text, Aiken or docx.")],
     name: Annotated[str, typer.Option(help="The pack's name.", show_default="the file's")] = "",
     task: Annotated[str, typer.Option(help="The task of rows that name none.")] = "",
+    partial_credit: Annotated[
+        bool, typer.Option("--partial-credit", help="An incomplete multi-select answer earns its share.")
+    ] = False,
     check: Annotated[bool, typer.Option("--check", help="Show what was read, and install nothing.")] = False,
     withhold: Annotated[
         bool, typer.Option("--withhold", help="For a test: keep it out of the playground.")
@@ -57,7 +60,7 @@ def import_sheet(
     from lawbench_core.studies import question_sheets
 
     data = decoding.read_bytes(file, question_sheets.MAX_FILE_BYTES)
-    questions = question_sheets.read_questions(data, file.name, name, task)
+    questions = question_sheets.read_questions(data, file.name, name, task, partial_credit=partial_credit)
     for note in questions.notes:
         warn(note)
     for problem in questions.problems:
@@ -68,7 +71,8 @@ def import_sheet(
     if as_json:
         print_json(pack_format.dump(pack) if check else _summary(pack))
     elif check:
-        print_table(["id", "question", "gold"], [(e.id, e.question, e.gold) for e in pack.examples])
+        rows = [(e.id, f"{e.points:g}", e.question, e.gold) for e in pack.examples]
+        print_table(["id", "points", "question", "gold"], rows)
     else:
         print(say("organiser.command.installed", name=pack.name, count=len(pack.examples)))
 

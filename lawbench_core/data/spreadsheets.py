@@ -58,6 +58,7 @@ class UserTable:
     columns: tuple[str, ...]  # those asked for that the file has
     rows: tuple[TableRow, ...]
     notes: tuple[Message, ...] = ()  # what the user should be told, such as sheets that were not read
+    unused: tuple[str, ...] = ()  # the titles of filled columns that were not asked for
 
 
 def read_table(
@@ -210,6 +211,7 @@ def _from_sheets(sheets: Mapping[str, Grid], header: _Header, all_sheets: bool) 
         tuple(dict.fromkeys(column for table in tables for column in table.columns)),
         tuple(row for table in tables for row in table.rows),
         (message("tables.other_sheets", file=header.file, read=chosen[0], unread=unread),) if unread else (),
+        tuple(dict.fromkeys(title for table in tables for title in table.unused)),
     )
 
 
@@ -232,7 +234,14 @@ def _from_grid(grid: Grid, header: _Header, sheet: str, *, delimited: bool = Fal
             raise InputError("tables.extra_cells", place=row.place, cells=len(cells), columns=len(titles))
         if any(value.strip() for value in values.values()):
             rows.append(row)
-    return UserTable(tuple(positions), tuple(rows))
+    filled = {at for _, cells in body if cells != titles for at, cell in enumerate(cells) if cell.strip()}
+    unused = sorted(filled - set(positions.values()))
+    names = (titles[at].strip() if at < len(titles) else "" for at in unused)
+    return UserTable(
+        tuple(positions),
+        tuple(rows),
+        unused=tuple(n or f"#{at + 1}" for n, at in zip(names, unused, strict=True)),
+    )
 
 
 def _from_records(records: Sequence[Located], header: _Header) -> UserTable:
@@ -249,4 +258,8 @@ def _from_records(records: Sequence[Located], header: _Header) -> UserTable:
         keys = tuple(record)
         values = {column: record[keys[at]] for column, at in layouts[keys].items()}
         rows.append(TableRow(header.file, unit, number, values))
-    return UserTable(tuple(dict.fromkeys(c for found in layouts.values() for c in found)), tuple(rows))
+    columns = dict.fromkeys(column for found in layouts.values() for column in found)
+    unused = (
+        key for keys, found in layouts.items() for at, key in enumerate(keys) if at not in found.values()
+    )
+    return UserTable(tuple(columns), tuple(rows), unused=tuple(dict.fromkeys(unused)))

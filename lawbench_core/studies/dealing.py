@@ -1,12 +1,13 @@
-"""Deal items to people: seeded, balanced, and never two of one case to the same person."""
+"""Deal items to people: seeded and balanced. Where items are shared out, nobody gets two of one case."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from math import ceil
 
 from sqlalchemy import Connection, select
 
+from lawbench_core import content
 from lawbench_core.store import clock, tables
 from lawbench_core.studies import seats
 from lawbench_core.studies.records import Item, Study
@@ -23,7 +24,9 @@ def hand(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]
     if not main:
         return []
     if definition.shuffle:
-        order = sorted(main, key=lambda number: lot(definition.seed, "order", participant, number))
+        first: dict[str, int] = {}  # a case's sub-questions move as one
+        heads = {number: first.setdefault(study.items[number].case, number) for number in sorted(main)}
+        order = sorted(main, key=lambda n: (lot(definition.seed, "order", participant, heads[n]), n))
     else:
         order = sorted(main)
     others = [item for item in study.items if item.role != "main" and item.number not in study.dropped]
@@ -31,6 +34,21 @@ def hand(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]
     for nth, check in enumerate(checks):
         order.insert(nth + ceil(len(main) * (nth + 1) / (len(checks) + 1)), check)
     return [item.number for item in others if item.role == "practice"] + order
+
+
+def sub_questions(study: Study, dealt: Sequence[int], position: int) -> list[tuple[str, bool]]:
+    """What the hand's questions on this case ask, without the facts, and whether each is this one."""
+    own = study.items[dealt[position]]
+    if not own.example.part:
+        return []
+    items = [study.items[n] for n in dealt if study.items[n].case == own.case and n not in study.dropped]
+    if len(items) < 2:
+        return []
+    stems = [content.split_options(item.example)[0].strip() for item in items]
+    facts = stems[0].rpartition("\n\n")[0]
+    while facts and not all(stem.startswith(f"{facts}\n\n") for stem in stems):
+        facts = facts.rpartition("\n\n")[0]
+    return [(stem.removeprefix(facts).strip(), item is own) for stem, item in zip(stems, items, strict=True)]
 
 
 def _neediest(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]:

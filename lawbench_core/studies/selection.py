@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lawbench_core import catalog, content, scoring
+from lawbench_core.data import packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, ItemId, Progress
 from lawbench_core.studies.definition import (
@@ -48,11 +49,26 @@ def choose_items(definition: Definition, progress: Progress | None = None) -> tu
     order = [(not s.pick, role == "main", not s.sample, n) for n, (role, s) in enumerate(wanted)]
     for *_, position in sorted(order):
         chosen[position] = chooser.choose(*wanted[position])
-    items = [item for position in sorted(chosen) for item in chosen[position]]
+    items = _in_order(definition, [item for position in sorted(chosen) for item in chosen[position]])
     if len(items) > MAX_ITEMS:
         raise InputError("studies.items.too_many", count=len(items), limit=MAX_ITEMS)
     items += [_check(number, check) for number, check in enumerate(definition.attention_checks)]
     return tuple(replace(item, number=number) for number, item in enumerate(items))
+
+
+def _in_order(definition: Definition, items: Sequence[Item]) -> list[Item]:
+    """A teacher's paper that is set whole keeps its own order, and a case's sub-questions stand together."""
+    main = [item for item in items if item.role == "main"]
+    split = main[0].example.split
+    whole = all(s.split == split and not s.pick and not s.sample for s in definition.items)
+    if whole and split != packs.STARTER and split in packs.names():
+        paper = {example.id: place for place, example in enumerate(packs.read(split).examples)}
+        if {example.task for example in packs.read(split).examples} == {s.task for s in definition.items}:
+            main.sort(key=lambda item: paper[item.example.id])
+    first: dict[str, int] = {}
+    places = [first.setdefault(item.case, n) if item.example.part else n for n, item in enumerate(main)]
+    together = sorted(zip(places, main, strict=True), key=lambda pair: (pair[0], pair[1].example.part))
+    return [item for _, item in together] + [item for item in items if item.role != "main"]
 
 
 class _Chooser:
@@ -98,9 +114,11 @@ class _Chooser:
         if caught := caught_by(item.example, self._definition.leave_out):
             return InputError("studies.items.filtered", item=name, filter=message(f"studies.filter.{caught}"))
         for other in self._by_case.get(item.case, ()):
-            # Two questions on one case can stay only where they can go to different people.
+            # Two questions on one case can stay as its sub-questions, or if they can go to different people.
+            parts = item.example.part and other.example.part and item.role == other.role
             apart = self._definition.items_per_person and item.role == other.role == "main"
-            if not apart or _asks(item.example) == _asks(other.example):
+            together = parts and (item.role != "main" or not self._definition.shares_items)
+            if not (together or apart) or _asks(item.example) == _asks(other.example):
                 return InputError("studies.items.same_case", item=name, other=excerpt(other.example.id))
         return None
 

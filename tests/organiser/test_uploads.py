@@ -32,7 +32,15 @@ def test_the_templates_are_read_as_they_are(language, kind):
     found = question_sheets.read_questions(
         exports.render(question_sheets.template(language), kind), f"week 3.{kind}"
     )
-    assert [e.id for e in found.pack.examples] == ["week-3/1-2/1", "week-3/3-3/2", "week-3/3-7/3"]
+    assert [e.id for e in found.pack.examples[:3]] == ["week-3/1-2/1", "week-3/3-3/2", "week-3/3-7/3"]
+    assert [(e.task, e.points, e.part) for e in found.pack.examples[3:]] == [
+        ("multi-select", 2, 0),
+        ("true-false", 1, 0),
+        ("rubric", 6, 0),
+        ("single-choice", 1, 1),
+        ("multi-select-partial", 2, 2),
+    ]
+    assert (found.problems, found.notes) == ((), ())
     roster = rosters.read_roster(exports.render(rosters.template(language), kind), f"a.{kind}")
     assert [(e.id, e.name) for e in roster.entries] == [("0070101", "张三"), ("0070102", "李四")]
 
@@ -66,10 +74,10 @@ def test_a_gold_as_a_teacher_writes_it_rewards_the_right_answer(row, answer):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ({**OPTIONS, "gold": "AB"}, "exactly one of A, B, C, D"),
+        ({**OPTIONS, "type": "单选", "gold": "AB"}, "exactly one of A, B, C, D"),
         ({"A": "对", "B": "错", "gold": "C"}, "exactly one of A, B."),
         ({"A": "对", "C": "错", "gold": "A"}, "without a gap"),
-        ({**OPTIONS, "E": "e", "F": "f", "gold": "A"}, "without a gap"),
+        ({**OPTIONS, "task": "2-8", "E": "e", "F": "f", "gold": "A"}, "without a gap"),
         ({**OPTIONS, "question": "合同A:买卖", "gold": "A"}, "letter with a colon"),
         ({**OPTIONS, "task": "3-3", "gold": "A"}, "not a choice task"),
         ({"task": "3月3日", "gold": "盗窃"}, "into a date"),
@@ -192,5 +200,5 @@ def test_the_command_goes_from_a_template_to_a_pack(tmp_path):
 
     assert [run("template", "week-3.csv").returncode for _ in range(2)] == [0, 2]
     assert run("import", "week-3.csv", "--withhold").returncode == 0 and packs.is_withheld("week-3")
-    assert json.loads(run("list", "--json").stdout)["packs"][0]["tasks"] == {"1-2": 1, "3-3": 1, "3-7": 1}
+    assert json.loads(run("list", "--json").stdout)["packs"][0]["items"] == 8
     assert catalog.load("3-3", "week-3")[0].gold == "诈骗"

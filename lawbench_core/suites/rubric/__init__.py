@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lawbench_core.data import packs
-from lawbench_core.data.packs import Questions
 from lawbench_core.data.sources import PublicFile, public_files
 from lawbench_core.schema import Document, Example, Progress, Score, Task
 from lawbench_core.suite import Suite
@@ -40,11 +39,6 @@ class Rubrics(Suite):
 
     def usual_files(self, split: str | None = None, models: Sequence[str] = ()) -> Sequence[PublicFile]:
         return list(public_files(split).values()) if split else super().usual_files()
-
-    def read_questions(self, data: bytes, file: str, pack: str) -> Questions | None:
-        from lawbench_core.suites.rubric import importing
-
-        return importing.read_questions(data, file, pack)
 
     def original(self, example: Example, document: Document) -> Path | None:
         from lawbench_core.suites.rubric import importing

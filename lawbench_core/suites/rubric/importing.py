@@ -1,6 +1,8 @@
 """Turn a user's file of tasks, with its documents, into a pack."""
 
 import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -13,10 +15,11 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Document, Example, ItemId, Message, Progress
 from lawbench_core.suites.rubric import task_files
 from lawbench_core.suites.rubric.definitions import Definition
-from lawbench_core.suites.rubric.rubrics import as_gold, from_gold
+from lawbench_core.suites.rubric.rubrics import Criterion, Rubric, as_gold, from_gold, plain
 from lawbench_core.wording import message
 
 TASK = "rubric"
+KINDS = {"short_answer": TASK}
 
 
 def as_example(task: Definition, split: str) -> Example:
@@ -41,20 +44,49 @@ def build_pack(
     return Pack(name, provenance or f"imported from {path.name}", examples), notes
 
 
-def read_questions(data: bytes, file: str, pack: str) -> Questions | None:
-    """An uploaded file comes without its folder, so its documents must be in it."""
+def gold_of(key_points: Sequence[tuple[str, float]]) -> str:
+    """A short answer's key points are its criteria."""
+    criteria = (Criterion(f"c{n}", text, plain(points)) for n, (text, points) in enumerate(key_points, 1))
+    return as_gold(Rubric(tuple(criteria)))
+
+
+def read_questions(
+    data: bytes, file: str, pack: str, attached: Mapping[str, bytes], progress: Progress | None
+) -> Questions | None:
+    """None for a file of another format. An upload has no folder, so its documents are `attached`."""
     try:
-        tasks, notes = task_files.read_tasks(data, file)
+        tasks, table_notes = task_files.read_tasks(data, file)
     except NoHeader:
         return None
-    problems = tuple(
-        message("organiser.sheet.document", task=excerpt(task.id), document=excerpt(document.name))
-        for task in tasks
-        for document in task.documents
-        if not document.text
-    )
-    examples = tuple(as_example(task, pack) for task in tasks)
-    return Questions(Pack(pack, f"imported from {file}", examples), problems, notes)
+    names = {_bare(name): PureWindowsPath(name).name for name in attached}
+    contents = {_bare(name): content for name, content in attached.items()}
+    notes, problems, examples, used = list(table_notes), [], [], set()
+
+    def files(cell: str) -> list[tuple[str, bytes]]:
+        wanted = [cell] if _bare(cell) in names else _listed(cell)
+        used.update(map(_bare, wanted))
+        for name in wanted:
+            if _bare(name) not in names:
+                raise InputError("organiser.sheet.document", task=excerpt(task.id), document=excerpt(name))
+        return [(names[_bare(name)], contents[_bare(name)]) for name in wanted]
+
+    for task in tasks:
+        try:
+            examples.append(as_example(_with_files(task, files, notes, True, progress), pack))
+        except InputError as error:
+            problems.append(error.message)
+    if not problems and (unnamed := [name for key, name in names.items() if key not in used]):
+        notes.append(message("questions.note.unnamed", files=excerpt(", ".join(unnamed), 200)))
+    return Questions(Pack(pack, f"imported from {file}", tuple(examples)), tuple(problems), tuple(notes))
+
+
+def _bare(name: str) -> str:
+    """A browser sends a file's name without its folder."""
+    return unicodedata.normalize("NFKC", PureWindowsPath(name).name).casefold()
+
+
+def _listed(cell: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split("[;；]", cell))))
 
 
 def original(example: Example, document: Document) -> Path | None:
@@ -71,21 +103,30 @@ def with_documents(
     keep: bool = False,
     progress: Progress | None = None,
 ) -> Definition:
+    def files(cell: str) -> Iterator[tuple[str, bytes]]:
+        for path in _located(cell, folder):
+            yield path.name, decoding.read_bytes(path, documents.MAX_DOCUMENT_BYTES)
+
+    return _with_files(task, files, notes, keep, progress)
+
+
+def _with_files(
+    task: Definition,
+    files: Callable[[str], Iterable[tuple[str, bytes]]],
+    notes: list[Message],
+    keep: bool,
+    progress: Progress | None,
+) -> Definition:
     read, originals = [], {}
     for document in task.documents:
         if document.text:
             read.append(document)
             continue
-        for path in _located(document.name, folder):
-            content = decoding.read_bytes(path, documents.MAX_DOCUMENT_BYTES)
-            text = (
-                documents.recognise(content, path.name, progress)
-                if keep
-                else documents.extract(content, path.name)
-            )
-            read.append(Document(path.name, text))
+        for name, content in files(document.name):
+            text = documents.recognise(content, name, progress) if keep else documents.extract(content, name)
+            read.append(Document(name, text))
             if keep and documents.is_pdf(content):
-                originals[path.name] = documents.keep_original(content)
+                originals[name] = documents.keep_original(content)
             if (note := _caution(read[-1])) and note not in notes:
                 notes.append(note)
     names = [document.name for document in read]
@@ -99,7 +140,7 @@ def _located(cell: str, folder: Path) -> list[Path]:
     if whole := _find(cell, folder):
         return [whole]
     paths = []
-    for name in filter(None, map(str.strip, re.split("[;；]", cell))):
+    for name in _listed(cell):
         if not (path := _find(name, folder)):
             raise InputError(
                 "rubric.wrong.no_document", file=excerpt(name, 200), folder=str(folder.absolute())

@@ -1,19 +1,26 @@
 """The organiser's own questions: templates, the preview of an upload, and the packs made of them."""
 
+import secrets
+from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
+from starlette.datastructures import FormData, UploadFile
 
-from lawbench_core import catalog
+from lawbench_core import catalog, content
 from lawbench_core.data import exports, packs
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.studies import question_sheets, rosters
+from lawbench_core.ui.jobs import Jobs
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.organiser import forms
 from lawbench_core.ui.pages.organiser.frame import Posted, download, show
 from lawbench_core.ui.shell import redirect
+from lawbench_core.wording import say
 
 router = APIRouter()
+_readings = Jobs[packs.Questions](in_turn=True, remembered=8)  # uploads that came with documents
 
 
 @router.get("/organiser/template")
@@ -25,24 +32,59 @@ def template(
 
 
 @router.get("/organiser/packs")
-def own_packs(request: Request, installed: str = "") -> Response:
-    return _page(request, installed=installed)
+def own_packs(request: Request, installed: str = "", upload: str = "") -> Response:
+    if not upload:
+        return _page(request, installed=installed)
+    try:
+        read = _read_earlier(upload)
+    except LawBenchError as error:
+        return _page(request, **forms.failed(error))
+    return _page(request, upload=upload, read=read, job=None if read else _readings.get(upload))
 
 
 @router.post("/organiser/packs")
 def upload(request: Request, form: Posted) -> Response:
-    file, name, task = forms.upload(form), forms.text(form, "name"), forms.text(form, "task")
-    shown: dict[str, Any] = {"file": file, "name": name, "task": task, "withhold": "withhold" in form}
+    name, task, pasted, earlier = (forms.text(form, key) for key in ("name", "task", "pasted", "upload"))
+    file, partly = forms.upload(form), "partial_credit" in form
+    shown: dict[str, Any] = {"file": None if pasted else file, "name": name, "task": task, "pasted": pasted}
+    shown |= {"withhold": "withhold" in form, "partial_credit": partly, "upload": earlier}
+    if pasted:
+        file = forms.Upload(f"{say('questions.page.pasted', language_of(request))}.txt", pasted.encode())
     try:
-        if not file:
+        if earlier and (read := _read_earlier(earlier)):
+            shown["read"] = read
+            read = replace(read, pack=replace(read.pack, name=question_sheets.checked_name(name)))
+        elif file:
+            reading = partial(question_sheets.read_questions, file.content, file.name, name, task)
+            reading = partial(reading, partial_credit=partly)
+            if attached := _documents(form):
+                key = secrets.token_hex(8)
+                _readings.start(key, lambda progress: reading(attached=attached, progress=progress))
+                return redirect(request, "/organiser/packs", upload=key)
+            shown["read"] = read = reading()
+        else:
             raise InputError("organiser.sheet.no_file")
-        shown["read"] = read = question_sheets.read_questions(file.content, file.name, name, task)
         if forms.text(form, "action") == "install" or read.problems:
             pack = question_sheets.install(read, withheld="withhold" in form)
             return redirect(request, "/organiser/packs", installed=pack.name)
     except LawBenchError as error:
         shown |= forms.failed(error)
     return _page(request, **shown)
+
+
+def _documents(form: FormData) -> dict[str, bytes]:
+    files = (file for file in form.getlist("documents") if isinstance(file, UploadFile))
+    return {file.filename: file.file.read() for file in files if file.filename}
+
+
+def _read_earlier(key: str) -> packs.Questions | None:
+    """None while its documents are still being read."""
+    if not (job := _readings.get(key)):
+        raise InputError("questions.page.expired")
+    job.wait(1)
+    if job.failure:
+        raise InputError(job.failure.key, **job.failure.values)
+    return job.result
 
 
 @router.post("/organiser/packs/remove")
@@ -59,7 +101,8 @@ def withhold(request: Request, form: Posted) -> Response:
 
 def _page(request: Request, **context: Any) -> Response:
     blank: dict[str, Any] = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
-    blank |= {"withhold": False, "is_withheld": packs.is_withheld}
+    blank |= {"withhold": False, "is_withheld": packs.is_withheld, "is_lettered": content.is_lettered}
+    blank |= {"pasted": "", "partial_credit": False, "upload": "", "job": None}
     tasks = [task for task in catalog.tasks() if not catalog.suite_of(task.id).by_hand]
     return show(
         request, "organiser/packs.html", packs=question_sheets.installed(), tasks=tasks, **blank | context

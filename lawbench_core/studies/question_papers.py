@@ -1,0 +1,246 @@
+"""A paper as text, cut into the rows that a sheet would have: numbered questions, or Moodle's Aiken format.
+
+一、多项选择题（每题2分）
+1. 下列哪些人属于第一顺序继承人？
+A. 配偶  B. 子女  C. 兄弟姐妹
+答案：AB
+解析：……
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from lawbench_core.data.spreadsheets import TableRow, UserTable
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.studies.question_text import STATED_POINTS, kind_named, split_options
+from lawbench_core.wording import message
+
+_LABELS = {
+    "gold": "(?:参考|正确|标准)?答案|(?:correct )?answers?",
+    "key points": "(?:评分|得分|答案)要点|采分点|key points",
+    "explanation": "(?:答案|试题)?解析|explanation",
+    "articles": "(?:相关)?法条|法律依据|articles",
+    "points": "分值|points",
+    "type": "题型|type",
+}
+_LABELLED = {
+    column: re.compile(rf"(?:[【\[](?:{names})[】\]] ?[:：]?|(?:{names}) ?[:：])\s*", re.I)
+    for column, names in _LABELS.items()
+}
+_LABEL_IN_LINE = re.compile(
+    r"(?<=[\s。？?)）])(?=(?:参考|正确)?(?:答案|解析)[:：] ?\S)|(?=【(?:答案|解析)】)"
+)
+_NUMBER = re.compile(r"(?:第 ?(\d{1,4}) ?题[.．、:：]?|(\d{1,4}) ?[.．、)）])\s*")
+_SUB_NUMBER = re.compile(r"(?:[(（](\d{1,2})[)）]|问题?(\d{1,2})[.．、:：])\s*")
+_FIRST_OPTION = re.compile(r"[(（]?[AＡ] ?[.．、:：)）]")
+_HEADING = re.compile(
+    r"(?:[一二三四五六七八九十]{1,3}[、.．]|第.{1,3}部分[ :：、]?|Part \w{1,4}[.:]|#+)"
+    r"\s*([^(（:：。，]{2,20})"
+)
+_EACH = re.compile(r"每小?题 ?(\d{1,4}(?:\.\d+)?) ?分|(\d{1,4}(?:\.\d+)?) (?:points?|marks?) each")
+_FACTS = re.compile(
+    r"(?:[【\[](?:案情|案例|材料)\w{0,2}[】\]][:：]?|(?:案情|案例|材料|Case|Facts) ?\w{0,2}(?:[:：]|$))\s*"
+)
+_RANGE = re.compile(r"回答第? ?\d{1,4} ?[-–—~～至到、] ?(\d{1,4}) ?题")
+_TAG = re.compile(r"[(（【\[]([单多]选|[单多]项选择|不定项(?:选择)?|判断|简答)题?[)）】\]]")
+
+Line = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What a heading and a case's facts say of the questions below them."""
+
+    type: str = ""
+    points: str = ""
+    facts: Sequence[Line] = ()
+    last: int = 0  # the number of the last question on these facts, if they say
+
+
+@dataclass
+class _Block:
+    """One question's lines, or those of a case with its sub-questions."""
+
+    number: int
+    setting: _Setting
+    lines: list[Line] = field(default_factory=list)
+    label: str = ""  # the column of the last labelled line
+    listed: int = 0  # how far a numbered list inside it has come
+    has_options: bool = False
+
+    def add(self, line: Line) -> None:
+        self.lines.append(line)
+        self.has_options |= bool(_FIRST_OPTION.match(line[1]))
+        if label := _label(line[1]):
+            self.label, self.listed = label, int(_number(_LABELLED[label].sub("", line[1], 1)) == 1)
+
+
+def is_paper(text: str) -> bool:
+    return any(_label(line) == "gold" for _, line in _lines(text))
+
+
+def read(text: str, file: str) -> UserTable:
+    if not is_paper(text):
+        raise InputError("questions.paper.no_answers", file=file)
+    blocks, passed_over = _blocks(list(_lines(text)))
+    numbered = len({block.number for block in blocks} - {0}) == len(blocks)  # sections may each start at 1
+    rows = [
+        row
+        for position, block in enumerate(blocks, 1)
+        for row in _rows(block, str(block.number if numbered else position), file)
+    ]
+    unread = excerpt(", ".join(dict.fromkeys(str(number) for number, line in passed_over if line)))
+    return UserTable((), tuple(rows), (message("questions.paper.unread", lines=unread),) if unread else ())
+
+
+def _lines(text: str) -> Iterator[Line]:
+    for number, line in enumerate(re.split("\r\n|[\r\n\f]", text.rstrip("\x1a")), 1):
+        if not (line := line.replace("**", "").replace("\u200b", "").strip()).startswith("```"):
+            pieces = [piece.strip() for piece in _LABEL_IN_LINE.split(line) if piece.strip()]
+            yield from ((number, piece) for piece in pieces or [""])
+
+
+def _label(line: str) -> str:
+    return next((column for column, label in _LABELLED.items() if label.match(line)), "")
+
+
+def _number(line: str) -> int:
+    return int(found[1] or found[2]) if (found := _NUMBER.match(line)) else 0
+
+
+def _blocks(lines: Sequence[Line]) -> tuple[list[_Block], list[Line]]:
+    """The questions, and the lines that belong to none."""
+    answers = sum(_label(text) == "gold" for _, text in lines)
+    numbered = 2 * sum(bool(_NUMBER.match(text) or _SUB_NUMBER.match(text)) for _, text in lines) > answers
+    numbered &= any(_NUMBER.match(text) for _, text in lines)
+    blocks: list[_Block] = []
+    block: _Block | None = None
+    setting, loose = _Setting(), list[Line]()
+    passed_over: list[Line] = []
+    telling = False  # whether the loose lines are a case's facts
+    for (place, text), asks, before in zip(lines, _asking(lines), ["", *(t for _, t in lines)], strict=False):
+        heading, facts = _HEADING.match(text), _FACTS.match(text)
+        unasked = block is not None and not block.label  # a question's own text may open with its facts
+        if heading and kind_named(heading[1]) and not unasked:
+            each = _EACH.search(text)
+            block, setting = None, _Setting(heading[1], (each[1] or each[2]) if each else "")
+            passed_over, loose, telling = passed_over + loose, [], False
+        elif not unasked and (facts or _RANGE.search(text)):
+            if not telling:
+                passed_over += loose if facts else []
+                loose = [] if facts else _last_paragraph(block) if block else loose
+            loose.append((place, text[facts.end() :] if facts else text))
+            block, telling = None, True
+        elif _opens(text, block, asks) if numbered else _opens_unnumbered(text, before, block, telling):
+            if telling:
+                until = _RANGE.search(_joined(loose))
+                setting = replace(setting, facts=loose, last=int(until[1]) if until else 0)
+            else:
+                passed_over += loose
+            number = _number(text) if numbered else 0
+            if number > setting.last > 0:
+                setting = replace(setting, facts=(), last=0)
+            blocks.append(block := _Block(number, setting))
+            block.add((place, _NUMBER.sub("", text, 1) if number else text))
+            loose, telling = [], False
+        elif block:
+            block.listed += _number(text) == block.listed + 1
+            block.add((place, text))
+        else:
+            loose.append((place, text))
+    return blocks, passed_over + loose
+
+
+def _asking(lines: Sequence[Line]) -> list[bool]:
+    """For each line, whether options or an answer follow before the next numbered line does."""
+    found, follows = [], False
+    for _, text in reversed(lines):
+        found.append(follows)
+        if _NUMBER.match(text):
+            follows = False
+        elif _label(text) == "gold" or _FIRST_OPTION.match(text):
+            follows = True
+    return found[::-1]
+
+
+def _opens(text: str, block: _Block | None, asks: bool) -> bool:
+    """A number opens a question, unless it goes on a list in a stem or an answer, or is a decimal."""
+    number = _number(text)
+    if not number or block is None:
+        return bool(number)
+    if re.match(r"\d+[.．]\d(?!\d{3}年)", text) and number != block.number + 1:
+        return False
+    if number != block.listed + 1:
+        return True
+    return asks if block.label else block.has_options
+
+
+def _opens_unnumbered(text: str, before: str, block: _Block | None, telling: bool) -> bool:
+    """As in Aiken, the line after an answer opens a question. Longer parts end at an empty line."""
+    if not text or _label(text):
+        return False
+    if block is None:
+        return not (telling and before)
+    closed = block.has_options and block.label != "explanation"
+    return bool(block.label) and (closed or not before)
+
+
+def _last_paragraph(block: _Block) -> list[Line]:
+    """Take from a question's end the lines that are the next case's: back to an empty line or to "（一）"."""
+    for at in range(len(block.lines) - 1, 0, -1):
+        text = block.lines[at][1]
+        if _label(text):
+            break
+        if not text or re.fullmatch(r"[(（][一二三四五六七八九十]+[)）]", text):
+            taken, block.lines[at:] = block.lines[at:], []
+            return taken
+    return []
+
+
+def _rows(block: _Block, own_id: str, file: str) -> Iterator[TableRow]:
+    setting, lines = block.setting, block.lines
+    facts, case = _joined(setting.facts), f"{setting.facts[0][0]}" if setting.facts else ""
+    answers = [at for at, (_, text) in enumerate(lines) if _label(text) == "gold"]
+    starts = [0]
+    if len(answers) > 1:
+        starts = [_sub_question(lines, n, *span, file) for n, span in enumerate(pairwise([0, *answers]), 1)]
+        own = re.sub(STATED_POINTS, "", _joined(lines[: starts[0]]))
+        facts, case = f"{facts}\n{own}".strip(), case or str(lines[0][0])
+        setting = replace(setting, points="")  # a heading's points are those of the whole case
+    for part, (start, end) in enumerate(pairwise([*starts, len(lines)]), 1):
+        values = {"type": setting.type, "points": setting.points} | _fields(lines[start:end])
+        if len(starts) > 1:
+            values["question"] = _SUB_NUMBER.sub("", values["question"], 1)
+        values |= {"id": f"{own_id}.{part}" if len(starts) > 1 else own_id, "case": case, "facts": facts}
+        yield TableRow(file, "line", lines[start][0], values)
+
+
+def _sub_question(lines: Sequence[Line], part: int, after: int, answer: int, file: str) -> int:
+    for at in range(answer - 1, after - 1, -1):
+        if (found := _SUB_NUMBER.match(lines[at][1])) and int(found[1] or found[2]) == part:
+            return at
+    place = message("tables.place.line", file=file, number=lines[answer][0])
+    raise InputError("questions.paper.several_answers", place=place)
+
+
+def _fields(lines: Sequence[Line]) -> dict[str, str]:
+    parts: dict[str, list[Line]] = {"question": []}
+    column = "question"
+    for place, text in lines:
+        if label := _label(text):
+            column, text = label, _LABELLED[label].sub("", text, 1)
+        parts.setdefault(column, []).append((place, text))
+    values = {column: _joined(own) for column, own in parts.items()}
+    stem = split_options(values["question"])[0]
+    options = values["question"][len(stem) :]
+    for column, pattern in (("type", _TAG), ("points", re.compile(STATED_POINTS, re.I))):
+        if len(found := pattern.findall(stem)) == 1:
+            values.setdefault(column, found[0])
+            stem = pattern.sub("", stem)
+    return values | {"question": stem.strip() + options}
+
+
+def _joined(lines: Sequence[Line]) -> str:
+    return "\n".join(text for _, text in lines if text)

@@ -1,0 +1,228 @@
+"""A teacher's exam, as a sheet, a pasted paper or Aiken text. The questions are model-written."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lawbench_core import catalog, content, scoring
+from lawbench_core.data import packs
+from lawbench_core.errors import InputError
+from lawbench_core.studies import dealing, question_sheets, question_text
+from lawbench_core.suites.rubric.rubrics import from_gold
+from lawbench_core.wording import say
+from tests.organiser.signing import error_of
+from tests.organiser.test_uploads import OPTIONS, read
+from tests.studies.making import make_study
+
+PAPER = """民法期中测验
+
+一、单项选择题（每题1.5分，共3分）
+1.2021年，A、B两公司订立合同。时效多久？
+A.一年 B.二年
+C.三年 D.五年
+答案：C 解析：见第188条。
+A. 错误，一年是除斥期间。
+2、（不定项）谁先继承？（3分）
+Ａ．配偶
+Ｂ．子女
+Ｃ．兄弟
+【答案】A、B
+法条：民法典第1127条
+
+（一）
+甲把相机借给乙，乙卖给了丙。
+请回答第3～4题。
+3. 谁是所有人？
+A、甲 B、丙
+答案：B
+4. 谁应赔偿？
+A、乙 B、丙
+答案：A
+5. 定金上限是多少？A.10%B.20%
+答案：B
+二、判断题
+1. 法院可以主动适用时效。（ ）答案：×
+三、简答题
+1. 法律行为何时有效？
+参考答案：
+1. 有行为能力（2分）
+2. 意思表示真实（3分）
+2. 什么是要约？
+答案：希望订立合同的意思表示；内容具体确定
+四、案例分析题
+1. 丁的狗咬伤了戊。
+（1）丁应当赔偿。
+答案：对
+（2）丁何时可以减责？（4分）
+答案：（1）戊故意；
+（2）戊有重大过失。
+"""
+AIKEN = """Which body hears the appeal?
+A. The same court
+B. The next higher court
+ANSWER: B
+Which is a security right?
+A) Easement
+B) Lease
+C) Habitation
+D) Use of land
+E) Possession
+F) Lien
+ANSWER: F
+"""
+
+
+def paper(text, name="paper.txt"):
+    return question_sheets.read_questions(text.encode(), name)
+
+
+def criteria(example):
+    return [(criterion.text, criterion.points) for criterion in from_gold(example.gold).criteria]
+
+
+def test_a_paper_is_read_with_its_sections_points_and_cases():
+    found = paper(PAPER)
+    items = found.pack.examples
+    assert found.problems == () and "left out: 1." in say(found.notes[0])
+    assert [(e.task, e.points, e.part, e.gold if e.task != "rubric" else criteria(e)) for e in items] == [
+        ("single-choice", 1.5, 0, "C"),
+        ("multi-select", 3, 0, "AB"),
+        ("single-choice", 1.5, 1, "B"),
+        ("single-choice", 1.5, 2, "A"),
+        ("single-choice", 1.5, 0, "B"),
+        ("true-false", 1, 0, "错误"),
+        ("rubric", 5, 0, [("有行为能力", 2), ("意思表示真实", 3)]),
+        ("rubric", 1, 0, [("希望订立合同的意思表示", 1), ("内容具体确定", 1)]),
+        ("true-false", 1, 1, "正确"),
+        ("rubric", 4, 2, [("戊故意", 2), ("戊有重大过失。", 2)]),
+    ]
+    assert content.split_options(items[0]) == ("2021年，A、B两公司订立合同。时效多久？\n", OPTIONS)
+    assert items[0].explanation.zh == "见第188条。\nA. 错误，一年是除斥期间。"
+    assert items[1].question.startswith("谁先继承？\nA:") and items[1].articles == ("民法典第1127条",)
+    assert ["相机" in e.question for e in items[1:5]] == [False, True, True, False]
+    assert items[-1].question == "丁的狗咬伤了戊。\n\n丁何时可以减责？"
+
+
+@pytest.mark.parametrize("text", [AIKEN, AIKEN.replace("\n", "\r\n\r\n"), AIKEN.replace("ANSWER", "Answer")])
+def test_aiken_text(text):
+    first, second = paper(text).pack.examples
+    assert first.question == "Which body hears the appeal?\nA:The same court\nB:The next higher court"
+    assert [scoring.score_example(second, answer).value for answer in ("F", "Lien", "E")] == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1. 甲？\nA. 一\nB. 二\n2. 乙？\nA. 一\nB. 二\n答案：A", "line 1: the gold is empty"),
+        ("1. 甲？\n一\n二\n答案：A", "line 1: no options"),
+        ("1. 甲？\nA. 一\nB. 二\n答案：AC", "line 1: the gold “AC”"),
+        ("1. 甲？\nA. 一\nB. 二\nD. 四\n答案：A", "line 1: .*without a gap"),
+        ("甲？\nA. 一\nB. 二\n乙？\nA. 三\nB. 四\nANSWER: A", "line 1: .*without a gap"),
+        ("1. 甲？\n答案：一（2分）\n二", "only some key points"),
+    ],
+)
+def test_a_faulty_question_is_named(text, cause):
+    (problem,) = paper(text).problems
+    assert re.search(cause, say(problem))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1. 甲？\n2. 乙？", "nor a paper"),
+        ("1. 甲？\n答案：对\n2. 乙？\n答案：错\n丙？\n答案：错", "several answers"),
+    ],
+)
+def test_a_text_that_cannot_be_cut_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        paper(text)
+
+
+@given(st.lists(st.sampled_from([*PAPER.splitlines(), *AIKEN.splitlines(), "案情："]), max_size=12))
+def test_any_lines_are_read_or_refused_in_words(lines):
+    try:
+        found = paper("\n".join(lines))
+    except InputError as error:
+        assert say(error.message)
+        return
+    assert found.pack.examples or found.problems
+    assert all(map(say, (*found.problems, *found.notes)))
+
+
+@pytest.mark.parametrize(
+    ("row", "task", "gold"),
+    [
+        ({**OPTIONS, "答案": "A、B"}, "multi-select", "AB"),
+        ({**OPTIONS, "题型": "不定项选择题", "答案": "ｃ"}, "multi-select", "C"),
+        ({**OPTIONS, "少选得分": "是", "答案": "d,a"}, "multi-select-partial", "AD"),
+        ({"选项": "A.一年 B.二年", "题型": "单选", "答案": "B.二年"}, "single-choice", "B"),
+        ({"题目": "多久？（A）一年（B）二年", "答案": "AB"}, "multi-select", "AB"),
+        ({"答案": "√"}, "true-false", "正确"),
+        ({"A": "正确", "B": "错误", "题型": "判断题", "答案": "B"}, "true-false", "错误"),
+        ({"A": "对", "B": "错", "答案": "×"}, "true-false", "错误"),
+        # As in the first release.
+        ({**OPTIONS, "答案": "C"}, "1-2", "正确答案：C。"),
+        ({**OPTIONS, "E": "十年", "答案": "E"}, "2-8", "正确答案：E。"),
+        ({"A": "对", "B": "错", "答案": "错"}, "1-2", "正确答案：B。"),
+    ],
+)
+def test_a_rows_task_and_gold(row, task, gold):
+    (example,) = read({"题目": "问题", **row}).pack.examples
+    assert (example.task, example.gold) == (task, gold) == (task, question_sheets.checked_gold(example))
+
+
+def test_the_report_names_what_was_not_used():
+    found = read(
+        {"题型": "连线", "题目": "甲", "答案": "对", "分值": "2分", "难度": "易", "备注": "", "案件": "一"},
+        {"题型": "简答", "题目": "乙", "答案": "范文", "要点": "①一②二"},
+    )
+    assert criteria(found.pack.examples[1]) == [("一", 1), ("二", 1)]
+    assert found.pack.examples[1].explanation.zh == "范文"
+    assert [say(note).rpartition(": ")[2] for note in found.notes] == ["难度.", "连线.", "3.", "2."]
+
+
+@given(st.lists(st.text("甲乙1，", min_size=1, max_size=4), min_size=2, max_size=10), st.data())
+def test_options_in_the_question_come_back(texts, data):
+    head, gap = (data.draw(st.sampled_from(x)) for x in (["{}.", "{}、", "（{}）", "{}) "], ["\n", " ", ""]))
+    options = dict(zip(question_text.LETTERS, texts, strict=False))
+    written = "".join(f"{gap}{head.format(letter)}{text}" for letter, text in options.items())
+    assert question_text.split_options(f"问题？{written}") == ("问题？", options)
+
+
+def whole(pack, **more):
+    tasks = dict.fromkeys(example.task for example in pack.examples)
+    return make_study(items=[{"task": task, "split": pack.name} for task in tasks], **more)
+
+
+def test_a_class_keeps_the_papers_order_and_a_shuffle_keeps_its_cases_together(organiser):
+    pack = question_sheets.install(paper(PAPER))
+    study = whole(pack)
+    assert [(i.example.id, i.example.points) for i in study.items] == [
+        (e.id, e.points) for e in pack.examples
+    ]
+    hands = [dealing.hand(whole(pack, shuffle=True, seed=1), person, {}) for person in range(5)]
+    assert len(set(map(tuple, hands))) == 5
+    assert all(hand.index(3) - hand.index(2) == hand.index(9) - hand.index(8) == 1 for hand in hands)
+    assert dealing.sub_questions(study, range(10), 3) == [("谁是所有人？", False), ("谁应赔偿？", True)]
+
+
+def test_a_pasted_paper_is_previewed_before_it_is_installed(organiser):
+    page = organiser.submit("/organiser/packs", pasted=PAPER, partial_credit="on").text
+    assert "Questions read: 10" in page and "Points in all: 21" in page and packs.names() == ["starter"]
+    organiser.submit("/organiser/packs", pasted=PAPER, partial_credit="on", name="mid", action="install")
+    assert catalog.load("multi-select-partial", "mid")[0].gold == "AB"
+
+
+def test_documents_are_uploaded_with_their_tasks(organiser):
+    tasks = ("file", ("tasks.csv", "题目,材料,评分项,分值\n概括判决,卷宗/Judgment.txt,写明结果,1".encode()))
+    assert "needs the document" in organiser.submit("/organiser/packs", files=[tasks]).text
+    files = [tasks, ("documents", ("judgment.TXT", "驳回上诉。".encode())), ("documents", ("b.txt", b"b"))]
+    page = organiser.submit("/organiser/packs", files=files)
+    while 'id="reading"' in page.text:
+        page = organiser.get(page.url)
+    assert "not used: b.txt" in page.text and packs.names() == ["starter"]
+    organiser.submit("/organiser/packs", upload=page.url.params["upload"], name="appeal", action="install")
+    assert catalog.load("rubric", "appeal")[0].documents[0].text == "驳回上诉。"
+    assert "no longer here" in error_of(organiser.get("/organiser/packs?upload=gone"))
