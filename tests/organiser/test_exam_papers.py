@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from lawbench_core import catalog, content, scoring
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError
-from lawbench_core.studies import dealing, question_sheets, question_text
+from lawbench_core.studies import dealing, participation, question_sheets, question_text
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import say
 from tests.organiser.signing import error_of
 from tests.organiser.test_uploads import OPTIONS, read
-from tests.studies.making import make_study
+from tests.studies.making import make_study, sit_down
 
 PAPER = """民法期中测验
 
@@ -206,6 +206,10 @@ def test_a_class_keeps_the_papers_order_and_a_shuffle_keeps_its_cases_together(o
     assert len(set(map(tuple, hands))) == 5
     assert all(hand.index(3) - hand.index(2) == hand.index(9) - hand.index(8) == 1 for hand in hands)
     assert dealing.sub_questions(study, range(10), 3) == [("谁是所有人？", False), ("谁应赔偿？", True)]
+    token = sit_down(study, "甲")
+    for position in range(3):
+        assert ("谁应赔偿？" in organiser.get(f"/s/{study.id}/{token}").text) == (position == 2)
+        participation.submit(study.id, token, position, 1, "answer", "A")
 
 
 def test_a_pasted_paper_is_previewed_before_it_is_installed(organiser):

@@ -12,7 +12,7 @@ from starlette.responses import FileResponse, Response
 
 from lawbench_core.errors import LawBenchError, Withheld
 from lawbench_core.store.location import StoreUnavailable
-from lawbench_core.studies import enrolment, organising, participation, review
+from lawbench_core.studies import dealing, enrolment, organising, participation, review
 from lawbench_core.studies.definition import MAX_ATTEMPTS
 from lawbench_core.studies.records import Kind
 from lawbench_core.ui import questions
@@ -58,7 +58,8 @@ def current(visit: Visit) -> Response:
     seat = participation.arrive(visit.study_id, visit.token)
     stage = participation.stage(seat)
     if stage == "item":
-        return visit.show("item", study=seat.study, seat=seat, turn=review.current(seat))
+        case = dealing.sub_questions(seat.study, seat.participant.hand, seat.cursor)
+        return visit.show("item", study=seat.study, seat=seat, turn=review.current(seat), case=case)
     reviews = review.overview(seat) if stage == "done" else []
     return visit.show(stage, study=seat.study, seat=seat, reviews=reviews, total=review.total(reviews))
 
