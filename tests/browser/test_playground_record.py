@@ -196,6 +196,33 @@ def test_a_rubric_s_ticks_outlast_a_failing_judge_and_reach_the_tally(visit):
     expect(page.locator("#score")).not_to_contain_text("Graded by")
 
 
+def test_an_item_opened_afresh_is_a_new_attempt_that_the_tally_ignores(visit, mirror):
+    page = visit("3-4", viewport={"width": 320, "height": 640})
+    page.evaluate("window.heard = []; playground.on('attempt', ({ value }) => heard.push(value))")
+    for answer in ("12个月", "一年零一个月"):  # the gold is 12 months
+        page.evaluate("playground.open({ id: 'zero_shot/3-4/3' }, { fresh: true })")
+        expect(page.locator("#score")).to_be_empty()
+        page.fill(BOX, answer)
+        page.click("#submit")
+        expect(page.locator("#score .standing")).to_contain_text("51 models")
+        expect(page.locator("#tally .model")).to_have_count(3)
+    assert page.evaluate("heard") == [1, pytest.approx(0.986, abs=0.001)]
+    assert tally(page)["zero_shot/3-4/3"]["value"] == 1
+    assert page.locator("#tally .table-scroll").evaluate("(box) => box.scrollWidth <= box.clientWidth")
+
+
+def test_release_1_s_tally_and_drafts_are_taken_over(visit):
+    page = visit("3-8")
+    earlier = {"version": 1, "items": {"starter/3-8/1": {"value": 0.5, "official": 0.5}}}
+    page.evaluate("(tally) => (localStorage['lawbench.tally'] = tally)", json.dumps(earlier))
+    page.evaluate("""sessionStorage['lawbench.drafts'] = '[["starter/3-8/1", "旧草稿"]]'""")
+    page.reload()
+    expect(page.locator(BOX)).to_have_value("旧草稿")
+    page.click("#submit")
+    expect(page.locator(SCORE)).to_be_visible()
+    expect(page.locator("#tally td strong")).to_have_text("50")
+
+
 def test_back_brings_the_hits_back_and_a_cut_network_says_so(visit):
     page = visit("3-3")
     page.click("#find")

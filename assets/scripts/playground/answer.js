@@ -61,7 +61,8 @@
   function catchUp() {
     const record = records.current();
     const typed = box().value !== box().defaultValue;
-    if (!typed) {
+    // After Back, the browser itself may have refilled the controls.
+    if (!typed && JSON.stringify(answerControls.state("answer")) !== JSON.stringify(record?.draft?.controls)) {
       drawing = true;
       answerControls.catchUp("answer");
       drawing = false;

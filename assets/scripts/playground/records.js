@@ -58,9 +58,10 @@
     change(record, { ...fields, draft, aside: all.filter(isKept).slice(0, MAX_ASIDE) });
   }
 
-  // To be answered as if for the first time. What was typed is set aside.
+  // To be answered as if for the first time. Only what was typed stays, set aside.
   function reset(record) {
     replace(record, null, { score: null, marks: null, seen: false, attempt: null });
+    change(record, { aside: record.aside.filter(({ by }) => by === "typed" || by === "edited") });
   }
 
   function clear() {

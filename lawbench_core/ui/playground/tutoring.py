@@ -38,7 +38,9 @@ def lesson(example: Example, answer: str) -> "Lesson | None":
     from lawbench_core.law import lesson
 
     access.require_open(example)
-    score = scorecards.mark(example, answer, explain=False).score if answer.strip() else None
+    # Scoring again can be costly, and tells nothing where the item has no law to set the answer against.
+    needed = answer.strip() and catalog.suite_of(example.task).grounds(example, None)
+    score = scorecards.mark(example, answer, explain=False).score if needed else None
     return lesson.lesson(example, answer, score)
 
 
