@@ -4,7 +4,6 @@ import pytest
 
 from lawbench_core import catalog, scoring
 from lawbench_core.resources import ASSETS
-from lawbench_core.schema import Example, Task
 from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 from lawbench_core.ui.shell import templates
@@ -92,18 +91,16 @@ def test_ordinary_spellings_are_put_right(page, task, fields, text):
 def test_the_list_of_charges_is_searched_and_typing_releases_it(page):
     show(page, catalog.load("3-3", "starter")[0])
     page.get_by_role("searchbox").fill("合同诈骗罪")
-    assert page.locator(".chip:visible").all_inner_texts() == ["合同诈骗\ncontract fraud"]
+    assert page.locator(".chip:visible").all_inner_texts() == ["合同诈骗 contract fraud"]
     page.locator(".chip:visible").click()
     assert page.input_value("#answer") == "[罪名]合同诈骗<eoa>"
     page.fill("#answer", "盗窃")
     assert page.locator("input:checked").count() == 0
 
 
-def test_a_verdict_takes_a_correction(page, monkeypatch):
-    task = Task("verdict", "other", "only", "verdict", "accuracy")
-    monkeypatch.setattr(catalog, "tasks", lambda: (task,))
-    show(page, Example("pack/verdict/0", "verdict", "", "Is 1 U.S. 2 right?", "No"))
+def test_a_verdict_takes_a_correction(page):
+    show(page, catalog.load("cat3", "starter")[0])
     page.get_by_label("Yes").check()
     assert page.input_value("#answer") == "Yes"
     page.get_by_label("the correction").fill("1 U.S. 3")
-    assert page.input_value("#answer") == "No. 1 U.S. 3"
+    assert page.input_value("#answer") == "No, 1 U.S. 3"
