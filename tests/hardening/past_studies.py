@@ -101,6 +101,18 @@ def _(limit):
     question_sheets.read_questions(b"question,gold\n" + b"Q,1\n" * (limit + 1), "own.csv", task="3-7")
 
 
+@past("Options of a question in it", "without a gap: A, B, C, D, E, F, G, H, I, J.")
+def _(limit):
+    options = "".join(f"{chr(ord('A') + n)}. x{n}\n" for n in range(limit + 1))
+    return say(question_sheets.read_questions(f"Q\n{options}ANSWER: A".encode(), "own.txt").problems[0])
+
+
+@past("Points of a question in it", "above 0, up to 1,000")
+def _(limit):
+    sheet = f"question,gold,points\nQ,true,{limit + 1}"
+    return say(question_sheets.read_questions(sheet.encode(), "own.csv").problems[0])
+
+
 @past("A question or gold in it", "more than 30,000 characters")
 def _(limit):
     return say(

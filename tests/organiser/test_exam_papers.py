@@ -222,11 +222,15 @@ def test_a_pasted_paper_is_previewed_before_it_is_installed(organiser):
 def test_documents_are_uploaded_with_their_tasks(organiser):
     tasks = ("file", ("tasks.csv", "题目,材料,评分项,分值\n概括判决,卷宗/Judgment.txt,写明结果,1".encode()))
     assert "needs the document" in organiser.submit("/organiser/packs", files=[tasks]).text
-    files = [tasks, ("documents", ("judgment.TXT", "驳回上诉。".encode())), ("documents", ("b.txt", b"b"))]
-    page = organiser.submit("/organiser/packs", files=files)
+    page = organiser.submit(
+        "/organiser/packs", files=[tasks, ("documents", ("judgment.TXT", "驳回上诉。".encode()))]
+    )
     while 'id="reading"' in page.text:
         page = organiser.get(page.url)
-    assert "not used: b.txt" in page.text and packs.names() == ["starter"]
+    assert "judgment.TXT" in page.text and packs.names() == ["starter"]
+    attached = {"Judgment.txt": b"a", "b.txt": b"b"}
+    (note,) = question_sheets.read_questions(tasks[1][1], "tasks.csv", attached=attached).notes
+    assert "not used: b.txt" in say(note)
     organiser.submit("/organiser/packs", upload=page.url.params["upload"], name="appeal", action="install")
     assert catalog.load("rubric", "appeal")[0].documents[0].text == "驳回上诉。"
     assert "no longer here" in error_of(organiser.get("/organiser/packs?upload=gone"))
