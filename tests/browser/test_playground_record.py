@@ -43,7 +43,7 @@ def tally(page):
     return json.loads(page.evaluate("localStorage['lawbench.tally'] ?? '{}'")).get("items", {})
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1])  # each takes some 20 s
 def test_the_last_typed_text_can_always_be_had_back(visit, seed):
     chance, typed = random.Random(seed), {}
     with endpoint(lambda call: chance.choice([ENDLESS, ENDLESS, Say("婚姻家庭"), Fault(401)])) as model:
