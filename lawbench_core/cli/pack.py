@@ -57,7 +57,7 @@ def import_sheet(
 ) -> None:
     """Check every row, and install the questions as a pack."""
     from lawbench_core.data import decoding, pack_format
-    from lawbench_core.studies import question_sheets
+    from lawbench_core.studies import question_rows, question_sheets
 
     data = decoding.read_bytes(file, question_sheets.MAX_FILE_BYTES)
     questions = question_sheets.read_questions(data, file.name, name, task, partial_credit=partial_credit)
@@ -71,7 +71,7 @@ def import_sheet(
     if as_json:
         print_json(pack_format.dump(pack) if check else _summary(pack))
     elif check:
-        rows = [(e.id, f"{e.points:g}", e.question, e.gold) for e in pack.examples]
+        rows = [(e.id, f"{e.points:g}", e.question, question_rows.shown_gold(e)) for e in pack.examples]
         print_table(["id", "points", "question", "gold"], rows)
     else:
         print(say("organiser.command.installed", name=pack.name, count=len(pack.examples)))

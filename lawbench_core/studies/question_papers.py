@@ -14,6 +14,7 @@ from itertools import pairwise
 
 from lawbench_core.data.spreadsheets import TableRow, UserTable
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.studies.question_rows import MAX_QUESTION_LENGTH, MAX_QUESTIONS
 from lawbench_core.studies.question_text import STATED_POINTS, kind_named, split_options
 from lawbench_core.wording import message
 
@@ -35,9 +36,11 @@ _LABEL_IN_LINE = re.compile(
 _NUMBER = re.compile(r"(?:第 ?(\d{1,4}) ?题[.．、:：]?|(\d{1,4}) ?[.．、)）])\s*")
 _SUB_NUMBER = re.compile(r"(?:[(（](\d{1,2})[)）]|问题?(\d{1,2})[.．、:：])\s*")
 _FIRST_OPTION = re.compile(r"[(（]?[AＡ] ?[.．、:：)）]")
+_SECTION = r"(?:[一二三四五六七八九十]{1,3}[、.．]|第.{1,3}部分[ :：、]?|Part \w{1,4}[.:]|#{1,6}) ?"
+_TITLE = r"[^\W\d]{1,8}(?<!问)题|\w{0,4}(?:选择|[单多]选|判断|简答|论述|名词解释|案例分析|填空)"
 _HEADING = re.compile(
-    r"(?:[一二三四五六七八九十]{1,3}[、.．]|第.{1,3}部分[ :：、]?|Part \w{1,4}[.:]|#+)"
-    r"\s*([^(（:：。，]{2,20})"
+    rf"{_SECTION}({_TITLE})(?=$|[\s(（:：。，每共])|{_SECTION}([A-Za-z][A-Za-z /-]{{2,30}})"
+    rf"|[【\[]?({_TITLE})[】\]]?[:：]?\s*(?:[(（][^(（]*[)）])?$"
 )
 _EACH = re.compile(r"每小?题 ?(\d{1,4}(?:\.\d+)?) ?分|(\d{1,4}(?:\.\d+)?) (?:points?|marks?) each")
 _FACTS = re.compile(
@@ -55,7 +58,8 @@ class _Setting:
 
     type: str = ""
     points: str = ""
-    facts: Sequence[Line] = ()
+    facts: str = ""
+    case: str = ""  # the line on which the facts begin
     last: int = 0  # the number of the last question on these facts, if they say
 
 
@@ -85,6 +89,8 @@ def read(text: str, file: str) -> UserTable:
     if not is_paper(text):
         raise InputError("questions.paper.no_answers", file=file)
     blocks, passed_over = _blocks(list(_lines(text)))
+    if len(blocks) > MAX_QUESTIONS:
+        raise InputError("organiser.sheet.count", file=file, count=len(blocks), limit=MAX_QUESTIONS)
     numbered = len({block.number for block in blocks} - {0}) == len(blocks)  # sections may each start at 1
     rows = [
         row
@@ -106,6 +112,14 @@ def _label(line: str) -> str:
     return next((column for column, label in _LABELLED.items() if label.match(line)), "")
 
 
+def _heading(line: str) -> str:
+    """A section's title, which names its questions' type."""
+    if not (found := _HEADING.match(line)):
+        return ""
+    title = found[1] or found[2] or found[3]
+    return title if kind_named(title, leading=True) or (found[1] and title.endswith("题")) else ""
+
+
 def _number(line: str) -> int:
     return int(found[1] or found[2]) if (found := _NUMBER.match(line)) else 0
 
@@ -121,11 +135,11 @@ def _blocks(lines: Sequence[Line]) -> tuple[list[_Block], list[Line]]:
     passed_over: list[Line] = []
     telling = False  # whether the loose lines are a case's facts
     for (place, text), asks, before in zip(lines, _asking(lines), ["", *(t for _, t in lines)], strict=False):
-        heading, facts = _HEADING.match(text), _FACTS.match(text)
+        heading, facts = _heading(text), _FACTS.match(text)
         unasked = block is not None and not block.label  # a question's own text may open with its facts
-        if heading and kind_named(heading[1]) and not unasked:
+        if heading and not unasked:
             each = _EACH.search(text)
-            block, setting = None, _Setting(heading[1], (each[1] or each[2]) if each else "")
+            block, setting = None, _Setting(heading, (each[1] or each[2]) if each else "")
             passed_over, loose, telling = passed_over + loose, [], False
         elif not unasked and (facts or _RANGE.search(text)):
             if not telling:
@@ -135,13 +149,17 @@ def _blocks(lines: Sequence[Line]) -> tuple[list[_Block], list[Line]]:
             block, telling = None, True
         elif _opens(text, block, asks) if numbered else _opens_unnumbered(text, before, block, telling):
             if telling:
-                until = _RANGE.search(_joined(loose))
-                setting = replace(setting, facts=loose, last=int(until[1]) if until else 0)
+                until = _RANGE.search(told := _joined(loose))
+                last = int(until[1]) if until else 0
+                # Overlong facts are refused with their questions, and need not be copied whole into each.
+                setting = replace(
+                    setting, facts=told[: MAX_QUESTION_LENGTH + 1], case=str(loose[0][0]), last=last
+                )
             else:
                 passed_over += loose
             number = _number(text) if numbered else 0
             if number > setting.last > 0:
-                setting = replace(setting, facts=(), last=0)
+                setting = replace(setting, facts="", case="", last=0)
             blocks.append(block := _Block(number, setting))
             block.add((place, _NUMBER.sub("", text, 1) if number else text))
             loose, telling = [], False
@@ -201,13 +219,13 @@ def _last_paragraph(block: _Block) -> list[Line]:
 
 def _rows(block: _Block, own_id: str, file: str) -> Iterator[TableRow]:
     setting, lines = block.setting, block.lines
-    facts, case = _joined(setting.facts), f"{setting.facts[0][0]}" if setting.facts else ""
+    facts, case = setting.facts, setting.case
     answers = [at for at, (_, text) in enumerate(lines) if _label(text) == "gold"]
     starts = [0]
     if len(answers) > 1:
         starts = [_sub_question(lines, n, *span, file) for n, span in enumerate(pairwise([0, *answers]), 1)]
         own = re.sub(STATED_POINTS, "", _joined(lines[: starts[0]]))
-        facts, case = f"{facts}\n{own}".strip(), case or str(lines[0][0])
+        facts, case = f"{facts}\n{own}".strip()[: MAX_QUESTION_LENGTH + 1], case or str(lines[0][0])
         setting = replace(setting, points="")  # a heading's points are those of the whole case
     for part, (start, end) in enumerate(pairwise([*starts, len(lines)]), 1):
         values = {"type": setting.type, "points": setting.points} | _fields(lines[start:end])

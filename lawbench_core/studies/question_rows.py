@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from lawbench_core import catalog, content
 from lawbench_core.data.spreadsheets import TableRow
@@ -15,6 +16,7 @@ from lawbench_core.studies.question_golds import labels_in, letters_in, with_che
 from lawbench_core.studies.question_text import LETTERS
 from lawbench_core.wording import LANGUAGES, say
 
+MAX_QUESTIONS = 2_000
 MAX_QUESTION_LENGTH = 30_000
 
 COLUMNS = {
@@ -55,12 +57,10 @@ def example_of(row: TableRow, pack: str, own_id: str, facts: str, defaults: Defa
     for column, text in (("question", question), ("gold", gold)):
         if not text:
             raise InputError(f"organiser.sheet.no_{column}")
-    question = f"{facts}\n\n{question}" if facts else question
-    if (
-        max(len(question), *(len(cell(row, c)) for c in ("gold", "key points", "options")))
-        > MAX_QUESTION_LENGTH
-    ):
+    lengths = (len(row.text(column)) for column in ("gold", "key points", "options"))
+    if max(len(facts) + len(question), *lengths) > MAX_QUESTION_LENGTH:
         raise InputError("organiser.sheet.too_long", limit=MAX_QUESTION_LENGTH)
+    question = f"{facts}\n\n{question}" if facts else question
     options = _options(row)
     task = _task(row, options, defaults)
     if task is _task_for("multiple") and _switch(row, "partial credit", defaults.partial_credit):
@@ -89,6 +89,14 @@ def example_of(row: TableRow, pack: str, own_id: str, facts: str, defaults: Defa
     return with_checked_gold(example, task)
 
 
+def shown_gold(example: Example) -> str:
+    """For a preview, in which a teacher must see how the key points were parted."""
+    task = _task_for("short_answer")
+    if example.task != task.id:
+        return example.gold
+    return "\n".join(f"{text} ({points:g})" for text, points in _importing(task).key_points(example.gold))
+
+
 def cell(row: TableRow, column: str) -> str:
     return row.text(column).replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "")
 
@@ -96,7 +104,7 @@ def cell(row: TableRow, column: str) -> str:
 def task_named(name: str) -> Task:
     if task := _task_names().get(comparable(name).replace("–", "-")):
         return task
-    if (kind := question_text.kind_named(name)) and kind in _kinds():
+    if (kind := question_text.kind_named(name, leading=True)) and kind in _kinds():
         return _task_for(kind)
     raise InputError(f"organiser.sheet.{'date' if _DATE.fullmatch(name) else 'task'}", task=excerpt(name))
 
@@ -177,9 +185,12 @@ def _short_answer(example: Example, row: TableRow) -> Example:
     if row.text("key points") and row.text("gold"):
         told = f"{example.gold}\n\n{cell(row, 'explanation')}".strip()
         example = replace(example, explanation=Bilingual(told, told))
-    importing = catalog.extension(catalog.get_task(example.task).suite, "importing")
-    assert importing
-    return replace(example, gold=importing.gold_of([(text, points or share) for text, points in found]))
+    weighed = [(text, points or share) for text, points in found]
+    return replace(example, gold=_importing(catalog.get_task(example.task)).gold_of(weighed))
+
+
+def _importing(task: Task) -> Any:
+    return catalog.extension(task.suite, "importing")
 
 
 def _switch(row: TableRow, column: str, default: bool) -> bool:

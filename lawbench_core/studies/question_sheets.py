@@ -18,12 +18,11 @@ from lawbench_core.schema import Example, Language, Message, Progress
 from lawbench_core.studies import question_papers, question_rows, question_text
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.question_golds import checked_gold as checked_gold
-from lawbench_core.studies.question_rows import COLUMNS, Defaults, cell
+from lawbench_core.studies.question_rows import COLUMNS, MAX_QUESTIONS, Defaults, cell
 from lawbench_core.suite import Suite
 from lawbench_core.wording import entries, message, say
 
 MAX_FILE_BYTES = 4_000_000
-MAX_QUESTIONS = 2_000
 
 _TEMPLATE = (
     *("id", "task", "type", "question", "A", "B", "C", "D", "gold", "points", "partial credit"),
@@ -136,8 +135,8 @@ def _facts(row: TableRow) -> str:
 
 
 def _case(row: TableRow) -> str:
-    name = whole(row.text("case")) or row.text("facts")
-    return name if len(name) <= 64 else hashlib.sha256(ascii(comparable(name)).encode()).hexdigest()[:16]
+    name = comparable(whole(row.text("case")) or row.text("facts"))
+    return name if len(name) <= 64 else hashlib.sha256(ascii(name).encode()).hexdigest()[:16]
 
 
 def _remarks(table: UserTable) -> Iterator[Message]:

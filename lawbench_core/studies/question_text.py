@@ -16,7 +16,7 @@ _KINDS = {
     "true_false": "判断|判斷|是非|对错|正误|true.{0,3}false|^t/?f$",
     "short_answer": "简答|簡答|简述|问答|论述|名词解释|填空|主观|辨析|short.?answer|essay",
     # These leave the kind to the question's own form.
-    "case": "案例|案情|材料|^case",
+    "case": "案例|案情|材料|综合|非选择|^case",
     "choice": "选择|選擇|客观|choice|mcq",
 }
 _NARROW = str.maketrans({chr(ord(letter) + 0xFEE0): letter for letter in LETTERS})
@@ -24,9 +24,10 @@ _HEAD = re.compile(rf"(?<![A-Za-z])[(（]?([{LETTERS}])[ ]?([.．、:：)）])")
 _ENUMERATOR = r"(?:[(（]\d{1,2}[)）]|\d{1,2}[.．、)）](?!\d)|[①-⑳])"
 
 
-def kind_named(name: str) -> str | None:
-    text = comparable(name[:100])
-    return next((kind for kind, names in _KINDS.items() if re.search(names, text)), None)
+def kind_named(name: str, *, leading: bool = False) -> str | None:
+    """With `leading`, the name must open with the kind's."""
+    text, find = comparable(name[:100]), re.match if leading else re.search
+    return next((kind for kind, names in _KINDS.items() if find(names, text)), None)
 
 
 def points_in(cell: str) -> float:

@@ -105,6 +105,29 @@ def test_a_paper_is_read_with_its_sections_points_and_cases():
     assert items[-1].question == "丁的狗咬伤了戊。\n\n丁何时可以减责？"
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "二、多选题 每题2分",
+        "多项选择题（每小题2分）",
+        "第二部分 不定项选择（每题2分）",
+        "Part B: Multi-select, 2 points each",
+    ],
+)
+def test_a_heading_is_told_from_a_key_point(heading):
+    text = f"1. 甲？\n答案：\n一、选择权的行使\n二、法律适用问题\n{heading}\n2. 乙？\nA. 一\nB. 二\n答案：A"
+    first, second = paper(text).pack.examples
+    assert (len(criteria(first)), second.task, second.points) == (2, "multi-select", 2)
+
+
+def test_a_cases_name_may_be_spelt_unevenly():
+    rows = [
+        {"题目": "甲", "答案": "对", "案件": "Case 1", "案情": "事实"},
+        {"题目": "乙", "答案": "错", "案件": "case１"},
+    ]
+    assert [(e.part, e.question) for e in read(*rows).pack.examples] == [(1, "事实\n\n甲"), (2, "事实\n\n乙")]
+
+
 @pytest.mark.parametrize("text", [AIKEN, AIKEN.replace("\n", "\r\n\r\n"), AIKEN.replace("ANSWER", "Answer")])
 def test_aiken_text(text):
     first, second = paper(text).pack.examples
@@ -215,6 +238,7 @@ def test_a_class_keeps_the_papers_order_and_a_shuffle_keeps_its_cases_together(o
 def test_a_pasted_paper_is_previewed_before_it_is_installed(organiser):
     page = organiser.submit("/organiser/packs", pasted=PAPER, partial_credit="on").text
     assert "Questions read: 10" in page and "Points in all: 21" in page and packs.names() == ["starter"]
+    assert "有行为能力 (2)\n意思表示真实 (3)" in page
     organiser.submit("/organiser/packs", pasted=PAPER, partial_credit="on", name="mid", action="install")
     assert catalog.load("multi-select-partial", "mid")[0].gold == "AB"
 

@@ -50,6 +50,10 @@ def gold_of(key_points: Sequence[tuple[str, float]]) -> str:
     return as_gold(Rubric(tuple(criteria)))
 
 
+def key_points(gold: str) -> list[tuple[str, float]]:
+    return [(criterion.text, criterion.points) for criterion in from_gold(gold).criteria]
+
+
 def read_questions(
     data: bytes, file: str, pack: str, attached: Mapping[str, bytes], progress: Progress | None
 ) -> Questions | None:
@@ -60,7 +64,7 @@ def read_questions(
         return None
     names = {_bare(name): PureWindowsPath(name).name for name in attached}
     contents = {_bare(name): content for name, content in attached.items()}
-    notes, problems, examples, used = list(table_notes), [], [], set()
+    notes, problems, examples, used = list(table_notes), [], [], set[str]()
 
     def files(cell: str) -> list[tuple[str, bytes]]:
         wanted = [cell] if _bare(cell) in names else _listed(cell)

@@ -11,7 +11,7 @@ from starlette.datastructures import FormData, UploadFile
 from lawbench_core import catalog, content
 from lawbench_core.data import exports, packs
 from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.studies import question_sheets, rosters
+from lawbench_core.studies import question_rows, question_sheets, rosters
 from lawbench_core.ui.jobs import Jobs
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.organiser import forms
@@ -103,6 +103,7 @@ def _page(request: Request, **context: Any) -> Response:
     blank: dict[str, Any] = {"file": None, "name": "", "task": "", "read": None, "installed": ""}
     blank |= {"withhold": False, "is_withheld": packs.is_withheld, "is_lettered": content.is_lettered}
     blank |= {"pasted": "", "partial_credit": False, "upload": "", "job": None}
+    blank |= {"shown_gold": question_rows.shown_gold}
     tasks = [task for task in catalog.tasks() if not catalog.suite_of(task.id).by_hand]
     return show(
         request, "organiser/packs.html", packs=question_sheets.installed(), tasks=tasks, **blank | context
