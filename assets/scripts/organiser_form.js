@@ -16,6 +16,7 @@
     for (const option of byId("browse-task").options) option.hidden = !offered().includes(option.value);
     for (const box of all("#found .candidate > label input")) box.checked = picks.includes(box.value);
     byId("picked").hidden = !picks.length;
+    byId("early-feedback").hidden = !byId("deadline").value || byId("feedback").value !== "at_once";
     const summary = byId("summary");
     summary.textContent = summary.dataset.form.replace("TASKS", tasks.length).replace("PICKED", picks.length);
   }

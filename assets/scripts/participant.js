@@ -31,6 +31,11 @@
     link.href = link.getAttribute("href").replace("TOKEN", seat.token);
     link.querySelector("bdi").textContent = seat.name && `(${seat.name})`;
     offer.hidden = false;
+    const joining = document.getElementById("joining");
+    if (!joining) return;
+    const another = document.getElementById("another");
+    [joining.hidden, another.hidden] = [true, false];
+    another.onclick = () => ([joining.hidden, another.hidden] = [false, true]);
   }
 
   const draftName = (form) => `draft.${page.seat}.${form.dataset.draft}.`;
@@ -75,6 +80,7 @@
       alert.scrollIntoView({ block: "nearest" });
     };
     alert.hidden = true;
+    form.querySelector("#candidates")?.remove();
     form.setAttribute("aria-busy", "true");
     let reply = await post(address, body);
     for (const pause of PAUSES) {
@@ -84,9 +90,21 @@
       reply = await post(address, body);
     }
     form.removeAttribute("aria-busy");
+    if (reply?.candidates) return askWhich(form, reply);
     if (!reply?.next) return complain(reply?.error ?? form.dataset.offline);
     if (form.dataset.draft) forget(draftName(form));
     location.assign(new URL(reply.next, address));
+  }
+
+  // The server could not tell which answer was meant, and stored nothing.
+  function askWhich(form, { error, candidates }) {
+    const element = (tag, values) => Object.assign(document.createElement(tag), values);
+    const box = element("div", { id: "candidates", className: "notice warning stack", tabIndex: -1 });
+    const buttons = element("p", { className: "cluster" });
+    buttons.append(...candidates.map(({ label, answer }) => element("button", { name: "picked", value: answer, textContent: label })));
+    box.append(element("p", { textContent: error }), buttons);
+    form.querySelector("#submit").parentElement.after(box);
+    box.focus();
   }
 
   // Only a display: the server decides when time is up.

@@ -83,7 +83,7 @@ def close_one(study_id: StudyId, as_json: JsonFlag = False) -> None:
 def backup(
     file: Annotated[Path, typer.Argument(help="The file to write.")], as_json: JsonFlag = False
 ) -> None:
-    """Copy all studies into one file, from SQLite or PostgreSQL, while servers go on."""
+    """Copy studies, packs and kept results into one file, from either database, while servers go on."""
     from lawbench_core.store import backup as backups
 
     backups.write(file)
@@ -112,10 +112,15 @@ def restore(
 
 def _changed(study: "Study", as_json: bool) -> None:
     from lawbench_core.store import snapshots
+    from lawbench_core.studies import organising
 
     snapshots.refresh()
     if study.accepting and snapshots.at_risk():
         warn(message("studies.store.at_risk"))
+    if study.accepting and (
+        hidden := [other.id for other in organising.hidden_by(study) if other.id not in study.spares]
+    ):
+        warn(message("studies.command.hides", studies=", ".join(hidden)))
     host = settings.public_url() or f"http://127.0.0.1:{os.environ.get('GRADIO_SERVER_PORT') or 7860}"
     summary = {
         "id": study.id,

@@ -68,6 +68,8 @@ def report(
         return print(say("reports.command.written", lang.language, file=out))
     own = tables.Tables(built, lang.language)
     _print(own.overall(), own.tasks(), own.groups())
+    if place := tables.place_note(built):
+        print(say(place, lang.language), end="\n\n")
     print(methods.paragraph(built, lang.language))
 
 
@@ -75,7 +77,9 @@ def export(
     study_id: StudyId,
     table: Annotated[
         str,
-        typer.Option(help="data, answers, participants, items or codebook, all without names; or grades."),
+        typer.Option(
+            help="data, answers, participants, items, lookups or codebook, all without names; or grades."
+        ),
     ] = "data",
     out: Annotated[Path | None, typer.Option(help="A .xlsx or .csv file. Default: a workbook here.")] = None,
     reading: Reading = None,

@@ -121,6 +121,8 @@ def _snapshots() -> Iterator[Finding]:
         yield _finding("snapshots.unwritable", "error", folder=str(folder), cause=cause)
     elif not folder.exists():
         yield _finding("snapshots.absent", "warning", folder=str(folder))
+    elif snapshots.at_risk():
+        yield _finding("snapshots.at_risk", "warning")
     else:
         yield _finding("snapshots.ready", "ok", folder=str(folder))
 

@@ -1,8 +1,10 @@
 """The text of the laws: each is fetched and parsed when it is first asked for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -125,9 +127,22 @@ def _kept(home: Path, law: str) -> tuple[Version, ...]:
     return read(law)
 
 
+@contextmanager
+def at_hand() -> Iterator[None]:
+    """Within it, a law that is not on this machine is missing, and is not fetched."""
+    before = _may_fetch.set(False)
+    try:
+        yield
+    finally:
+        _may_fetch.reset(before)
+
+
+_may_fetch = ContextVar("may_fetch", default=True)
+
+
 def _content(file: PublicFile) -> str:
     # `obtainable` remembers a failure, so that not every answer waits for a network that is down.
-    if not download.obtainable(file):
+    if not (download.obtainable if _may_fetch.get() else download.is_stored)(file):
         raise DataUnavailable("law.missing")
     try:
         return download.read(file, _quietly).decode("utf-8")

@@ -15,7 +15,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from lawbench_core import settings
 from lawbench_core.data.atomic import replacing
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.store import location, migration
+from lawbench_core.store import location, migration, pack_files
 from lawbench_core.store.location import StoreUnavailable
 
 WAIT_SECONDS = 30
@@ -109,6 +109,11 @@ def _open() -> Database:
     try:
         with _explained(), _first_use(database.file) if database.file else nullcontext():
             database.upgrade()
+            with database.reading() as connection:
+                from_snapshot = pack_files.are_in(connection)
+            if from_snapshot:
+                with database.writing() as connection:
+                    pack_files.take_out(connection)
     except BaseException:
         database.close()
         raise

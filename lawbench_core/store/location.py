@@ -25,6 +25,11 @@ def snapshot_file() -> Path | None:
     return folder / "studies-snapshot.sqlite3" if folder else None
 
 
+def pack_files() -> list[Path]:
+    """The installed packs, and the marks that withhold them."""
+    return sorted(path for path in settings.home().glob("packs/*") if path.suffix in {".json", ".withheld"})
+
+
 def exists() -> bool:
     """Whether there may be any study: a database is named, is here, or waits in a snapshot."""
     if settings.database_url() or default_file().exists():

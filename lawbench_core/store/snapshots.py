@@ -24,13 +24,25 @@ _log = logging.getLogger(__name__)
 def at_risk() -> bool:
     """Whether a restart of this host would lose every study."""
     in_sqlite = location.url().startswith("sqlite")
-    return settings.on_space() and in_sqlite and location.snapshot_file() is None
+    return settings.on_space() and in_sqlite and not _lasts(settings.snapshot_folder())
+
+
+def _lasts(folder: Path | None) -> bool:
+    """On a Space only a mounted volume does: any other folder is on the container's disk, or in memory."""
+    import psutil
+
+    if folder is None:
+        return False
+    kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    folder = folder.resolve()
+    mount = next((path for path in (folder, *folder.parents[:-1]) if path in kinds), None)
+    return mount is not None and kinds[mount] not in {"tmpfs", "ramfs", "overlay"}
 
 
 def take() -> None:
     """Write the snapshot now, if a folder is set and the store is SQLite."""
     snapshot = location.snapshot_file()
-    if snapshot is None or not location.exists():
+    if snapshot is None or not _anything_to_keep():
         return
     from lawbench_core.store import backup, database
 
@@ -76,6 +88,9 @@ def keeping() -> Iterator[None]:
     if location.snapshot_file() is None:
         yield
         return
+    with _logged():
+        if location.exists():  # on a new disk, the packs are back before the first visitor
+            _state()
     stop = threading.Event()
     keeper = threading.Thread(target=_keep, args=(stop,), name="snapshots", daemon=True)
     keeper.start()
@@ -90,7 +105,7 @@ def _keep(stop: threading.Event) -> None:
     taken, stopping = None, False
     while True:
         with _logged():
-            if location.exists() and (state := _state()) != taken:
+            if _anything_to_keep() and (state := _state()) != taken:
                 take()
                 taken = state
         if stopping:
@@ -98,16 +113,20 @@ def _keep(stop: threading.Event) -> None:
         stopping = stop.wait(INTERVAL_SECONDS)
 
 
-def _state() -> list[tuple[int, int]]:
-    """Changes with every commit, whichever process makes it."""
+def _anything_to_keep() -> bool:
+    return location.exists() or bool(location.pack_files())
+
+
+def _state() -> list[tuple[Path, int, int]]:
+    """Changes with every commit and every pack, whichever process makes it."""
     from lawbench_core.store import database
 
     state = []
     if file := database.current().file:
-        for path in (file, Path(f"{file}-wal")):
+        for path in (file, Path(f"{file}-wal"), *location.pack_files()):
             with suppress(FileNotFoundError):
                 status = path.stat()
-                state.append((status.st_mtime_ns, status.st_size))
+                state.append((path, status.st_mtime_ns, status.st_size))
     return state
 
 

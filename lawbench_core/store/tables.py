@@ -74,6 +74,12 @@ def _study() -> Column[str]:
     return Column("study", AnyText, ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
 
 
+def _of_participant() -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(
+        ["study", "participant"], ["participants.study", "participants.number"], ondelete="CASCADE"
+    )
+
+
 metadata = MetaData()
 
 studies = Table(
@@ -90,6 +96,9 @@ studies = Table(
     Column("dropped", Json, nullable=False),
     Column("joined", Integer, nullable=False),  # never falls, so no participant's number is used twice
     Column("withdrawn", Integer, nullable=False),
+    Column("corrections", Json),  # by item: a corrected gold, and further answers with their marks
+    Column("by_code", Boolean),  # whether joining takes the code of a roster line
+    Column("spares", Json),  # studies whose people keep their feedback while this one withholds its items
 )
 
 items = Table(
@@ -121,6 +130,7 @@ roster = Table(
     Column("position", Integer, nullable=False),
     Column("id", AnyText, nullable=False),
     Column("name", AnyText, nullable=False),
+    Column("code", Text),
 )
 
 participants = Table(
@@ -143,6 +153,7 @@ participants = Table(
     Column("shown_at", Moment),
     Column("seen_at", Moment),  # empty again once they count as having dropped out
     Column("finished_at", Moment),
+    Column("removed_at", Moment),  # then `identity` is empty, and so free for another
     UniqueConstraint("study", "identity"),
 )
 
@@ -160,9 +171,45 @@ responses = Table(
     Column("final", Boolean, nullable=False),
     Column("mark", Double),
     Column("mark_detail", Json),
-    ForeignKeyConstraint(
-        ["study", "participant"], ["participants.study", "participants.number"], ondelete="CASCADE"
-    ),
+    Column("typed", AnyText),
+    _of_participant(),
+)
+
+# What the organiser changed, with all that it takes to undo it.
+changes = Table(
+    "changes",
+    metadata,
+    _study(),
+    Column("number", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("participant", Integer),
+    Column("item", Integer),
+    Column("old", Json),
+    Column("new", Json),
+    Column("made_at", Moment, nullable=False),
+    Column("undone_at", Moment),
+    _of_participant(),
+)
+
+# Look-ups in the statute book.
+consultations = Table(
+    "consultations",
+    metadata,
+    Column("study", AnyText, primary_key=True),
+    Column("participant", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("item", Integer),
+    Column("query", AnyText, nullable=False),
+    Column("seconds", Double, nullable=False),
+    _of_participant(),
+)
+
+# Filled only in a backup: a running server has its packs in the home folder.
+pack_files = Table(
+    "pack_files",
+    metadata,
+    Column("path", AnyText, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 server_values = Table(

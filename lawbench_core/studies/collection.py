@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from lawbench_core.errors import InputError
 from lawbench_core.store import clock, database, tables
@@ -41,7 +41,7 @@ def collect(study_id: str, item: int | None = None) -> Collected:
     earlier = []
     with database.reading() as connection:
         study = lookup.study(connection, study_id)
-        query = select(*lookup.RESPONSE_COLUMNS).filter_by(study=study.id)
+        query = select(*lookup.RESPONSE_COLUMNS).filter_by(study=study.id).where(_not_removed(study))
         if item is not None:
             query = query.filter_by(item=item if 0 <= item < len(study.items) else -1)
         for row in connection.execute(query.order_by("participant", "item", "attempt")):
@@ -56,7 +56,7 @@ def tally(study_id: str) -> Tally:
     with database.reading() as connection:
         study = lookup.study(connection, study_id)
         query = select(tables.responses.c.item, func.count()).filter_by(study=study.id, attempt=1)
-        by_item = dict(connection.execute(query.group_by("item")).all())
+        by_item = dict(connection.execute(query.where(_not_removed(study)).group_by("item")).all())
         return Tally(study, _participants(connection, study), by_item)
 
 
@@ -92,6 +92,11 @@ def add_simulated(study_id: str, participants: Sequence[Participant], responses:
         connection.execute(update(tables.studies).filter_by(id=study.id).values(joined=joined))
 
 
+def _not_removed(study: Study) -> ColumnElement[bool]:
+    removed = select(tables.participants.c.number).filter_by(study=study.id).where(~lookup.PRESENT)
+    return tables.responses.c.participant.not_in(removed)
+
+
 def _participants(connection: Connection, study: Study) -> tuple[Participant, ...]:
-    query = select(tables.participants).filter_by(study=study.id).order_by("number")
+    query = select(tables.participants).filter_by(study=study.id).where(lookup.PRESENT).order_by("number")
     return tuple(map(lookup.participant, connection.execute(query)))

@@ -104,6 +104,7 @@ class Definition(_Part):
     feedback: Literal["at_once", "after_deadline", "never"]
     attempts: Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)] = 1
     blind: bool
+    open_book: bool = False
     deadline: AwareDatetime | None = None
     time_limit_minutes: Minutes | None = None
     join: Literal["name", "roster", "link"]
@@ -125,6 +126,11 @@ class Definition(_Part):
     def withholds(self) -> bool:
         """Whether the rest of the host must keep quiet about the items while the study is open."""
         return not self.simulated and (self.blind or self.feedback != "at_once")
+
+    @property
+    def is_class(self) -> bool:
+        """Its marks are the teacher's record, so a student cannot erase them."""
+        return self.preset == "class"
 
     @property
     def shares_items(self) -> bool:

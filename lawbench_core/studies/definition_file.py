@@ -53,7 +53,7 @@ def parse(document: object, file: str = "") -> Definition:
     if definition.reading not in study_readings():
         raise _wrong(file, "reading", "literal_error", expected=", ".join(map(repr, study_readings())))
     _check_together(definition, file)
-    return definition
+    return presets.fitted(definition)
 
 
 class _TextLoader(yaml.SafeLoader):

@@ -4,6 +4,8 @@ import hashlib
 import re
 import secrets
 import unicodedata
+from collections import Counter
+from datetime import timedelta
 
 from sqlalchemy import Connection, delete, insert, select, update
 
@@ -30,6 +32,11 @@ def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = ""
 
     Joining again with the same `nonce` and `who` gives the same token, so a double click joins once.
     """
+    return _join(study_id, who, consent, nonce, code=None)
+
+
+def _join(study_id: str, who: str, consent: bool, nonce: str, code: str | None) -> str:
+    """`code` is that of the roster's line, once it has been checked."""
     who = " ".join(who.split())
     if len(who) > MAX_NAME_LENGTH or any(unicodedata.category(c) in {"Cc", "Cs"} for c in who):
         raise InputError("studies.bad_name", limit=MAX_NAME_LENGTH)
@@ -39,11 +46,20 @@ def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = ""
         study = lookup.study(connection, study_id, lock=True)
         secret = nonce if len(nonce) >= _NONCE_LENGTH else new_nonce()
         token = hashlib.sha256(ascii((study.id, identity, secret)).encode()).hexdigest()[:32]
-        if connection.scalar(select(tables.participants.c.number).filter_by(token=token)):
-            return token
+        theirs = tables.participants.c.identity == identity if code else tables.participants.c.token == token
+        if seated := connection.scalar(
+            select(tables.participants.c.token).filter_by(study=study.id).where(theirs, lookup.PRESENT)
+        ):
+            return str(seated)
+        if connection.scalar(select(tables.participants.c.number).filter_by(token=token)):  # a removed seat's
+            token = new_nonce()
         require_accepting(study)
         if study.definition.simulated:
             raise Withheld("studies.only_simulated")
+        if study.by_code and not code:
+            raise InputError("studies.code_needed")
+        if _is_full(connection, study):
+            raise Withheld("studies.full")
         if study.definition.consent and not consent:
             raise InputError("studies.consent_needed")
         name, external_id = _introduce(connection, study, who, identity)
@@ -55,7 +71,7 @@ def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = ""
             "study": study.id,
             "number": number,
             "token": token,
-            "code": codes.personal_code(number),
+            "code": code or codes.personal_code(number),
             "identity": identity or None,
             "name": name,
             "external_id": external_id,
@@ -66,6 +82,30 @@ def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = ""
         }
         connection.execute(insert(tables.participants), row)
     return token
+
+
+def is_full(study: Study) -> bool:
+    if not study.definition.people_per_item:
+        return False
+    with database.reading() as connection:
+        return _is_full(connection, study)
+
+
+def _is_full(connection: Connection, study: Study) -> bool:
+    """Whether every item has its people, and none of them has gone quiet before answering it."""
+    if not (quota := study.definition.people_per_item):
+        return False
+    items, people = tables.items.c, tables.participants.c
+    takers = Counter(
+        dict(connection.execute(select(items.number, items.takers).filter_by(study=study.id)).all())
+    )
+    quiet_since = clock.now() - timedelta(minutes=study.definition.dropout_minutes)
+    quiet = select(tables.participants).where(
+        people.study == study.id, people.finished_at.is_(None), people.seen_at < quiet_since
+    )
+    for row in connection.execute(quiet):
+        takers.subtract(set(row.hand[row.position :]) - set(row.released))
+    return all(takers[item.number] >= quota for item in study.counted_items)
 
 
 def _introduce(connection: Connection, study: Study, who: str, identity: str) -> tuple[str, str]:
@@ -85,34 +125,42 @@ def _introduce(connection: Connection, study: Study, who: str, identity: str) ->
     return entry.name, entry.id
 
 
-def resume(study_id: str, code: str, client: str) -> str:
-    """The token of the participant with this personal code. `client` is the address that asks."""
+def resume(study_id: str, code: str, client: str, *, consent: bool = False) -> str:
+    """The token of the participant with this personal code. `client` is the address that asks.
+
+    The first use of a roster's code joins.
+    """
     wrong = InputError("studies.wrong_code")
-    typed = re.fullmatch(r"([0-9]{1,6})\W*(\w{7})", codes.comparable(code[:100]))
+    typed = re.fullmatch(r"(r?)([0-9]{1,6})\W*(\w{7})", codes.comparable(code[:100]))
     if typed is None:
         raise wrong
     lookup.require_store(study_id)
+    whose = f"{typed[1].upper()}{int(typed[2])}-"
     with database.reading() as connection:
         study = lookup.study(connection, study_id)
-        try:
-            seat = seats.by_number(connection, study, int(typed[1]), lock=False)
-        except lookup.NotFound:
-            raise wrong from None
-    target = f"{study.id}/{seat.participant.number}"
-    if not guesses.check(typed[2], seat.code.partition("-")[2].lower(), target=target, client=client):
+        person, line = (
+            connection.execute(
+                query.filter_by(study=study.id).where(query.selected_columns.code.startswith(whose))
+            ).first()
+            for query in (select(tables.participants).where(lookup.PRESENT), select(tables.roster))
+        )
+    if (owner := person or line) is None:
         raise wrong
-    return seat.token
+    if not guesses.check(
+        typed[3], owner.code.removeprefix(whose).lower(), target=f"{study.id}/{whose}", client=client
+    ):
+        raise wrong
+    return str(person.token) if person else _join(study.id, owner.id, consent, "", owner.code)
 
 
 def withdraw(study_id: str, token: str) -> None:
-    """Erases the person and their answers, at any time.
-
-    Their roster line goes too, which also keeps a student from starting afresh after seeing the golds.
-    """
+    """Erases a research participant, their answers and their roster line, at any time."""
     lookup.require_store(study_id)
     with database.writing() as connection:
         study = lookup.study(connection, study_id, lock=True)
         seat = seats.by_token(connection, study, token)
+        if study.definition.is_class:
+            raise Withheld("studies.no_withdrawal")
         seats.erase(connection, seat)
         identity = codes.comparable(seat.participant.external_id)
         connection.execute(delete(tables.roster).filter_by(study=study.id, identity=identity))

@@ -1,6 +1,6 @@
 """Read studies, participants and responses inside a transaction."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +13,9 @@ from lawbench_core.studies.definition import VERSION, Definition
 from lawbench_core.studies.records import Item, Participant, Response, Study
 
 RESPONSE_COLUMNS = [tables.responses.c[field.name] for field in fields(Response)]
+
+# The organiser's removal of a student keeps their rows, so that it can be undone.
+PRESENT = tables.participants.c.removed_at.is_(None)
 
 _STATE = select(*(column for column in tables.studies.c if column.name != "definition")).where(
     tables.studies.c.id == bindparam("id")
@@ -50,7 +53,7 @@ def study(connection: Connection, study_id: str, *, lock: bool = False) -> Study
     return Study(
         id=row.id,
         definition=definition,
-        items=items,
+        items=_corrected(items, row.corrections) if row.corrections else items,
         status=row.status,
         created_at=row.created_at,
         opened_at=row.opened_at,
@@ -58,13 +61,36 @@ def study(connection: Connection, study_id: str, *, lock: bool = False) -> Study
         deadline=row.deadline,
         dropped=frozenset(row.dropped),
         withdrawn=row.withdrawn,
+        by_code=bool(row.by_code),
+        spares=frozenset(row.spares or ()),
     )
+
+
+def _corrected(items: tuple[Item, ...], corrections: dict[str, Any]) -> tuple[Item, ...]:
+    changed = list(items)
+    for number, correction in corrections.items():
+        item = replace(items[int(number)], accepted=tuple(map(tuple, correction["accepted"])))
+        if (gold := correction["gold"]) != item.example.gold:
+            item = replace(item, example=replace(item.example, gold=gold), first_gold=item.example.gold)
+        changed[item.number] = item
+    return tuple(changed)
 
 
 def stored_definition(document: Any) -> Definition:
     if document["version"] > VERSION:
         raise InputError("studies.definition.version", found=document["version"], known=VERSION)
     return Definition.model_validate(document)
+
+
+def item(study: Study, number: int) -> Item:
+    if not 0 <= number < len(study.items):
+        raise NotFound("core.unknown_item", item=excerpt(number))
+    return study.items[number]
+
+
+def storable(number: int) -> int:
+    """A number from an address, or 0, which nothing has, if no column could hold it."""
+    return number if 0 < number < 2**31 else 0
 
 
 def participant(row: Row[Any]) -> Participant:

@@ -1,19 +1,29 @@
 """What an organiser does to a study. The caller checks that it is the organiser who asks."""
 
-import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from itertools import count
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Progress
+from lawbench_core.schema import Language, Progress
 from lawbench_core.store import clock, database, location, snapshots, tables
-from lawbench_core.studies import codes, item_copies, lookup, seats, selection
-from lawbench_core.studies.definition import MAX_PARTICIPANTS, Definition, RosterEntry
-from lawbench_core.studies.records import Study, StudyStatus
+from lawbench_core.studies import (
+    codes,
+    definition_file,
+    item_copies,
+    lookup,
+    roster_codes,
+    seats,
+    selection,
+    withholding,
+)
+from lawbench_core.studies.definition import MAX_PARTICIPANTS, Definition, RosterEntry, in_language
+from lawbench_core.studies.records import Item, Study, StudyStatus
+from lawbench_core.wording import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -32,24 +42,59 @@ def create(definition: Definition, progress: Progress | None = None, *, opened: 
     if opened:
         _check_ready(definition, definition.deadline, definition.roster)
     items = selection.choose_items(definition, progress)
-    study_id = codes.random_code(8).lower()
     with database.writing() as connection:
-        connection.execute(
-            insert(tables.studies).values(
-                id=study_id,
-                definition=definition.document() | {"roster": []},
-                status="draft",
-                withholds=definition.withholds,
-                created_at=clock.now(),
-                deadline=definition.deadline,
-                dropped=[],
-                joined=0,
-                withdrawn=0,
-            )
-        )
-        item_copies.write_items(connection, study_id, items)
-        _write_roster(connection, study_id, definition.roster)
+        study_id = _insert(connection, definition, items)
     return open_study(study_id) if opened else get(study_id)
+
+
+def copy(study_id: str, title: str = "") -> Study:
+    """A draft for another group, with the items as they stand: dropped ones dropped, golds as corrected."""
+    study = get(study_id)
+    taken = {
+        in_language(other.definition.title, language) for other in list_studies() for language in LANGUAGES
+    }
+    changed = {
+        "title": title or _numbered(study.definition.title, taken),
+        "deadline": None,
+        "simulated": False,
+    }
+    definition = definition_file.parse(study.definition.document() | changed)
+    with database.writing() as connection:
+        corrections = connection.scalar(select(tables.studies.c.corrections).filter_by(id=study.id))
+        twin = _insert(connection, definition, item_copies.read_items(connection, study.id))
+        state = {"dropped": sorted(study.dropped), "corrections": corrections}
+        connection.execute(update(tables.studies).filter_by(id=twin).values(**state))
+    return get(twin)
+
+
+def _numbered(title: str | Mapping[Language, str], taken: set[str]) -> str | dict[Language, str]:
+    def free(text: str) -> str:
+        stem = re.sub(r" \(\d{1,3}\)$", "", text)
+        return next(name for number in count(2) if (name := f"{stem} ({number})") not in taken)
+
+    return (
+        free(title) if isinstance(title, str) else {language: free(text) for language, text in title.items()}
+    )
+
+
+def _insert(connection: Connection, definition: Definition, items: Sequence[Item]) -> str:
+    study_id = codes.random_code(8).lower()
+    connection.execute(
+        insert(tables.studies).values(
+            id=study_id,
+            definition=definition.document() | {"roster": []},
+            status="draft",
+            withholds=definition.withholds,
+            created_at=clock.now(),
+            deadline=definition.deadline,
+            dropped=[],
+            joined=0,
+            withdrawn=0,
+        )
+    )
+    item_copies.write_items(connection, study_id, items)
+    _write_roster(connection, study_id, definition.roster)
+    return study_id
 
 
 def get(study_id: str) -> Study:
@@ -64,7 +109,7 @@ def list_studies() -> list[Listing]:
         return []
     studies, now = tables.studies.c, clock.now()
     main = select(func.count()).where(tables.items.c.study == studies.id, tables.items.c.role == "main")
-    people = select(func.count()).where(tables.participants.c.study == studies.id)
+    people = select(func.count()).where(tables.participants.c.study == studies.id, lookup.PRESENT)
     counts = main.scalar_subquery().label("size"), people.scalar_subquery().label("people")
     query = select(tables.studies, *counts).order_by(studies.created_at.desc())
     with database.reading() as connection:
@@ -96,6 +141,25 @@ def close_study(study_id: str) -> Study:
     return _change(study.id, status="closed", closed_at=study.closed_at or clock.now())
 
 
+def hidden_by(study: Study) -> list[Study]:
+    """Studies on the same cases whose people have their feedback, which this one hides while it is open."""
+    if not study.definition.withholds:
+        return []
+    secret = withholding.marks_of(study)
+    others = (
+        get(other.id)
+        for other in list_studies()
+        if other.id != study.id and other.participants and not other.definition.simulated
+    )
+    return [other for other in others if other.feedback_is_due and secret & withholding.marks_of(other)]
+
+
+def spare(study_id: str, spared: bool) -> Study:
+    """Whether the people of `hidden_by` keep their feedback. They could pass the golds on."""
+    study = get(study_id)
+    return _change(study.id, spares=[other.id for other in hidden_by(study)] if spared else [])
+
+
 def set_deadline(study_id: str, deadline: datetime | None) -> Study:
     if deadline and (deadline.tzinfo is None or not 2000 <= deadline.year < 3000):
         raise InputError("studies.definition.moment")
@@ -120,58 +184,35 @@ def roster(study_id: str) -> list[RosterEntry]:
 
 
 def set_roster(study_id: str, entries: Sequence[RosterEntry]) -> None:
-    """Replaces the roster, at any time. Those who have joined keep their answers."""
+    """Replaces the roster, at any time. Those who have joined keep their answers, and lines their codes."""
     with database.writing() as connection:
         study = lookup.study(connection, study_id, lock=True)
         if study.definition.join != "roster":
             raise InputError("studies.definition.roster_unused")
+        handed_out = roster_codes.by_identity(connection, study)
         connection.execute(delete(tables.roster).filter_by(study=study.id))
         _write_roster(connection, study.id, entries)
+        if study.by_code:
+            roster_codes.fill(connection, study, handed_out)
+        people, lines = tables.participants.c, tables.roster.c
+        name = select(lines.name).where(
+            lines.study == study.id, lines.identity == people.identity, lines.name != ""
+        )
+        renamed = update(tables.participants).where(people.study == study.id, name.exists())
+        connection.execute(renamed.values(name=name.scalar_subquery()))
 
 
 def personal_code(study_id: str, participant: int) -> str:
     with database.reading() as connection:
         study = lookup.study(connection, study_id)
-        return seats.by_number(connection, study, _storable(participant), lock=False).code
-
-
-def remove_participant(study_id: str, participant: int) -> None:
-    """Erases a person and their answers, such as one who joined under another's id. The id is free again."""
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
-        seats.erase(connection, seats.by_number(connection, study, _storable(participant)))
-    snapshots.after_erasure()
-
-
-def override_mark(study_id: str, participant: int, item: int, mark: float | None, detail: Any = None) -> None:
-    """Mark the last attempt from 0 to 1, or with None go back to its score. No attempt follows a mark.
-
-    `detail` is JSON data on how the mark came about. A rubric's penalties can take such a mark below 0.
-    """
-    if mark is not None and not (math.isfinite(mark) and mark <= 1 and (mark >= 0 or detail is not None)):
-        raise InputError("studies.bad_mark", mark=excerpt(mark))
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id)
-        response = lookup.responses_of(connection, study.id, _storable(participant)).get(item)
-        if response is None:
-            raise lookup.NotFound("studies.no_response")
-        connection.execute(
-            update(tables.responses)
-            .filter_by(study=study.id, participant=participant, item=item, attempt=response.attempt)
-            .values(
-                mark=mark,
-                mark_detail=None if mark is None else detail,
-                final=response.final or mark is not None,
-            )
-        )
+        return seats.by_number(connection, study, participant, lock=False).code
 
 
 def drop_item(study_id: str, item: int, dropped: bool = True) -> Study:
     """A dropped item is no longer shown or counted. Its answers are kept, so it can be taken back."""
     with database.writing() as connection:
         study = lookup.study(connection, study_id, lock=True)
-        if not 0 <= item < len(study.items):
-            raise lookup.NotFound("core.unknown_item", item=excerpt(item))
+        lookup.item(study, item)
         numbers = study.dropped | {item} if dropped else study.dropped - {item}
         connection.execute(update(tables.studies).filter_by(id=study.id).values(dropped=sorted(numbers)))
         return lookup.study(connection, study.id)
@@ -182,10 +223,6 @@ def _check_ready(definition: Definition, deadline: datetime | None, entries: Seq
         raise InputError("studies.deadline_passed")
     if definition.join == "roster" and not entries:
         raise InputError("studies.roster_empty")
-
-
-def _storable(number: int) -> int:
-    return number if 0 < number < 2**31 else 0
 
 
 def _change(study_id: str, **values: object) -> Study:

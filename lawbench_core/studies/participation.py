@@ -12,8 +12,8 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from lawbench_core import catalog
 from lawbench_core.errors import InputError, Withheld
-from lawbench_core.schema import Bilingual
-from lawbench_core.scoring import MAX_ANSWER_LENGTH
+from lawbench_core.schema import Bilingual, Candidate
+from lawbench_core.scoring import MAX_ANSWER_LENGTH, score_example
 from lawbench_core.store import clock, database, tables
 from lawbench_core.studies import dealing, grading, lookup, seats
 from lawbench_core.studies.definition import in_language
@@ -107,8 +107,16 @@ def start(study_id: str, token: str) -> None:
         seats.save(connection, seat, hand=hand, started_at=clock.now(), seen_at=clock.now())
 
 
-def submit(study_id: str, token: str, position: int, attempt: int, kind: Kind, answer: str = "") -> Receipt:
-    """Returns only once the answer is committed."""
+def submit(
+    study_id: str,
+    token: str,
+    position: int,
+    attempt: int,
+    kind: Kind,
+    answer: str = "",
+    typed: str | None = None,
+) -> Receipt:
+    """Returns only once the answer is committed. `typed` is the text from which it was picked, if any."""
     answer = answer if kind == "answer" else ""
     if len(answer) > MAX_ANSWER_LENGTH:
         role = message("core.role.answer")
@@ -139,6 +147,7 @@ def submit(study_id: str, token: str, position: int, attempt: int, kind: Kind, a
             "attempt": attempt,
             "kind": kind,
             "answer": answer,
+            "typed": typed,
             "final": _is_final(seat, item, attempt, kind),
         }
         timing = {"seconds": max(0.0, (now - since).total_seconds()), "submitted_at": now}
@@ -156,11 +165,23 @@ def submit(study_id: str, token: str, position: int, attempt: int, kind: Kind, a
         return Receipt(True, has_feedback)
 
 
+def rivals(study_id: str, token: str, position: int, answer: str) -> tuple[Candidate, ...]:
+    """What a text may mean, where the study's reading cannot tell. It says nothing of the gold."""
+    seat = find(study_id, token)
+    item = seat.item(position)
+    readable = grading.is_closed(item.example) and len(answer) <= MAX_ANSWER_LENGTH
+    if not (readable and seat.may_answer and position <= seat.cursor):
+        return ()
+    return score_example(item.example, answer, item.reading, explain=False).candidates
+
+
 def next_attempt(last: Response | None) -> int | None:
     """None if no attempt is left. A skip uses none up, except in a blind study, where it is final."""
     if last is None:
         return 1
-    return None if last.final else 1 if last.kind == "skip" else last.attempt + 1
+    if last.final or last.mark is not None:
+        return None
+    return 1 if last.kind == "skip" else last.attempt + 1
 
 
 def give_up(study_id: str, token: str, position: int) -> None:

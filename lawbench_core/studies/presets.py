@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lawbench_core.studies.codes import random_code
-from lawbench_core.studies.definition import study_readings
+from lawbench_core.studies.definition import Definition, study_readings
 from lawbench_core.wording import LANGUAGES, say
 
 _BACKGROUND = {
@@ -49,6 +49,13 @@ def defaults(given: Mapping[str, Any]) -> dict[str, Any]:
         "exclusion": {"max_failed_checks": 0, "outside_help": True},
         "completion_code": random_code(8),
     }
+
+
+def fitted(definition: Definition) -> Definition:
+    """The baseline's own instructions forbid the statute book, unless the study offers it."""
+    if definition.open_book and definition.instructions == _both("instructions"):
+        return definition.model_copy(update={"instructions": _both("open_book_instructions")})
+    return definition
 
 
 def attention_checks(count: int) -> list[dict[str, Any]]:

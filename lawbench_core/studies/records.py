@@ -24,6 +24,8 @@ class Item:
     case: str
     reading: str
     data_version: str
+    first_gold: str | None = None  # where the organiser has corrected the example's
+    accepted: tuple[tuple[str, float], ...] = ()  # further answers, each with its mark
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Study:
     deadline: datetime | None  # the definition's, unless the organiser has moved it
     dropped: frozenset[int]
     withdrawn: int  # how many people withdrew; nothing else is kept of them
+    by_code: bool = False  # whether joining takes a code from the roster
+    spares: frozenset[str] = frozenset()  # studies whose feedback this one does not hide
 
     @property
     def over(self) -> bool:
@@ -46,6 +50,11 @@ class Study:
     @property
     def accepting(self) -> bool:
         return self.status == "open" and not self.over
+
+    @property
+    def feedback_is_due(self) -> bool:
+        when = self.definition.feedback
+        return when == "at_once" or (when == "after_deadline" and self.over)
 
     @property
     def counted_items(self) -> list[Item]:
@@ -84,3 +93,4 @@ class Response:
     mark: float | None = None  # the organiser's, in place of the score's value
     mark_detail: Any = field(default=None, hash=False)
     final: bool = True  # no further attempt may follow
+    typed: str | None = None  # the person's own text, where `answer` is what they then picked from it

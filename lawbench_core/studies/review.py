@@ -1,13 +1,13 @@
 """What a participant may see of their own answers. Every gold and score on their pages comes through here."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from lawbench_core import scoring
-from lawbench_core.errors import Withheld
+from lawbench_core.errors import InputError, Withheld
 from lawbench_core.schema import Document, Example, Score
 from lawbench_core.store import database
 from lawbench_core.studies import grading, lookup, participation, withholding
-from lawbench_core.studies.records import Item, Response
+from lawbench_core.studies.records import Response
 from lawbench_core.studies.seats import Seat
 
 _FULL_MARKS = 1 - 1e-6  # some metrics add a tiny number to a denominator
@@ -25,6 +25,8 @@ class Review:
     has_feedback: bool = False
     value: float | None = None
     revealed: bool = False
+    hidden: bool = False  # its feedback is due, but another study on this host is using the same case
+    corrected: bool = False  # whether the organiser changed the gold
     score: Score | None = None  # only if `revealed`, since evidence gives the gold away
 
     @property
@@ -51,10 +53,18 @@ def overview(seat: Seat) -> list[Review]:
     ]
 
 
-def total(reviews: list[Review]) -> tuple[float, int] | None:
-    """The marks earned, and the number of items that have one."""
-    values = [max(0.0, review.value) for review in reviews if review.counted and review.value is not None]
-    return (sum(values), len(values)) if values else None
+def total(seat: Seat, reviews: list[Review]) -> grading.Total | None:
+    """Of an `overview`. None while a score that counts is held back, since a part would mislead."""
+    answered = [(turn.response, turn) for turn in reviews if turn.counted and turn.response]
+    if not (
+        seat.participant.hand
+        and seat.study.feedback_is_due
+        and all(turn.has_feedback for _, turn in answered)
+    ):
+        return None
+    return grading.total(
+        seat.study, seat.participant.hand, ((response, turn.value) for response, turn in answered)
+    )
 
 
 def of_item(seat: Seat, position: int) -> Review:
@@ -73,7 +83,13 @@ def to_retry(seat: Seat, position: int) -> Review:
 
 def retry(seat: Seat, position: int, answer: str) -> Score:
     """Score another try at an item whose gold is out. It is not stored, and changes no mark."""
-    return scoring.score_example(to_retry(seat, position).example, answer, seat.item(position).reading)
+    to_retry(seat, position)
+    item = seat.item(position)
+    score = grading.grade(
+        item, Response(seat.participant.number, item.number, "answer", answer), explain=True
+    )
+    assert score is not None  # only a skip has none
+    return score
 
 
 def document(seat: Seat, position: int, number: int) -> Document:
@@ -97,13 +113,6 @@ def _reached(seat: Seat, position: int) -> bool:
     )
 
 
-def _feedback_is_out(seat: Seat, item: Item) -> bool:
-    when = seat.study.definition.feedback
-    due = item.role == "practice" or when == "at_once" or (when == "after_deadline" and seat.study.over)
-    # Another study on this host may be using the same case.
-    return due and not withholding.withholds(item.example)
-
-
 def _closed(seat: Seat, position: int, response: Response | None) -> Review:
     item = seat.item(position)
     return Review(
@@ -111,7 +120,7 @@ def _closed(seat: Seat, position: int, response: Response | None) -> Review:
         practice=item.role == "practice",
         counted=item.role == "main",
         by_hand=grading.by_hand(item),
-        example=replace(item.example, gold="", explanation=None, samples={}),
+        example=replace(item.example, gold="", explanation=None, samples={}, articles=()),
         response=response and replace(response, mark=None, mark_detail=None),
         attempt=participation.next_attempt(response) if seat.may_answer else None,
     )
@@ -119,11 +128,22 @@ def _closed(seat: Seat, position: int, response: Response | None) -> Review:
 
 def _review(seat: Seat, position: int, response: Response | None, *, explain: bool) -> Review:
     item, closed = seat.item(position), _closed(seat, position, response)
-    if not _feedback_is_out(seat, item):
+    if not (item.role == "practice" or seat.study.feedback_is_due):
         return closed
-    score = grading.grade(item, response, explain=explain) if response else None
+    if withholding.withholds(item.example, seat.study.id):
+        return replace(closed, hidden=True)
+    score = None
+    with suppress(InputError):  # an answer that the scorer refuses waits for a mark, as in the grade book
+        score = grading.grade(item, response, explain=explain) if response else None
     value = score.value if score else None
     if closed.attempt and (value or 0.0) < _FULL_MARKS:
         return replace(closed, has_feedback=True, value=value)
     opened = replace(closed, example=item.example, response=response, attempt=None)
-    return replace(opened, has_feedback=True, value=value, revealed=True, score=score)
+    return replace(
+        opened,
+        has_feedback=True,
+        value=value,
+        revealed=True,
+        corrected=item.first_gold is not None,
+        score=score,
+    )

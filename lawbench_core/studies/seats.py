@@ -14,7 +14,8 @@ from lawbench_core.studies import lookup
 from lawbench_core.studies.records import Item, Participant, Study
 
 _people = tables.participants.c
-_BY_TOKEN = select(tables.participants).filter_by(study=bindparam("study"), token=bindparam("token"))
+_PRESENT = select(tables.participants).where(lookup.PRESENT)
+_BY_TOKEN = _PRESENT.filter_by(study=bindparam("study"), token=bindparam("token"))
 _LOCKED_BY_TOKEN = _BY_TOKEN.with_for_update()
 _UPDATE = update(tables.participants).where(_people.token == bindparam("whose"))
 
@@ -79,7 +80,7 @@ def by_token(connection: Connection, study: Study, token: str, *, lock: bool = T
 
 
 def by_number(connection: Connection, study: Study, number: int, *, lock: bool = True) -> Seat:
-    query = select(tables.participants).filter_by(study=study.id, number=number)
+    query = _PRESENT.filter_by(study=study.id, number=lookup.storable(number))
     return from_row(study, connection.execute(query.with_for_update() if lock else query).first())
 
 

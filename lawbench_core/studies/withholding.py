@@ -6,10 +6,14 @@ import threading
 import time
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from lawbench_core import catalog
 from lawbench_core.schema import Example
 from lawbench_core.store import clock, location
+
+if TYPE_CHECKING:
+    from lawbench_core.studies.records import Study
 
 FRESH_SECONDS = 1.0  # the longest that a change made by another process goes unseen
 
@@ -20,6 +24,7 @@ _log = logging.getLogger(__name__)
 class _Secret:
     marks: frozenset[str]
     until: datetime | None
+    spares: frozenset[str]
 
 
 _Secrets = dict[tuple[str, datetime], _Secret]  # by a study's id and time of creation
@@ -36,8 +41,8 @@ _known = _Knowledge()
 _asking = threading.Lock()
 
 
-def withholds(example: Example) -> bool:
-    """If the store cannot be read, everything is withheld."""
+def withholds(example: Example, from_study: str = "") -> bool:
+    """From everyone, or from the people of one study. If the store cannot be read, everything is withheld."""
     secrets = _secrets()
     if not secrets:
         return secrets is None
@@ -45,6 +50,13 @@ def withholds(example: Example) -> bool:
     return any(
         not secret.marks.isdisjoint(marks) and (secret.until is None or now < secret.until)
         for secret in secrets.values()
+        if from_study not in secret.spares
+    )
+
+
+def marks_of(study: "Study") -> frozenset[str]:
+    return frozenset(
+        mark for item in study.items if item.role == "main" for mark in _marks(item.example, item.case)
     )
 
 
@@ -81,13 +93,14 @@ def _read(before: _Secrets) -> _Secrets:
     from lawbench_core.studies import lookup
 
     studies, found = tables.studies.c, {}
-    query = select(studies.id, studies.created_at, studies.deadline).filter_by(status="open", withholds=True)
+    query = select(studies.id, studies.created_at, studies.deadline, studies.spares).filter_by(
+        status="open", withholds=True
+    )
     with database.reading() as connection:
-        for study_id, created_at, deadline in connection.execute(query).all():
+        for study_id, created_at, deadline, spares in connection.execute(query).all():
             if known := before.get((study_id, created_at)):
                 marks = known.marks
             else:
-                main = [item for item in lookup.study(connection, study_id).items if item.role == "main"]
-                marks = frozenset(mark for item in main for mark in _marks(item.example, item.case))
-            found[study_id, created_at] = _Secret(marks, deadline)
+                marks = marks_of(lookup.study(connection, study_id))
+            found[study_id, created_at] = _Secret(marks, deadline, frozenset(spares or ()))
     return found

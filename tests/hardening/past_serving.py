@@ -84,6 +84,11 @@ def _(limit):
     return post("/organiser/packs", content=bytes(limit + 1))
 
 
+@past("A backup restored from the page", "413 That is more than the 100 MB")
+def _(limit):
+    return post("/organiser/restore", content=bytes(limit + 1))
+
+
 @past("A request to the ORS server", "413 That is more than the 2 MB")
 def _(limit):
     server = ors_server.Server(Splits(["starter"]), max_open=1)

@@ -8,7 +8,14 @@ from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.store import database, tables
-from lawbench_core.studies import definition_file, enrolment, guesses, participation, question_sheets
+from lawbench_core.studies import (
+    definition_file,
+    enrolment,
+    guesses,
+    open_book,
+    participation,
+    question_sheets,
+)
 from lawbench_core.wording import say
 from tests.hardening.capped import Cases
 from tests.studies.making import define, make_study
@@ -89,6 +96,21 @@ def _(limit):
 def _(limit):
     study = make_study(background=[{"id": "q", "label": "Q"}])
     participation.give_background(study.id, enrolment.join(study.id, "甲"), {"q": "x" * (limit + 1)})
+
+
+@past("A look-up in an open book", "within 1,000 characters")
+def _(limit):
+    study = make_study(open_book=True)
+    open_book.consult(study.id, enrolment.join(study.id, "甲"), "法" * (limit + 1))
+
+
+@past("One person's look-ups", "all 2,000 look-ups")
+def _(limit):
+    study = make_study(open_book=True)
+    open_book.consult(study.id, token := enrolment.join(study.id, "甲"), "刑法")
+    with database.writing() as connection:
+        connection.execute(update(tables.consultations).values(number=limit))
+    open_book.consult(study.id, token, "刑法")
 
 
 @past("An organiser's file of questions, or a roster", "larger than the limit of 4 MB")

@@ -147,7 +147,7 @@ def test_answers_survive_a_kill_and_a_wiped_disk(start, home, tmp_path, new_page
     with start(home, **settings) as space:
         visits.sign_in(teacher, space.url)
         visits.fill_in_a_class(teacher, space.url)
-        expect(teacher.locator("#at-risk")).to_have_count(0)
+        teacher.check("#accept-risk")  # the folder that stands in for a bucket is no mounted volume
         teacher.click("#create")
         link, overview = teacher.inner_text("#link"), teacher.url.removeprefix(space.url)
         assert link.startswith(f"https://{HOST}/s/")

@@ -1,6 +1,6 @@
 import pytest
 
-from lawbench_core.studies import collection, grading, participation
+from lawbench_core.studies import collection, grading, organising, participation
 from tests.endpoint import Fault, endpoint
 from tests.organiser.signing import error_of
 from tests.studies.making import make_study, sit_down
@@ -17,18 +17,51 @@ def answered(study, *answers):
 
 
 def values(study):
-    return [grading.grade(study.items[0], r).value for r in collection.collect(study.id).responses]
+    found = collection.collect(study.id)
+    return [grading.grade(found.study.items[0], r).value for r in found.responses]
 
 
-def test_a_mark_overrides_one_answer_or_all_that_are_the_same(organiser):
+def test_a_mark_for_all_that_say_the_same_reaches_later_answers_and_spares_hand_marks(organiser):
     study = make_study(items=CHOICE)
-    path, _ = answered(study, "A", "A", "C", "B")
-    organiser.submit(path, points="50")
-    assert values(study) == [0.5, 0, 0, 1]
+    path, _ = answered(study, "A", "[正确答案]A<eoa>", "C", "B", "我选A")
+    organiser.submit(path.removesuffix("1") + "5", points="50")
     organiser.submit(path, points="100", twins="on")
-    assert values(study) == [1, 1, 0, 1]
-    organiser.submit(path, action="clear", points="100")
-    assert values(study) == [0, 1, 0, 1]
+    participation.submit(study.id, sit_down(study, "late"), 0, 1, "answer", "a")
+    assert values(study) == [1, 1, 0, 1, 0.5, 1]
+    organiser.submit(path.removesuffix("1") + "5", action="clear")
+    assert values(study) == [1, 1, 0, 1, 1, 1]
+    for number in (3, 2):
+        assert "Undone" in organiser.submit(f"/organiser/studies/{study.id}/changes/{number}/undo").text
+    assert values(study) == [0, 0, 0, 1, 0.5, 0]
+
+
+def test_a_corrected_gold_regrades_everyone_and_undoing_overwrites_nothing_later(organiser):
+    study = make_study(items=CHOICE)
+    _, token = answered(study, "A", "C", "B")
+    here = f"/organiser/studies/{study.id}"
+    refused = organiser.submit(f"{here}/items/0/key", action="gold", answer="Z")
+    assert "Z" in error_of(refused) and "Z</textarea>" in refused.text
+    organiser.submit(f"{here}/items/0/key", action="gold", answer="a")
+    assert values(study) == [1, 0, 0]
+    assert "corrected this item" in organiser.get(f"/s/{study.id}/{token}/items/0").text
+    organiser.submit(f"{here}/items/0/key", action="accept", answer="C")
+    assert values(study) == [1, 1, 0]
+    assert "later change" in error_of(organiser.submit(f"{here}/changes/1/undo"))
+    assert "No longer" in organiser.submit(f"{here}/items/0/key", action="take_back", answer="C").text
+    organiser.submit(f"{here}/changes/1/undo")
+    assert values(study) == [0, 0, 1] and organising.get(study.id).items == study.items
+
+
+def test_a_removed_attempt_can_be_made_again_or_brought_back(organiser):
+    study = make_study(items=CHOICE)
+    path, token = answered(study, "first, A")
+    undo = f"/organiser/studies/{study.id}/changes/1/undo"
+    assert "first, A" in organiser.submit(path, action="remove").text and values(study) == []
+    participation.submit(study.id, token, 0, 1, "answer", "B")
+    assert "later change" in error_of(organiser.submit(undo)) and values(study) == [1]
+    organiser.submit(path, action="remove")
+    organiser.submit(undo)
+    assert [response.answer for response in collection.collect(study.id).responses] == ["first, A"]
 
 
 @pytest.mark.parametrize("typed", ["101", "-1", "nan", "good"])

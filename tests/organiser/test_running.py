@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lawbench_core.store import backup
-from lawbench_core.studies import collection, organising
+from lawbench_core import access
+from lawbench_core.studies import changes, collection, organising
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.pages.organiser import address
 from tests.organiser.signing import error_of, signed_in
@@ -97,7 +97,62 @@ def test_a_person_is_shown_as_text_with_their_code_and_can_be_removed(organiser)
     assert organising.personal_code(study.id, 1) in organiser.get(f"{path}/people/1").text
     assert organiser.submit(f"{path}/people/1/remove").status_code == 400
     organiser.submit(f"{path}/people/1/remove", sure="on")
-    assert collection.collect(study.id).responses == ()
+    assert collection.collect(study.id).responses == () and organising.list_studies()[0].participants == 0
+    sit_down(study, "<i>甲")
+    assert "has since joined" in error_of(organiser.submit(f"{path}/changes/1/undo"))
+    organiser.submit(f"{path}/people/2/remove", sure="on", erase="on")
+    organiser.submit(f"{path}/changes/1/undo")
+    assert len(collection.collect(study.id).responses) == 3
+
+
+def test_a_name_corrected_on_the_roster_changes_in_people(organiser):
+    study = make_study(roster=[{"id": "007", "name": "张山"}, "008"])
+    sit_down(study, "007")
+    organiser.submit(f"/organiser/studies/{study.id}/roster", pasted="007 张三", action="add")
+    page = organiser.get(f"/organiser/studies/{study.id}/people").text
+    assert "张三" in page and "张山" not in page
+
+
+def test_with_codes_handed_out_an_id_alone_joins_nobody(organiser):
+    study = make_study(roster=["007", "008"])
+    here, early = f"/organiser/studies/{study.id}", sit_down(study, "008")
+
+    def printed(page):
+        return re.findall(r'class="personal-code">(.*?)<', page.text)
+
+    def enter(code):
+        return organiser.post(f"/s/{study.id}/resume", data={"code": code})
+
+    first, second = printed(organiser.submit(f"{here}/codes"))
+    assert organiser.post(f"/s/{study.id}/join", data={"who": "007"}).status_code == 400
+    assert enter(first[:3] + second[3:]).status_code == 400
+    assert enter(second).url.path.endswith(early)
+    seat = enter(first.lower())
+    assert first in seat.text and enter(first).url == seat.url
+    organiser.submit(f"{here}/roster", pasted="009 王五", action="add")
+    organiser.submit(f"{here}/people/2/remove", sure="on", renew="on")
+    renewed, same, added = printed(organiser.get(f"{here}/codes"))
+    assert (same, enter(first).status_code) == (second, 400)
+    assert len({enter(code).url for code in (renewed, same, added)} | {seat.url}) == 4
+
+
+def test_a_copy_is_the_study_as_it_stands_and_the_teacher_chooses_what_it_hides(organiser, monkeypatch):
+    first = make_study(feedback="after_deadline")
+    answer_all(first, token := sit_down(first, "甲"))
+    organising.drop_item(first.id, 2)
+    changes.correct_gold(first.id, 0, "A" if "A" not in first.items[0].example.gold else "B")
+    first, student = organising.close_study(first.id), f"/s/{first.id}/{token}"
+    monkeypatch.setattr("lawbench_core.catalog.load", None)
+    page = organiser.submit(f"/organiser/studies/{first.id}/copy")
+    twin = organising.get(page.url.path.rpartition("/")[2])
+    assert (twin.items, twin.dropped, twin.definition.title) == (first.items, {2}, "Test (2)")
+    assert 'id="sparing"' in page.text and "1 of 2 points" in organiser.get(student).text
+    organiser.submit(f"{page.url.path}/open", others="hide")
+    hidden = organiser.get(student).text
+    assert "Another group" in hidden and 'id="total"' not in hidden
+    assert 'id="hidden"' in organiser.get(f"/organiser/studies/{first.id}").text
+    organiser.submit(f"{page.url.path}/others", others="keep")
+    assert "1 of 2 points" in organiser.get(student).text and not access.is_open(first.items[1].example)
 
 
 @pytest.mark.parametrize(
@@ -114,5 +169,12 @@ def test_a_downloaded_backup_brings_a_deleted_study_back(organiser, tmp_path):
     assert "tick the box" in error_of(organiser.submit(f"/organiser/studies/{study.id}/delete"))
     organiser.submit(f"/organiser/studies/{study.id}/delete", sure="on")
     assert organising.list_studies() == []
-    backup.restore(tmp_path / "backup")
+    assert "own.csv is not a backup" in error_of(
+        organiser.submit("/organiser/restore", {"file": ("own.csv", b"a")})
+    )
+    file = {"file": ("backup", (tmp_path / "backup").read_bytes())}
+    assert 'id="restored"' in organiser.submit("/organiser/restore", file).text
     assert len(collection.collect(study.id).responses) == 3
+    organiser.csrf = re.search(r'name="csrf" value="(\w+)"', organiser.get("/organiser").text)[1]
+    assert "tick the box" in error_of(organiser.submit("/organiser/restore", file))
+    assert 'id="restored"' in organiser.submit("/organiser/restore", file, replace="on").text

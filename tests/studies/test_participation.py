@@ -9,8 +9,19 @@ from hypothesis import strategies as st
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.schema import Example
 from lawbench_core.store import clock
-from lawbench_core.studies import collection, dealing, enrolment, grading, guesses, organising, review
+from lawbench_core.studies import (
+    changes,
+    collection,
+    dealing,
+    enrolment,
+    grading,
+    guesses,
+    organising,
+    review,
+    roster_codes,
+)
 from lawbench_core.studies import participation as part
+from lawbench_core.studies.definition import RosterEntry
 from lawbench_core.studies.lookup import NotFound
 from lawbench_core.studies.records import Item, Study
 from tests.studies.making import answer_all, define, hand_of, make_baseline, make_study, sit_down
@@ -45,7 +56,7 @@ def test_names_and_roster_ids_let_nobody_into_a_seat(store):
     assert (person.name, person.external_id, study.definition.roster) == ("张三", "a007", ())
     with pytest.raises(InputError, match="already joined"):
         enrolment.join(study.id, "a007")
-    organising.remove_participant(study.id, 1)
+    changes.remove_person(study.id, 1)
     assert part.find(study.id, enrolment.join(study.id, "a007")).participant.number == 2
     with pytest.raises(NotFound):
         part.find(study.id, token)
@@ -122,19 +133,20 @@ def test_feedback_and_marks_come_when_the_definition_says(store, feedback):
     study = make_study(feedback=feedback)
     token = sit_down(study, "甲")
     answer_all(study, token)
-    organising.override_mark(study.id, 1, 0, 0.5)
+    changes.mark(study.id, 1, 0, 0.5)
     organising.drop_item(study.id, 2)
     early = look(study, token)
     assert (early.value, early.example.gold, early.response.mark) == (None, "", None)
     organising.close_study(study.id)
-    total = review.total(review.overview(part.find(study.id, token)))
-    assert total == ((1.5, 2) if feedback == "after_deadline" else None)
+    seat = part.find(study.id, token)
+    total = review.total(seat, review.overview(seat))
+    assert total == (grading.Total(1.5, 2, 0) if feedback == "after_deadline" else None)
 
 
 @pytest.mark.parametrize("mark", [1.5, -0.1, float("nan")])
 def test_a_mark_out_of_range_is_refused(mark):
     with pytest.raises(InputError, match="between 0 and 1"):
-        organising.override_mark("any", 1, 0, mark)
+        changes.mark("any", 1, 0, mark)
 
 
 def test_a_dropped_item_is_passed_over():
@@ -223,3 +235,30 @@ def test_a_baseline_from_consent_to_exclusion(store):
     collected = collection.collect(study.id)
     assert len(collected.responses) == 10
     assert grading.exclusions(study, collected.participants[1], collected.responses[5:]) == []
+
+
+def test_a_dropped_item_renumbers_nothing_for_a_late_starter():
+    study = make_study()
+    organising.drop_item(study.id, 0)
+    seat = part.find(study.id, sit_down(study, "甲"))
+    assert (seat.item(seat.cursor).number, seat.place(seat.cursor)) == (1, (2, 3))
+
+
+def test_a_skip_whose_mark_is_cleared_can_be_answered():
+    study = make_study(feedback="after_deadline")
+    token = sit_down(study, "甲")
+    part.submit(study.id, token, 0, 1, "skip")
+    changes.mark(study.id, 1, 0, 0.5)
+    assert not part.submit(study.id, token, 0, 1, "answer", "A").stands
+    changes.mark(study.id, 1, 0, None)
+    assert part.submit(study.id, token, 0, 1, "answer", "A").stands
+
+
+def test_a_roster_keeps_its_codes_and_renames_who_has_joined(store):
+    study = make_study(roster=["007"])
+    roster_codes.hand_out(study.id)
+    ((_, code),) = roster_codes.sheet(study.id)
+    (token,) = set(at_once(lambda n: enrolment.resume(study.id, code, str(n)), 4))
+    organising.set_roster(study.id, [RosterEntry(id="006"), RosterEntry(id="007", name="张三")])
+    seat = part.find(study.id, token)
+    assert (seat.participant.name, seat.code, roster_codes.sheet(study.id)[1][1]) == ("张三", code, code)

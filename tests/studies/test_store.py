@@ -19,7 +19,7 @@ from lawbench_core.errors import InputError
 from lawbench_core.schema import Document, Example
 from lawbench_core.store import database, location, server_values, tables
 from lawbench_core.store.location import StoreUnavailable
-from lawbench_core.studies import collection, enrolment, guesses, lookup, organising, participation
+from lawbench_core.studies import changes, collection, enrolment, guesses, lookup, organising, participation
 from lawbench_core.studies.records import Participant, Response
 from tests.studies.making import make_study, sit_down
 from tests.support import ROOT
@@ -97,7 +97,7 @@ def test_reading_creates_no_database(home):
 def test_any_text_survives(store):
     study = make_study()
     participation.submit(study.id, sit_down(study, "甲"), 0, 1, "answer", AWKWARD)
-    organising.override_mark(study.id, 1, 0, 0.5, {"note": AWKWARD})
+    changes.mark(study.id, 1, 0, 0.5, {"note": AWKWARD})
     (response,) = collection.collect(study.id).responses
     assert (response.answer, response.mark, response.mark_detail) == (AWKWARD, 0.5, {"note": AWKWARD})
     with pytest.raises(lookup.NotFound):

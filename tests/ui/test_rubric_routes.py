@@ -9,9 +9,10 @@ from starlette.testclient import TestClient
 
 from lawbench_core import catalog
 from lawbench_core.data import packs
+from lawbench_core.leaderboard import kept
 from lawbench_core.studies import collection, participation
 from lawbench_core.suites.rubric import breakdown, files, importing, plot
-from lawbench_core.suites.rubric.grades import FORMAT, dump, name_of, parse, store
+from lawbench_core.suites.rubric.grades import FORMAT, dump, graders_of, name_of, parse, store
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.ui.listening import Listening
@@ -171,3 +172,23 @@ def test_a_teacher_overrides_the_judge_and_the_student_sees_why(client, monkeypa
     page = html.unescape(client.get(f"/s/{study.id}/{token}/items/0").text)
     assert "−20" in page and "Does the note state that buying" in page
     assert "<strong>16.7</strong>" in page
+
+
+def test_the_hosts_ticks_are_never_a_silent_zero_never_dropped_and_can_be_undone(grades, client):
+    path = f"/leaderboard/rubric/answer?grades={NAME}&id={EXAMPLES[1].id}"
+
+    def own():
+        (row,) = kept.listed([kept.GRADED])
+        person = graders_of(kept.answers_of(row).answers[1]).person
+        return person and set(person.awarded)
+
+    assert 'id="blank"' in client.post(path).text and own() is None
+    client.post(path, data={"action": "next", "penalties:p1": "6"})  # the judge's, untouched
+    assert own() is None
+    onward = client.post(path, data={"action": "next", "met:c1": "on"})
+    assert onward.url.params["id"] == EXAMPLES[2].id and own() == {"c1"}
+    client.post(path, data={"action": "zero"})
+    assert own() == set()
+    assert client.post(path, data={"action": "clear"}).text.count('value="undo:') == 3 and own() is None
+    client.post(path, data={"action": "undo:1"})
+    assert own() == {"c1"}

@@ -8,6 +8,7 @@ from lawbench_core.data import exports
 from lawbench_core.data.exports import Sheet
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Language
+from lawbench_core.studies import grading, open_book
 from lawbench_core.studies.analysis import grade_book, items
 from lawbench_core.studies.analysis.outcomes import Graded, Grader, basis, grade_study
 from lawbench_core.studies.definition import BackgroundQuestion, in_language
@@ -22,6 +23,7 @@ _COLUMNS = {
     "answers": "participant item task attempt last_attempt counted kind answer read status score earned "
     "possible marked reading seconds simulated split",
     "participants": "participant finished dealt responses median_seconds outside_help excluded_for simulated",
+    "lookups": "participant item query since_start split reading",
     "items": "item id task role dropped case data_version question gold graded mean_score discrimination "
     "simulated split reading",
 }
@@ -37,13 +39,24 @@ class File:
 def export(
     study_id: str, table: str, kind: str, reading: str | None = None, language: Language = "en"
 ) -> File:
-    """`table` is one of TABLES. "data" is all tables without names as xlsx, and the answers as CSV."""
-    if table not in TABLES:
+    """`table` is one of TABLES, or "lookups".
+
+    "data" is all tables without names as xlsx, and the answers as CSV.
+    """
+    if table not in (*TABLES, "lookups"):
         raise InputError("reports.export.unknown_table", table=excerpt(table), known=", ".join(TABLES))
     if kind not in FORMATS:
         raise InputError("tables.unknown_format", format=excerpt(kind), known=", ".join(FORMATS))
     graded = grade_study(study_id, reading)
-    names = [table] if table != "data" else [*_COLUMNS, "codebook"] if kind == "xlsx" else ["answers"]
+    if table == "lookups" and not graded.study.definition.open_book:
+        raise InputError("studies.closed_book")
+    names = (
+        [table]
+        if table != "data"
+        else [*_tables_of(graded.study), "codebook"]
+        if kind == "xlsx"
+        else ["answers"]
+    )
     sheets = [_SHEETS[name](graded, language) for name in names]
     content = exports.to_xlsx(*sheets) if kind == "xlsx" else exports.to_csv(*sheets)
     return File(file_name(graded.study, table, graded.reading, kind), content, exports.MEDIA_TYPES[kind])
@@ -68,7 +81,7 @@ def _answers(graded: Graded, language: Language) -> Sheet:
             *(r.kind, r.answer, o.choice, o.status, o.value),
             *((None, None) if o.value is None else (o.earned, o.possible)),
             *(
-                int(r.mark is not None),
+                int(grading.given_mark(study.items[r.item], r) is not None),
                 readings[r.item],
                 round(r.seconds, 1),
                 int(study.definition.simulated),
@@ -115,6 +128,25 @@ def _items(graded: Graded, language: Language) -> Sheet:
     return Sheet(_COLUMNS["items"].split(), rows, "items")
 
 
+def _lookups(graded: Graded, language: Language) -> Sheet:
+    named = basis(graded.study, graded.reading)
+    rows = [
+        [
+            own.participant,
+            None if own.item is None else own.item + 1,
+            own.query,
+            round(own.seconds, 1),
+            *named,
+        ]
+        for own in open_book.consultations(graded.study.id)
+    ]
+    return Sheet(_COLUMNS["lookups"].split(), rows, "lookups")
+
+
+def _tables_of(study: Study) -> list[str]:
+    return [table for table in _COLUMNS if table != "lookups" or study.definition.open_book]
+
+
 def _codebook(graded: Graded, language: Language) -> Sheet:
     named = basis(graded.study, graded.reading)
     rows = [[*row, *named] for row in _meanings(graded.study, language)]
@@ -124,8 +156,8 @@ def _codebook(graded: Graded, language: Language) -> Sheet:
 def _meanings(study: Study, language: Language) -> Iterator[Sequence[str]]:
     if study.definition.simulated:
         yield "", "", say("reports.note.simulated", language)
-    for table, columns in _COLUMNS.items():
-        for column in columns.split():
+    for table in _tables_of(study):
+        for column in _COLUMNS[table].split():
             yield table, column, say(f"reports.codebook.{column}", language)
     for question in _closed_questions(study):
         options = "; ".join(
@@ -157,7 +189,8 @@ _SHEETS: dict[str, Callable[[Graded, Language], Sheet]] = {
     "answers": _answers,
     "participants": _participants,
     "items": _items,
+    "lookups": _lookups,
     "codebook": _codebook,
     "grades": grade_book.sheet,
 }
-TABLES = ("data", *_SHEETS)
+TABLES = ("data", *(table for table in _SHEETS if table != "lookups"))  # those of every study

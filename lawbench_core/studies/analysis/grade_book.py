@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from lawbench_core.data.exports import Sheet
 from lawbench_core.schema import Language
-from lawbench_core.studies import codes, organising
+from lawbench_core.studies import codes, grading, organising
 from lawbench_core.studies.analysis.outcomes import Graded, Outcome, basis
-from lawbench_core.studies.records import Participant
+from lawbench_core.studies.grading import Total
+from lawbench_core.studies.records import Item, Participant, Response, Study
 from lawbench_core.wording import say
 
 MAX_ITEM_COLUMNS = 300  # more are shared out among people, and would leave the table nearly empty
@@ -28,28 +29,33 @@ _COLUMNS = (
 def sheet(graded: Graded, language: Language) -> Sheet:
     study, counted = graded.study, {item.number for item in graded.study.counted_items}
     shown = sorted(counted) if len(counted) <= MAX_ITEM_COLUMNS else []
-    by_person: dict[int, dict[int, Outcome]] = defaultdict(dict)
+    by_person: dict[int, dict[int, tuple[Response, Outcome]]] = defaultdict(dict)
     for response, outcome in graded.outcomes:
         if response.item in counted:
-            by_person[response.participant][response.item] = outcome
+            by_person[response.participant][response.item] = response, outcome
     rows, named = [], basis(study, graded.reading)
     for own_id, name, person in _students(graded):
         outcomes = by_person[person.number] if person else {}
         status = "absent" if not person else "finished" if person.finished_at else "unfinished"
         notes = ["simulated"] * study.definition.simulated
         notes += graded.excluded.get(person.number, []) if person else []
+        hand = counted.intersection(person.hand) | outcomes.keys() if person else set()
+        total = grading.total(study, hand, ((r, o.value) for r, o in outcomes.values()))
         rows.append(
             [
                 *(own_id, name, say(f"reports.grades.{status}", language)),
-                *(_totals(outcomes, counted.intersection(person.hand)) if person else (None,) * 7),
-                *(_cell(outcomes.get(number), language) for number in shown),
+                *((len(hand), *_totals(study, outcomes, total)) if person else (None,) * 7),
+                *(_cell(study.items[n], outcomes[n][1], language) if n in outcomes else None for n in shown),
+                total.possible if person else None,
                 "; ".join(say(f"reports.grades.notes.{note}", language) for note in notes),
                 *named,
             ]
         )
     columns = [say(f"reports.grades.column.{name}", language) for name in _COLUMNS]
     columns += [say("reports.grades.column.item", language, number=number + 1) for number in shown]
-    columns += [say(f"reports.grades.column.{name}", language) for name in ("notes", "split", "reading")]
+    columns += [
+        say(f"reports.grades.column.{name}", language) for name in ("possible", "notes", "split", "reading")
+    ]
     return Sheet(columns, rows, say("reports.grades.title", language))
 
 
@@ -64,23 +70,17 @@ def _students(graded: Graded) -> Iterator[tuple[str, str, Participant | None]]:
         yield person.external_id, person.name or f"#{person.number}", person
 
 
-def _totals(outcomes: Mapping[int, Outcome], hand: set[int]) -> tuple[float | None, ...]:
-    values = [_points(outcome.value) for outcome in outcomes.values() if outcome.value is not None]
-    statuses, dealt = [outcome.status for outcome in outcomes.values()], len(hand | outcomes.keys())
-    ungraded = statuses.count("ungraded")
-    shares = [
-        round(100 * sum(values) / out_of, 1) if out_of else None for out_of in (dealt - ungraded, len(values))
-    ]
-    return dealt, len(values), statuses.count("skipped"), ungraded, round(sum(values), 3), *shares
+def _totals(
+    study: Study, outcomes: Mapping[int, tuple[Response, Outcome]], total: Total
+) -> tuple[float | None, ...]:
+    """The second percentage is the total as if only the graded items had been dealt."""
+    graded = {number: (r, o.value) for number, (r, o) in outcomes.items() if o.value is not None}
+    skipped = sum(outcome.status == "skipped" for _, outcome in outcomes.values())
+    of_graded = grading.total(study, graded, graded.values()).percent
+    return len(graded), skipped, total.waiting, total.earned, total.percent, of_graded
 
 
-def _cell(outcome: Outcome | None, language: Language) -> float | str | None:
-    if outcome is None:
-        return None
+def _cell(item: Item, outcome: Outcome, language: Language) -> float | str:
     if outcome.value is None:
         return say(f"reports.grades.column.{outcome.status}", language)
-    return round(_points(outcome.value), 3)
-
-
-def _points(value: float) -> float:
-    return min(1.0, max(0.0, value))
+    return round(grading.points(item, outcome.value), 3)

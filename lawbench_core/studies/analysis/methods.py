@@ -48,6 +48,8 @@ def _materials(report: Report, language: Language) -> Iterator[Message]:
         yield _sentence("filtered", filters=_listed(filters, language))
     if dropped := sum(study.items[number].role == "main" for number in study.dropped):
         yield _sentence("dropped", count=dropped)
+    if corrected := sum(item.first_gold is not None for item in study.counted_items):
+        yield _sentence("corrected", count=corrected)
 
 
 def _people(report: Report, language: Language) -> Iterator[Message]:
@@ -88,6 +90,8 @@ def _procedure(report: Report, language: Language) -> Iterator[Message]:
         else _sentence("attempts", count=definition.attempts)
     )
     yield _sentence(f"feedback.{definition.feedback}")
+    if definition.open_book:
+        yield _sentence("open_book", count=report.lookups)
     if definition.time_limit_minutes:
         yield _sentence("time_limit", minutes=f"{definition.time_limit_minutes:g}")
     if report.median_seconds is not None:

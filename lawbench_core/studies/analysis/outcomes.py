@@ -7,17 +7,13 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from lawbench_core import catalog
+from lawbench_core.answers.setups import OPEN_BOOK
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example, Score
 from lawbench_core.studies import collection, grading
 from lawbench_core.studies.collection import Collected
 from lawbench_core.studies.definition import study_readings
 from lawbench_core.studies.records import Item, Response, Study
 from lawbench_core.studies.selection import reading_for
-
-# Answers of these shapes are the same if the same was read from them, however they were worded.
-CLOSED_SHAPES = frozenset({"option", "label", "labels", "articles", "term", "amount", "verdict"})
-_WITH_UNIT = {"term": "{}个月", "amount": "{}元", "articles": "第{}条"}
 
 
 class Outcome(NamedTuple):
@@ -92,27 +88,19 @@ class Grader:
             return Outcome("ungraded")
         unknown = response.kind == "dont_know"
         pooling = catalog.get_task(item.example.task).pooling
-        earned, possible = pooling.share(score, unknown or response.mark is not None)
+        earned, possible = pooling.share(score, unknown or grading.given_mark(item, response) is not None)
         if unknown:
             return Outcome("dont_know", score.value, earned, possible)
         status: Literal["scored", "abstained"] = "abstained" if score.status == "abstained" else "scored"
-        return Outcome(status, score.value, earned, possible, _choice(item.example, score))
-
-
-def _choice(example: Example, score: Score) -> str:
-    read, shape = score.read, catalog.get_task(example.task).shape
-    if shape not in CLOSED_SHAPES or read is None:
-        return ""
-    if isinstance(read, dict):  # a verdict, with the citations that correct it
-        verdicts: dict[object, str] = {True: "Yes", False: "No"}
-        return ", ".join(filter(None, [verdicts.get(read.get("confirms")), *read.get("citations", ())]))
-    values = read if isinstance(read, list | tuple) else [read]
-    texts = {str(value).removesuffix(".0") if isinstance(value, float) else str(value) for value in values}
-    return "、".join(_WITH_UNIT.get(shape, "{}").format(text) for text in sorted(texts))
+        return Outcome(status, score.value, earned, possible, grading.choice(item.example, score))
 
 
 def basis(study: Study, reading: str) -> tuple[str, str]:
-    """The splits or packs that a study's scores rest on, and their readings. Every export names both."""
+    """The splits or packs that a study's scores rest on, and their readings. Every export names both.
+
+    An open book is named with the readings.
+    """
+    book = [OPEN_BOOK] * study.definition.open_book
     main = [item for item in study.items if item.role == "main"]
     readings = {"marks" if grading.by_hand(i) else reading_for(i.example.task, reading) for i in main}
-    return "+".join(sorted({item.example.split for item in main})), "+".join(sorted(readings))
+    return "+".join(sorted({item.example.split for item in main})), "+".join(sorted(readings) + book)

@@ -9,11 +9,13 @@ import numpy as np
 from lawbench_core import catalog
 from lawbench_core.statistics import agreement
 from lawbench_core.statistics.resampling import Floats, holm
+from lawbench_core.studies import grading, open_book
 from lawbench_core.studies.analysis import items, models
 from lawbench_core.studies.analysis.estimates import Cells, Estimate, Gap
 from lawbench_core.studies.analysis.items import ItemFigures
 from lawbench_core.studies.analysis.models import Model
 from lawbench_core.studies.analysis.outcomes import Graded, Grader, Outcome, grade_study
+from lawbench_core.studies.analysis.place import Place, place_of
 from lawbench_core.studies.definition import BackgroundQuestion, Option
 from lawbench_core.studies.records import Response, Study
 
@@ -66,6 +68,8 @@ class Report:
     tasks: tuple[TaskFigures, ...]
     groups: tuple[Group, ...]
     items: tuple[ItemFigures, ...]
+    place: Place | None
+    lookups: int
 
 
 def build(study_id: str, reading: str | None = None) -> Report:
@@ -84,7 +88,7 @@ def build(study_id: str, reading: str | None = None) -> Report:
         excluded=len(graded.excluded),
         reasons=Counter(reason for reasons in graded.excluded.values() for reason in reasons),
         statuses=Counter(outcome.status for _, outcome in graded.counted),
-        marked=sum(response.mark is not None for response, _ in graded.counted),
+        marked=sum(grading.given_mark(study.items[r.item], r) is not None for r, _ in graded.counted),
         median_seconds=items.median_seconds(response for response, _ in graded.counted),
         overall=_standing(cells, rivals),
         tasks=tuple(
@@ -93,6 +97,8 @@ def build(study_id: str, reading: str | None = None) -> Report:
         ),
         groups=tuple(_groups(graded, cells)),
         items=tuple(items.analyse(graded)),
+        place=place_of(graded),
+        lookups=len(open_book.consultations(study.id)),
     )
 
 

@@ -21,6 +21,7 @@ def document(report: Report, language: Language = "en") -> dict[str, Any]:
         "title": in_language(study.definition.title, language),
         "simulated": study.definition.simulated,
         "reading": report.reading,
+        "open_book": study.definition.open_book,
         "split": basis(study, report.reading)[0],
         "participants": {
             "joined": report.joined,
@@ -33,6 +34,7 @@ def document(report: Report, language: Language = "en") -> dict[str, Any]:
         "marked": report.marked,
         "median_seconds": report.median_seconds,
         "overall": _standing(report.overall),
+        "place": report.place and asdict(report.place),
         "tasks": [
             {
                 "task": own.task,

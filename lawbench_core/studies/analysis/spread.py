@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from lawbench_core import catalog
-from lawbench_core.errors import excerpt
 from lawbench_core.schema import Message
 from lawbench_core.studies import collection, lookup
 from lawbench_core.studies.analysis import models
@@ -39,9 +38,7 @@ class Spread:
 def item_of(study: Study, number: int | None) -> Item:
     if number is None:
         return (study.counted_items or study.items)[0]
-    if not 0 <= number < len(study.items):
-        raise lookup.NotFound("core.unknown_item", item=excerpt(number))
-    return study.items[number]
+    return lookup.item(study, number)
 
 
 def spread_of(study: Study, item: Item, *, revealed: bool) -> Spread:

@@ -1,6 +1,6 @@
 """A report's tables in one language. The page, the file, the terminal and LaTeX all show these."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 
 from lawbench_core import catalog
@@ -25,6 +25,10 @@ def who(study: Study) -> Message:
 def basis_note(report: Report) -> Message:
     splits, readings = basis(report.study, report.reading)
     return message("reports.basis", splits=splits, readings=readings)
+
+
+def place_note(report: Report) -> Message | None:
+    return report.place and message("reports.place", who=who(report.study), **asdict(report.place))
 
 
 def task_name(task: str, language: Language) -> str:
@@ -124,7 +128,9 @@ class Tables:
 
     def _sheet(self, title: str, columns: str, rows: list[list[object]], notes: list[str]) -> Sheet:
         reading = message(f"reports.reading.{self._report.reading}")
-        notes = ["simulated"] * self._report.study.definition.simulated + notes
+        definition = self._report.study.definition
+        book = ["open_book"] if definition.open_book and "standing" in notes else []
+        notes = ["simulated"] * definition.simulated + notes + book
         return Sheet(
             [self._say(f"reports.column.{name}") for name in columns.split()],
             rows,

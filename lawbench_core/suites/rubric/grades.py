@@ -19,6 +19,7 @@ from lawbench_core.leaderboard import kept
 from lawbench_core.schema import JUDGE, Document, Example, Message, Progress
 from lawbench_core.suites.rubric import TASK, marks
 from lawbench_core.suites.rubric.definitions import placing
+from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import message
@@ -79,7 +80,7 @@ def with_marks(answers: AnswerSet, by_item: Mapping[str, object]) -> AnswerSet:
         item = items[positions[name]]
         with placing(item.example.id):
             person = marks.from_json(from_gold(item.example.gold), document)
-        items[positions[name]] = _marked(item, replace(graders_of(item), person=person))
+        items[positions[name]] = _marked(item, graders_of(item).with_person(person))
     return replace(answers, answers=tuple(items))
 
 
@@ -93,9 +94,7 @@ def store(answers: AnswerSet) -> tuple[AnswerSet, list[Message]]:
             old, new = items.get(item.key), graders_of(item)
             if old and (old.text, old.example.gold) == (item.text, item.example.gold):
                 earlier = graders_of(old)
-                item = _marked(
-                    item, Graders(earlier.with_judge(new.judge).judge, new.person or earlier.person)
-                )
+                item = _marked(item, earlier.with_judge(new.judge).with_person(new.person or earlier.person))
             elif old and graders_of(old).marks:
                 outdated += 1
             items[item.key] = item
@@ -109,11 +108,14 @@ def store(answers: AnswerSet) -> tuple[AnswerSet, list[Message]]:
     return kept.answers_of(kept.change(kept.place_of(kept.GRADED, answers), merged)), notes
 
 
-def override(place: kept.Kept, item_id: str, document: object) -> None:
+def override(place: kept.Kept, key: str, person: Marks | None) -> None:
     def changed(answers: AnswerSet | None) -> AnswerSet:
         if answers is None:
             raise kept.Gone("board.upload.gone")
-        return with_marks(answers, {item_id: document})
+        items = (
+            _marked(a, graders_of(a).with_person(person)) if a.key == key else a for a in answers.answers
+        )
+        return replace(answers, answers=tuple(items))
 
     kept.change(place, changed)
 

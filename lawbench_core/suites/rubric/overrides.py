@@ -9,6 +9,7 @@ from typing import Any
 from lawbench_core.data import packs
 from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Example, Score
+from lawbench_core.store import clock
 from lawbench_core.suites.rubric import grading
 from lawbench_core.suites.rubric.agreement import GradedTwice
 from lawbench_core.suites.rubric.marks import Marks, from_json, to_json
@@ -21,24 +22,35 @@ SAMPLE_GRADER = "model-labelled"
 class Graders:
     judge: Marks | None = None
     person: Marks | None = None
+    history: tuple[tuple[str, Marks | None], ...] = ()  # when the person's marks changed, and from what
 
     @classmethod
     def from_json(cls, rubric: Rubric, document: object) -> "Graders":
         """With no document, nobody has graded."""
         given = document if isinstance(document, Mapping) else {}
-        return cls(
-            *(
-                None if given.get(who) is None else from_json(rubric, given[who])
-                for who in ("judge", "person")
-            )
-        )
+
+        def read(marks: object) -> Marks | None:
+            return None if marks is None else from_json(rubric, marks)
+
+        history = tuple((str(at), read(before)) for at, before in given.get("history", ()))
+        return cls(read(given.get("judge")), read(given.get("person")), history)
 
     @classmethod
     def of(cls, example: Example, document: object) -> "Graders":
         return cls.from_json(from_gold(example.gold), document)
 
     def to_json(self) -> dict[str, object]:
-        return {"judge": self.judge and to_json(self.judge), "person": self.person and to_json(self.person)}
+        marks = {"judge": self.judge and to_json(self.judge), "person": self.person and to_json(self.person)}
+        history = [[at, before and to_json(before)] for at, before in self.history]
+        return {**marks, "history": history} if history else {**marks}
+
+    def with_person(self, new: Marks | None) -> "Graders":
+        """The change is recorded. With None, the judge's marks count again."""
+        if new == self.person:
+            return self
+        return Graders(
+            self.judge, new, (*self.history, (clock.now().isoformat(timespec="seconds"), self.person))
+        )
 
     @property
     def marks(self) -> Marks | None:
@@ -57,7 +69,7 @@ class Graders:
     def with_judge(self, new: Marks | None) -> "Graders":
         if not new or not new.judge or (self.judge and len(new.ungraded) > len(self.judge.ungraded)):
             return self
-        return Graders(new, self.person)
+        return replace(self, judge=new)
 
     def twice(self, example: Example, answer: str) -> list[GradedTwice]:
         """For `agreement`: one entry if both have graded, else none."""

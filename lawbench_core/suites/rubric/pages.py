@@ -15,6 +15,7 @@ from lawbench_core.leaderboard.entrants import Entrant
 from lawbench_core.schema import MANUAL, ItemId
 from lawbench_core.suites.rubric import SUITE, TASK, files, marking, marks
 from lawbench_core.suites.rubric.grades import graders_of, name_of, override
+from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.ui.language import language_of
@@ -73,27 +74,61 @@ def show_answer(
     request: Request, grades: str, id: str, upload: str = "", saved: bool = False
 ) -> HTMLResponse:
     view = View(request, SUITE.id, ItemId.parse(id).split, upload=upload)
-    entrant, item, following = _answer(view, grades, id)
-    return view.render(
-        "rubric/answer.html",
-        entrant=entrant,
-        sheet=marking.sheet(item.example, item.text or "", graders_of(item)),
-        answer_key=item.key,
-        following=following,
-        local=entrant.kind != "sample" and is_local(request),
-        saved=saved,
-    )
+    return _answer_page(view, *_answer(view, grades, id), saved=saved)
 
 
 @router.post(f"{_BOARD}/answer")
 def mark_answer(request: Request, grades: str, id: str, form: HostsForm, upload: str = "") -> Response:
     view = View(request, SUITE.id, ItemId.parse(id).split, upload=upload)
-    entrant, item, _ = _answer(view, grades, id)
-    for row in view.kept:
-        if (entrants.key_of(row.owner, row.model), row.split, row.task) == (entrant.key, view.split, TASK.id):
-            override(row, id, marks.to_json(marks.from_form(from_gold(item.example.gold), form)))
-            return redirect(request, f"{_BOARD}/answer", grades=grades, id=id, upload=upload or None, saved=1)
-    raise HTTPException(404)
+    entrant, item, following = _answer(view, grades, id)
+    wanted = entrant.key, view.split, TASK.id
+    row = next((r for r in view.kept if (entrants.key_of(r.owner, r.model), r.split, r.task) == wanted), None)
+    if row is None:
+        raise HTTPException(404)
+    graders, action = graders_of(item), form.get("action")
+    earlier = {f"undo:{number}": before for number, (_, before) in enumerate(graders.history)} | {
+        "clear": None
+    }
+    if action in earlier:
+        override(row, id, earlier[str(action)])
+    else:
+        ticks = marks.from_form(from_gold(item.example.gold), form)
+        if action != "next" or _ticked(ticks) != _ticked(graders.marks or Marks()):
+            if not any(_ticked(ticks)) and action != "zero":
+                return _answer_page(view, entrant, item, following, blank=True)
+            override(row, id, ticks)
+    onward = {"id": following} if action == "next" and following else {"id": id, "saved": 1}
+    return redirect(request, f"{_BOARD}/answer", grades=grades, upload=upload or None, **onward)
+
+
+def _ticked(own: Marks) -> tuple[object, ...]:
+    """What a form can say of some marks."""
+    counts = ({name: count for name, count in part.items() if count} for part in (own.awarded, own.penalties))
+    return own.sourced, *counts
+
+
+def _answer_page(
+    view: View,
+    entrant: Entrant,
+    item: Answer,
+    following: str | None,
+    saved: bool = False,
+    blank: bool = False,
+) -> HTMLResponse:
+    graders, text = graders_of(item), item.text or ""
+    states = [*(before for _, before in graders.history), graders.person]
+    values = [own and Graders(person=own).score(item.example, text).value for own in states]
+    return view.render(
+        "rubric/answer.html",
+        entrant=entrant,
+        sheet=marking.sheet(item.example, text, graders),
+        answer_key=item.key,
+        following=following,
+        local=entrant.kind != "sample" and is_local(view.request),
+        saved=saved,
+        blank=blank,
+        history=[(n, at, values[n], values[n + 1]) for n, (at, _) in enumerate(graders.history)],
+    )
 
 
 def _answer(view: View, name: str, item_id: str) -> tuple[Entrant, Answer, str | None]:

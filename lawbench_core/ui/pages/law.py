@@ -2,7 +2,8 @@
 
 import datetime
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse
@@ -10,7 +11,7 @@ from starlette.responses import HTMLResponse
 from lawbench_core.errors import DataUnavailable, LawBenchError
 from lawbench_core.schema import Message
 from lawbench_core.ui.jobs import Jobs
-from lawbench_core.ui.shell import NavEntry, render
+from lawbench_core.ui.shell import NavEntry, render, url
 
 # The book is imported by the first visit, and not when the app starts.
 if TYPE_CHECKING:
@@ -33,6 +34,11 @@ class _Found:
 
 @router.get("/law")
 def page(request: Request, q: str = "", on: str = "") -> HTMLResponse:
+    return show(request, "law/page.html", q, on, link=partial(url, request))
+
+
+def show(request: Request, template: str, q: str, on: str, **context: Any) -> HTMLResponse:
+    """`link` makes the page's own links, so that a class can keep them within a participant's pages."""
     from lawbench_core.law import book, titles
 
     try:
@@ -42,7 +48,7 @@ def page(request: Request, q: str = "", on: str = "") -> HTMLResponse:
     age = datetime.date.today() - datetime.date.fromisoformat(titles.BOOK_DATE)
     return render(
         request,
-        "law/page.html",
+        template,
         status_code=status,
         query=q,
         on=on,
@@ -50,6 +56,7 @@ def page(request: Request, q: str = "", on: str = "") -> HTMLResponse:
         versions_of=book.versions,
         book_date=titles.BOOK_DATE,
         months_old=int(age.days / 30.44),
+        **context,
     )
 
 

@@ -15,7 +15,7 @@ from scipy.stats import pearsonr
 from lawbench_core import catalog, scoring
 from lawbench_core.answers.stored import stored_answers
 from lawbench_core.errors import InputError
-from lawbench_core.studies import collection, organising, participation
+from lawbench_core.studies import changes, collection, organising, participation
 from lawbench_core.studies.analysis import demonstration, exports, methods, planning, report, report_json
 from lawbench_core.studies.records import Participant, Response
 from lawbench_core.ui.pages.organiser.reports import documents
@@ -65,7 +65,7 @@ def test_marks_dropped_items_and_exclusions_change_the_score():
     study = answered(["FFF", "GFF", "GGF"], exclusion={"min_median_seconds": 15})
     assert report.build(study.id).overall.people.score == pytest.approx(1 / 2)
     organising.drop_item(study.id, 2)
-    organising.override_mark(study.id, 2, 1, 0.5)
+    changes.mark(study.id, 2, 1, 0.5)
     built = report.build(study.id)
     assert built.overall.people.score == pytest.approx(3.5 / 4)
     text = methods.paragraph(built, "en")
@@ -89,7 +89,7 @@ def test_proofreading_is_pooled_as_the_scorer_pools_it():
     assert pooled == pytest.approx(scoring.pool("2-1", scores), abs=1e-4)
     assert pooled != pytest.approx(fmean(score.value for score in scores), abs=1e-3)
     for response in responses:
-        organising.override_mark(study.id, response.participant, response.item, 0.8)
+        changes.mark(study.id, response.participant, response.item, 0.8)
     assert report.build(study.id).overall.people.score == pytest.approx(0.8)
 
 
@@ -141,7 +141,7 @@ def test_rubric_answers_wait_for_marks_and_citation_answers_do_not():
     assert (built.statuses["ungraded"], built.tasks[1].standing) == (4, None)
     assert scores_of(built.tasks[0].standing)["good"] == 1
     assert table(study, "grades")[0]["Item 3"] == "Unmarked"
-    organising.override_mark(study.id, 1, 2, 0.25)
+    changes.mark(study.id, 1, 2, 0.25)
     built = report.build(study.id)
     assert built.tasks[1].standing.people.score == 0.25
     assert not any(row.complete for row in built.overall.models)

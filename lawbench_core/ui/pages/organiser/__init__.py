@@ -16,7 +16,7 @@ from lawbench_core.ui.shell import NavEntry
 from lawbench_core.wording import say
 
 NAV = NavEntry("/organiser", "ui.nav.organiser", 30)
-BODY_LIMITS = {"/organiser/": 12_000_000, "/organiser/sign-in": 20_000}
+BODY_LIMITS = {"/organiser/": 12_000_000, "/organiser/sign-in": 20_000, "/organiser/restore": 100_000_000}
 
 router = APIRouter()
 router.include_router(signing_in.open_router)

@@ -1,5 +1,6 @@
 """The list of studies, their backup, and the making of a new one."""
 
+import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,16 +9,16 @@ from typing import Annotated, Any
 
 import yaml
 from fastapi import APIRouter, Query, Request, Response
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 
 from lawbench_core import catalog
-from lawbench_core.errors import InputError, LawBenchError
+from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.schema import Example
 from lawbench_core.store import clock, snapshots
 from lawbench_core.studies import definition_file, selection
 from lawbench_core.studies.definition import Definition, Preset
 from lawbench_core.studies.records import Item
-from lawbench_core.ui.pages.organiser import forms, sources, study_form
+from lawbench_core.ui.pages.organiser import forms, rights, signing_in, sources, study_form
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, download, show
 from lawbench_core.ui.shell import redirect
 
@@ -89,10 +90,10 @@ def to_file(study: StudyInPath) -> Response:
 
 
 @router.post("/organiser/studies/{study_id}/copy")
-def copy(request: Request, study: StudyInPath) -> Response:
+def copy(request: Request, study: StudyInPath, form: Posted) -> Response:
     from lawbench_core.studies import organising
 
-    twin = organising.create(study.definition.model_copy(update={"deadline": None, "simulated": False}))
+    twin = organising.copy(study.id, forms.text(form, "title"))
     return redirect(request, f"/organiser/studies/{twin.id}")
 
 
@@ -128,8 +129,8 @@ def _definition_file(definition: Definition, name: str) -> Response:
 
 
 @router.get("/organiser")
-def home(request: Request) -> Response:
-    return _home_page(request)
+def home(request: Request, restored: int | None = None) -> Response:
+    return _home_page(request, restored=restored)
 
 
 @router.get("/organiser/backup")
@@ -142,8 +143,31 @@ def backup() -> Response:
         return download(path.read_bytes(), path.name, "application/vnd.sqlite3")
 
 
+@router.post("/organiser/restore")
+def restore(request: Request, form: Posted) -> Response:
+    from lawbench_core.store import backup as backups
+    from lawbench_core.studies import organising
+
+    try:
+        if not isinstance(file := form.get("file"), UploadFile) or not file.filename:
+            raise InputError("organiser.sheet.no_file")
+        if "replace" not in form and organising.list_studies():
+            raise InputError("organiser.run.not_sure")
+        with tempfile.TemporaryDirectory() as folder:
+            with (path := Path(folder) / "upload").open("wb") as stream:
+                shutil.copyfileobj(file.file, stream)
+            count = backups.restore(path, replace="replace" in form, name=excerpt(file.filename))
+    except LawBenchError as error:
+        return _home_page(request, **forms.failed(error))
+    snapshots.after_erasure()
+    response = redirect(request, "/organiser", restored=count)
+    signing_in.keep(request, response, rights.SESSION_COOKIE, "session")  # the backup brought its own secret
+    return response
+
+
 def _home_page(request: Request, **context: Any) -> Response:
     from lawbench_core.studies import organising
 
     studies = organising.list_studies()
+    context.setdefault("restored", None)
     return show(request, "organiser/home.html", studies=studies, at_risk=snapshots.at_risk(), **context)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.judge import has_judge
 from lawbench_core.studies import grading
+from lawbench_core.studies.records import Study
 from lawbench_core.ui.pages.organiser import forms, marks
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
 from lawbench_core.ui.pages.organiser.marks import Answer
@@ -42,17 +43,44 @@ def items(request: Request, study: StudyInPath, page: int = 1) -> Response:
 
 @router.get("/{item}")
 def one_item(request: Request, study: StudyInPath, item: int, page: int = 1) -> Response:
-    shown, answers = marks.item_of(study, item), marks.answers_to(study, item)
+    return _item_page(request, study, item, page)
+
+
+@router.post("/{item}/key")
+def change_key(request: Request, study: StudyInPath, item: int, form: Posted) -> Response:
+    from lawbench_core.studies import changes
+
+    action, typed = forms.text(form, "action"), forms.text(form, "answer")
+    try:
+        if action == "gold":
+            changes.correct_gold(study.id, item, typed)
+        else:
+            changes.accept(study.id, item, typed, None if action == "take_back" else 1.0)
+    except LawBenchError as error:
+        return _item_page(request, study, item, 1, typed=typed, **forms.failed(error))
+    return redirect(request, f"/organiser/studies/{study.id}/items/{item}")
+
+
+def _item_page(
+    request: Request, study: Study, item: int, page: int, typed: str = "", **context: Any
+) -> Response:
+    from lawbench_core.studies import changes, lookup
+
+    shown, answers = lookup.item(study, item), marks.answers_to(study, item)
     return show(
         request,
         "organiser/item.html",
         study=study,
         tab="items",
         shown=shown,
+        by_hand=grading.by_hand(shown),
+        typed=typed,
         page=forms.page_of(answers, page, 50),
         waiting=[answer for answer in answers if answer.waiting],
         agreement=marks.judge_agreement(answers),
         judge=has_judge(),
+        history=[change for change in changes.history(study.id, item=item) if change.kind == "key"],
+        **context,
     )
 
 
@@ -71,15 +99,20 @@ def one_answer(request: Request, answer: AnswerInPath, saved: bool = False) -> R
 
 @router.post("/{item}/answers/{participant}")
 def mark(request: Request, answer: AnswerInPath, form: Posted) -> Response:
+    from lawbench_core.studies import changes
+
     action = forms.text(form, "action")
     ticked = answer.has_criteria and action in {"tick", "tick_next"}
     try:
         marks.require_attempt(answer, forms.text(form, "attempt"))
+        if action == "remove":
+            changes.remove_attempt(answer.study.id, answer.who.number, answer.item.number)
+            return redirect(request, f"/organiser/studies/{answer.study.id}/changes")
         if ticked:
             marks.tick(answer, form)
         else:
             points = "" if action == "clear" else forms.text(form, "points")
-            marks.give_points(marks.twins(answer) if "twins" in form else [answer], points)
+            marks.give_points(answer, points, to_twins="twins" in form)
     except LawBenchError as error:
         kept = {"ticks": marks.valid_ticks(answer, form)} if ticked else {"typed": forms.text(form, "points")}
         return _answer_page(request, answer, **kept, **forms.failed(error))
@@ -98,6 +131,8 @@ def judge(request: Request, answer: AnswerInPath) -> Response:
 
 
 def _answer_page(request: Request, answer: Answer, ticks: object = None, **context: Any) -> Response:
+    from lawbench_core.studies import changes
+
     blank: dict[str, Any] = {"saved": False, "typed": None}
     return show(
         request,
@@ -105,9 +140,10 @@ def _answer_page(request: Request, answer: Answer, ticks: object = None, **conte
         study=answer.study,
         tab="items",
         answer=answer,
-        score=grading.grade(answer.item, answer.response, explain=True),
+        score=answer.score and grading.grade(answer.item, answer.response, explain=True),
         sheet=answer.sheet(ticks),
-        twins=len(marks.twins(answer)),
+        twins=None if answer.marking or answer.response.kind != "answer" else len(marks.twins(answer)),
+        history=changes.history(answer.study.id, item=answer.item.number, participant=answer.who.number),
         following=marks.next_waiting(answer),
         judge=has_judge(),
         **blank | context,

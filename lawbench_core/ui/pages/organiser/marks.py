@@ -26,7 +26,13 @@ class Answer:
 
     @cached_property
     def score(self) -> Score | None:
-        return grading.grade(self.item, self.response)
+        with suppress(InputError):  # the scorer refuses it, so it needs a mark
+            return grading.grade(self.item, self.response)
+        return None
+
+    @property
+    def given_mark(self) -> float | None:
+        return grading.given_mark(self.item, self.response)
 
     @property
     def has_criteria(self) -> bool:
@@ -58,14 +64,6 @@ class Answer:
         return self.marking.with_form(self.item.example, self.response.mark_detail, form)
 
 
-def item_of(study: Study, number: int) -> Item:
-    from lawbench_core.studies.lookup import NotFound
-
-    if not 0 <= number < len(study.items):
-        raise NotFound("core.unknown_item", item=excerpt(number))
-    return study.items[number]
-
-
 def answers_to(study: Study, item: int | None) -> list[Answer]:
     """In the order of joining. With None, the answers to every item."""
     from lawbench_core.studies import collection
@@ -88,19 +86,22 @@ def answers_of(study: Study, number: int) -> tuple[Participant, list[Answer], li
 
 
 def answer_of(study: Study, item: int, participant: int) -> Answer:
-    from lawbench_core.studies.lookup import NotFound
+    from lawbench_core.studies import lookup
 
-    for answer in answers_to(study, item_of(study, item).number):
+    for answer in answers_to(study, lookup.item(study, item).number):
         if answer.who.number == participant:
             return answer
-    raise NotFound("studies.no_response")
+    raise lookup.NotFound("studies.no_response")
 
 
 def twins(answer: Answer) -> list[Answer]:
-    """Every answer to the item with the same text, this one included."""
-    given = answer.response.kind, answer.response.answer.strip()
-    others = answers_to(answer.study, answer.item.number)
-    return [other for other in others if (other.response.kind, other.response.answer.strip()) == given]
+    """The other answers to the item that say the same, and have no mark of their own."""
+    return [
+        other
+        for other in answers_to(answer.study, answer.item.number)
+        if other.who != answer.who and other.response.kind == "answer" and other.response.mark is None
+        if grading.say_the_same(answer.item, answer.response.answer, other.response.answer)
+    ]
 
 
 def next_waiting(answer: Answer) -> Answer | None:
@@ -108,16 +109,22 @@ def next_waiting(answer: Answer) -> Answer | None:
     return min(waiting, key=lambda other: other.who.number < answer.who.number, default=None)
 
 
-def give_points(answers: Iterable[Answer], typed: str) -> None:
+def give_points(answer: Answer, typed: str, *, to_twins: bool = False) -> None:
     """Out of 100. With nothing typed, the scorer's value counts again."""
+    from lawbench_core.studies import changes
+
     try:
         points = float(typed) if typed else None
     except ValueError:
         points = -1
     if points is not None and not 0 <= points <= 100:
         raise InputError("organiser.answer.bad_points", typed=excerpt(typed))
-    for answer in answers:
-        _store(answer, None if points is None else points / 100)
+    value = None if points is None else points / 100
+    if to_twins and answer.response.kind == "answer":
+        changes.accept(answer.study.id, answer.item.number, answer.response.answer, value)
+        if answer.response.mark is None:
+            return
+    _store(answer, value)
 
 
 def tick(answer: Answer, form: Mapping[str, object]) -> None:
@@ -169,6 +176,6 @@ def _store_marks(answer: Answer, marks: object) -> None:
 
 
 def _store(answer: Answer, mark: float | None, detail: object = None) -> None:
-    from lawbench_core.studies import organising
+    from lawbench_core.studies import changes
 
-    organising.override_mark(answer.study.id, answer.who.number, answer.item.number, mark, detail)
+    changes.mark(answer.study.id, answer.who.number, answer.item.number, mark, detail)

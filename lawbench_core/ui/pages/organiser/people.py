@@ -5,11 +5,11 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.studies import rosters
+from lawbench_core.studies import grading, rosters
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.language import language_of
-from lawbench_core.ui.pages.organiser import forms, marks
+from lawbench_core.ui.pages.organiser import address, forms, marks
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
 from lawbench_core.ui.shell import redirect
 from lawbench_core.wording import say
@@ -43,7 +43,7 @@ def people(
 
 @router.get("/organiser/studies/{study_id}/people/{number}")
 def person(request: Request, study: StudyInPath, number: int) -> Response:
-    from lawbench_core.studies import organising
+    from lawbench_core.studies import open_book, organising
 
     code = organising.personal_code(study.id, number)
     who, answers, broken = marks.answers_of(study, number)
@@ -56,17 +56,42 @@ def person(request: Request, study: StudyInPath, number: int) -> Response:
         code=code,
         answers=answers,
         broken=broken,
+        total=grading.total(
+            study, who.hand, ((own.response, own.score and own.score.value) for own in answers)
+        ),
+        lookups=open_book.consultations(study.id, number),
     )
 
 
 @router.post("/organiser/studies/{study_id}/people/{number}/remove")
 def remove(request: Request, study: StudyInPath, number: int, form: Posted) -> Response:
-    from lawbench_core.studies import organising
+    from lawbench_core.studies import changes, roster_codes
 
     if "sure" not in form:
         raise InputError("organiser.run.not_sure")
-    organising.remove_participant(study.id, number)
-    return redirect(request, f"/organiser/studies/{study.id}/people")
+    if "renew" in form:
+        roster_codes.renew(study.id, marks.answers_of(study, number)[0].external_id)
+    changes.remove_person(study.id, number, erase="erase" in form)
+    kept = study.definition.is_class and "erase" not in form
+    return redirect(request, f"/organiser/studies/{study.id}/{'changes' if kept else 'people'}")
+
+
+@router.post("/organiser/studies/{study_id}/codes")
+def hand_out_codes(request: Request, study: StudyInPath) -> Response:
+    from lawbench_core.studies import roster_codes
+
+    roster_codes.hand_out(study.id)
+    return redirect(request, f"/organiser/studies/{study.id}/codes")
+
+
+@router.get("/organiser/studies/{study_id}/codes")
+def codes_to_print(request: Request, study: StudyInPath) -> Response:
+    from lawbench_core.studies import roster_codes
+
+    if not study.by_code:
+        raise HTTPException(404)
+    link, lines = f"{address.address_of(request).root}/s/{study.id}", roster_codes.sheet(study.id)
+    return show(request, "organiser/codes.html", study=study, tab="people", link=link, lines=lines)
 
 
 @router.get("/organiser/studies/{study_id}/roster")

@@ -40,9 +40,18 @@ def open_study(request: Request, study: StudyInPath, form: Posted) -> Response:
     try:
         if snapshots.at_risk() and "accept_risk" not in form:
             raise InputError("studies.store.at_risk")
+        organising.spare(study.id, forms.text(form, "others") == "keep")
         organising.open_study(study.id)
     except LawBenchError as error:
         return _overview(request, study, **forms.failed(error))
+    return redirect(request, f"/organiser/studies/{study.id}")
+
+
+@router.post("/organiser/studies/{study_id}/others")
+def spare_others(request: Request, study: StudyInPath, form: Posted) -> Response:
+    from lawbench_core.studies import organising
+
+    organising.spare(study.id, forms.text(form, "others") == "keep")
     return redirect(request, f"/organiser/studies/{study.id}")
 
 
@@ -83,7 +92,13 @@ def delete_study(request: Request, study: StudyInPath, form: Posted) -> Response
 
 
 def _overview(request: Request, study: Study, **context: Any) -> Response:
+    from lawbench_core.studies import organising, withholding
+
     shown: dict[str, Any] = {"tab": "overview", "typed": None, "at_risk": snapshots.at_risk()}
+    shown["hidden"] = organising.hidden_by(study)
+    shown["hidden_here"] = study.feedback_is_due and any(
+        withholding.withholds(item.example, study.id) for item in study.counted_items
+    )
     return show(request, "organiser/overview.html", **shown | _sharing(request, study) | context)
 
 

@@ -46,9 +46,9 @@ def sign_in(
     if not right:
         return _page(request, next, message("organiser.sign_in.wrong"), 403)
     response = _onward(request, next)
-    _keep(request, response, rights.SESSION_COOKIE, "session")
+    keep(request, response, rights.SESSION_COOKIE, "session")
     if not device:
-        _keep(request, response, DEVICE_COOKIE, "device")
+        keep(request, response, DEVICE_COOKIE, "device")
     return response
 
 
@@ -82,7 +82,7 @@ def _onward(request: Request, wanted: str) -> Response:
     return Response(status_code=303, headers={"Location": url(request, path, **parse_qs(query))})
 
 
-def _keep(request: Request, response: Response, cookie: str, purpose: credentials.Purpose) -> None:
+def keep(request: Request, response: Response, cookie: str, purpose: credentials.Purpose) -> None:
     # With no path, the browser sends it to this page's folder alone, whatever path a proxy puts in front.
     response.set_cookie(
         cookie,

@@ -20,7 +20,7 @@ _TYPED = (
     *("seed", "reading", "feedback", "attempts", "join", "time_limit_minutes"),
     *("people_per_item", "items_per_person", "dropout_minutes"),
 )
-_SWITCHES = ("shuffle", "blind", "ask_outside_help")
+_SWITCHES = ("shuffle", "blind", "open_book", "ask_outside_help")
 _LIMITS = ("max_failed_checks", "min_median_seconds", "min_answered")
 _PROSE = ("consent", "instructions")
 

@@ -15,6 +15,7 @@ router = APIRouter()
 # SQLite takes one writer at a time, and further ones would only compete with it for the interpreter.
 _writers = ThreadPoolExecutor(1 if location.url().startswith("sqlite") else 4, "participant-writes")
 _readers = ThreadPoolExecutor(2, "participant-reads")
+_book_readers = ThreadPoolExecutor(4, "participant-book")  # a look-up may wait for a download
 
 
 @asynccontextmanager
@@ -29,6 +30,7 @@ async def participate(request: Request, path: str) -> Response:
     sent = await request.form(max_files=0) if posted else request.query_params
     fields = {name: value.replace("\r\n", "\n") for name, value in sent.items() if isinstance(value, str)}
     pool = _writers if posted and not path.endswith("/retry") else _readers
+    pool = _book_readers if path.rstrip("/").endswith("/book") else pool
     return await asyncio.get_running_loop().run_in_executor(pool, _serve, request, path, fields)
 
 

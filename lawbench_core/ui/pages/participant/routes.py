@@ -2,21 +2,26 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 
 from lawbench_core.errors import LawBenchError, Withheld
+from lawbench_core.schema import Candidate
 from lawbench_core.store.location import StoreUnavailable
-from lawbench_core.studies import dealing, enrolment, organising, participation, review
+from lawbench_core.studies import dealing, enrolment, open_book, organising, participation, review
 from lawbench_core.studies.definition import MAX_ATTEMPTS
 from lawbench_core.studies.records import Kind
 from lawbench_core.ui import questions
+from lawbench_core.ui.language import language_of
+from lawbench_core.ui.pages import law
+from lawbench_core.ui.pages.participant import lessons
 from lawbench_core.ui.pages.participant.visit import Visit
+from lawbench_core.wording import message, say
 
 _RECRUITERS_IDS = ("pid", "PROLIFIC_PID", "sojumpparm")
 _KINDS: dict[str, Kind] = {"answer": "answer", "dont_know": "dont_know", "skip": "skip"}
@@ -31,6 +36,7 @@ def entrance(visit: Visit) -> Response:
         "entrance",
         study=study,
         notices=_notices(study.id, study.created_at),
+        full=enrolment.is_full(study),
         nonce=enrolment.new_nonce(),
         recruited=next(filter(None, map(visit.text, _RECRUITERS_IDS)), ""),
     )
@@ -51,17 +57,22 @@ def join(visit: Visit) -> Response:
 
 def resume(visit: Visit) -> Response:
     client = visit.request.client.host if visit.request.client else ""
-    return visit.go(f"{visit.home}/{enrolment.resume(visit.study_id, visit.text('code'), client)}")
+    token = enrolment.resume(
+        visit.study_id, visit.text("code"), client, consent=visit.text("consent") == "yes"
+    )
+    return visit.go(f"{visit.home}/{token}")
 
 
 def current(visit: Visit) -> Response:
     seat = participation.arrive(visit.study_id, visit.token)
     stage = participation.stage(seat)
     if stage == "item":
+        if (item := seat.item(seat.cursor)).role == "practice" or seat.study.definition.feedback != "never":
+            lessons.prepare(item.example)
         case = dealing.sub_questions(seat.study, seat.participant.hand, seat.cursor)
         return visit.show("item", study=seat.study, seat=seat, turn=review.current(seat), case=case)
     reviews = review.overview(seat) if stage == "done" else []
-    return visit.show(stage, study=seat.study, seat=seat, reviews=reviews, total=review.total(reviews))
+    return visit.show(stage, study=seat.study, seat=seat, reviews=reviews, total=review.total(seat, reviews))
 
 
 def background(visit: Visit) -> Response:
@@ -75,20 +86,40 @@ def start(visit: Visit) -> Response:
 
 
 def answer(visit: Visit) -> Response:
-    attempt, kind = visit.choice("attempt", _ATTEMPTS), visit.choice("kind", _KINDS)
-    receipt = participation.submit(
-        visit.study_id, visit.token, visit.position, attempt, kind, visit.text("answer")
+    place, text, picked = (
+        (visit.study_id, visit.token, visit.position),
+        visit.text("answer"),
+        visit.text("picked"),
     )
+    attempt, kind = visit.choice("attempt", _ATTEMPTS), "answer" if picked else visit.choice("kind", _KINDS)
+    if kind == "answer" and (rivals := participation.rivals(*place, text)):
+        if picked not in (rival.answer for rival in rivals):
+            return _ask_which(visit, rivals)
+        receipt = participation.submit(*place, attempt, kind, picked, typed=text)
+    else:
+        receipt = participation.submit(*place, attempt, kind, text)
     if receipt.has_feedback or not receipt.stands:
         return visit.go(f"{visit.home}/items/{visit.position}", earlier=None if receipt.stands else 1)
     return visit.go(visit.home)
+
+
+def _ask_which(visit: Visit, rivals: Sequence[Candidate]) -> Response:
+    """Nothing is stored, and the text stays in its box."""
+    question, language = message("participant.item.which"), language_of(visit.request)
+    if not visit.wants_json:
+        return visit.show("unsent", cause=question, rivals=rivals)
+    offered = [{"label": say(rival.label, language), "answer": rival.answer} for rival in rivals]
+    return JSONResponse({"error": say(question, language), "candidates": offered}, 409)
 
 
 def past_item(visit: Visit) -> Response:
     seat = participation.find(visit.study_id, visit.token)
     if visit.position == seat.cursor and participation.stage(seat) == "item":
         return visit.go(visit.home)
-    return visit.show("review", study=seat.study, seat=seat, turn=review.of_item(seat, visit.position))
+    turn = review.of_item(seat, visit.position)
+    given = (turn.response.typed or turn.response.answer) if turn.response else ""
+    lesson = lessons.at_hand(turn.example, given, turn.score) if turn.revealed and not turn.by_hand else None
+    return visit.show("review", study=seat.study, seat=seat, turn=turn, lesson=lesson)
 
 
 def give_up(visit: Visit) -> Response:
@@ -102,7 +133,16 @@ def retry(visit: Visit) -> Response:
     score = (
         review.retry(seat, visit.position, visit.text("answer")) if visit.request.method == "POST" else None
     )
-    return visit.show("retry", study=seat.study, seat=seat, turn=turn, score=score)
+    lesson = score and lessons.at_hand(turn.example, visit.text("answer"), score)
+    return visit.show("retry", study=seat.study, seat=seat, turn=turn, score=score, lesson=lesson)
+
+
+def book(visit: Visit) -> Response:
+    query, on = visit.text("q"), visit.text("on")
+    seat = open_book.consult(visit.study_id, visit.token, query)
+    return law.show(
+        visit.request, "participant/book.html", query, on, link=visit.book_link, visit=visit, seat=seat
+    )
 
 
 def document(visit: Visit) -> Response:
@@ -113,7 +153,9 @@ def document(visit: Visit) -> Response:
 def answers(visit: Visit) -> Response:
     seat = participation.find(visit.study_id, visit.token)
     reviews = review.overview(seat)
-    return visit.show("answers", study=seat.study, seat=seat, reviews=reviews, total=review.total(reviews))
+    return visit.show(
+        "answers", study=seat.study, seat=seat, reviews=reviews, total=review.total(seat, reviews)
+    )
 
 
 def finish(visit: Visit) -> Response:
@@ -142,6 +184,7 @@ ROUTES: dict[tuple[str, str], Callable[[Visit], Response]] = {
     ("POST", "{study_id}/{token}/items/{position}/retry"): retry,
     ("GET", "{study_id}/{token}/items/{position}/documents/{document}"): document,
     ("GET", "{study_id}/{token}/answers"): answers,
+    ("GET", "{study_id}/{token}/book"): book,
     ("POST", "{study_id}/{token}/finish"): finish,
     ("POST", "{study_id}/{token}/withdraw"): withdraw,
 }
@@ -181,4 +224,4 @@ def _guarded(view: Callable[[Visit], Response], visit: Visit) -> Response:
             raise
         # Without scripts the browser has left the form, so the answer comes back in a new one.
         status = getattr(error, "http_status", 403 if isinstance(error, Withheld) else 400)
-        return visit.show("unsent", status_code=status, cause=error.message)
+        return visit.show("unsent", status_code=status, cause=error.message, rivals=())

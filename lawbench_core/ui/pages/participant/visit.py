@@ -34,6 +34,10 @@ class Visit:
         """participant.js posts with fetch, so that a failure leaves the typed answer in place."""
         return self.request.headers.get("accept") == "application/json"
 
+    def book_link(self, path: str, **query: object) -> str:
+        """In place of a link to the site's statute book."""
+        return shell.url(self.request, f"{self.home}/book", **query)
+
     def text(self, name: str) -> str:
         return self.fields.get(name, "")
 

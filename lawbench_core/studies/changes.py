@@ -1,0 +1,237 @@
+"""The organiser's changes to marks, golds, attempts and people. Each is recorded, and can be undone."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from lawbench_core.errors import InputError, excerpt
+from lawbench_core.store import clock, database, snapshots, tables
+from lawbench_core.studies import codes, grading, lookup, question_sheets, seats
+from lawbench_core.studies.records import Item, Participant, Response, Study
+
+Kind = Literal["mark", "key", "attempt", "person"]
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int
+    kind: Kind
+    who: Participant | None
+    item: int | None
+    old: Any
+    new: Any
+    made_at: datetime
+    undone_at: datetime | None
+
+
+def history(study_id: str, *, item: int | None = None, participant: int | None = None) -> list[Change]:
+    """The latest first."""
+    wanted = {name: n for name, n in (("item", item), ("participant", participant)) if n is not None}
+    with database.reading() as connection:
+        query = select(tables.changes).filter_by(study=study_id, **wanted)
+        rows = connection.execute(query.order_by(tables.changes.c.number.desc())).all()
+        named = tables.participants.c.number.in_(query.with_only_columns(tables.changes.c.participant))
+        people = connection.execute(select(tables.participants).filter_by(study=study_id).where(named))
+        who = {row.number: lookup.participant(row) for row in people}
+    return [
+        Change(r.number, r.kind, who.get(r.participant), r.item, r.old, r.new, r.made_at, r.undone_at)
+        for r in rows
+    ]
+
+
+def mark(study_id: str, participant: int, item: int, value: float | None, detail: Any = None) -> None:
+    """Mark the last attempt from 0 to 1, or with None go back to its score. No attempt follows a mark.
+
+    `detail` is JSON data on how the mark came about. A rubric's penalties can take such a mark below 0.
+    """
+    _check_mark(value, may_be_negative=detail is not None)
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        old = _mark_of(_last_attempt(connection, study, participant, item))
+        new = old | {"mark": value, "detail": None if value is None else detail}
+        _write_mark(connection, study, participant, item, new)
+        _record(connection, study, "mark", participant, item, old, new)
+
+
+def correct_gold(study_id: str, item: int, typed: str) -> None:
+    """Every answer is scored against it, later ones too. Marks stay."""
+
+    def corrected(own: Item) -> Item:
+        if not typed.strip():
+            raise InputError("studies.no_gold")
+        gold = question_sheets.checked_gold(replace(own.example, gold=typed.strip()))
+        return replace(own, example=replace(own.example, gold=gold))
+
+    _change_key(study_id, item, corrected)
+
+
+def accept(study_id: str, item: int, answer: str, value: float | None = 1.0) -> None:
+    """Give a mark to every answer that says the same, later ones too, or with None take it back.
+
+    An answer that has a mark of its own keeps it.
+    """
+    _check_mark(value)
+    if not answer.strip():
+        raise InputError("studies.no_gold")
+
+    def accepting(own: Item) -> Item:
+        others = [entry for entry in own.accepted if not grading.say_the_same(own, entry[0], answer)]
+        return replace(own, accepted=tuple(others if value is None else [*others, (answer, value)]))
+
+    _change_key(study_id, item, accepting)
+
+
+def remove_attempt(study_id: str, participant: int, item: int) -> None:
+    """The last one, so that the person can answer again. The record keeps its text."""
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        last = _last_attempt(connection, study, participant, item)
+        key = {"study": study.id, "participant": participant, "item": item, "attempt": last.attempt}
+        connection.execute(delete(tables.responses).filter_by(**key))
+        old = asdict(last) | {"submitted_at": (last.submitted_at or clock.now()).isoformat()}
+        _record(connection, study, "attempt", participant, item, old, None)
+
+
+def remove_person(study_id: str, participant: int, *, erase: bool = False) -> None:
+    """Their name or id is free again. A class keeps their answers out of sight, unless told to `erase`."""
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        seat = seats.by_number(connection, study, participant)
+        if study.definition.is_class and not erase:
+            seats.count_takers(
+                connection, study, seats.release(connection, seat, frozenset(seat.participant.hand))
+            )
+            seats.save(connection, seat, removed_at=clock.now(), identity=None)
+            _record(connection, study, "person", participant, None, {"released": sorted(seat.released)}, None)
+            return
+        seats.erase(connection, seat)
+    snapshots.after_erasure()
+
+
+def undo(study_id: str, number: int) -> None:
+    """Refused if it would overwrite something later. Undoing twice is undoing once."""
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        key = {"study": study.id, "number": lookup.storable(number)}
+        change = connection.execute(select(tables.changes).filter_by(**key)).first()
+        if change is None:
+            raise lookup.NotFound("studies.unknown_change")
+        if change.undone_at is None:
+            _UNDO[change.kind](connection, study, change)
+            connection.execute(update(tables.changes).filter_by(**key).values(undone_at=clock.now()))
+
+
+def _undo_mark(connection: Connection, study: Study, change: Any) -> None:
+    _require(_mark_of(_last_attempt(connection, study, change.participant, change.item)) == change.new)
+    _write_mark(connection, study, change.participant, change.item, change.old)
+
+
+def _undo_key(connection: Connection, study: Study, change: Any) -> None:
+    _require(_key_of(study.items[change.item]) == change.new)
+    _write_key(connection, study, change.item, change.old)
+
+
+def _undo_attempt(connection: Connection, study: Study, change: Any) -> None:
+    seats.by_number(connection, study, change.participant)
+    last = lookup.responses_of(connection, study.id, change.participant).get(change.item)
+    _require((last.attempt if last else 0) == change.old["attempt"] - 1)
+    row = change.old | {"study": study.id, "submitted_at": datetime.fromisoformat(change.old["submitted_at"])}
+    connection.execute(insert(tables.responses), row)
+
+
+def _undo_person(connection: Connection, study: Study, change: Any) -> None:
+    theirs = select(tables.participants).filter_by(study=study.id, number=change.participant)
+    seat = seats.from_row(study, connection.execute(theirs).first())
+    who = seat.participant.external_id or seat.participant.name
+    identity = codes.comparable(who) or None
+    if identity and connection.scalar(
+        select(tables.participants.c.number).filter_by(study=study.id, identity=identity)
+    ):
+        raise InputError("studies.place_taken", who=excerpt(who))
+    seats.save(connection, seat, removed_at=None, identity=identity)
+    seats.count_takers(connection, study, seats.release(connection, seat, frozenset(change.old["released"])))
+
+
+_UNDO = {"mark": _undo_mark, "key": _undo_key, "attempt": _undo_attempt, "person": _undo_person}
+
+
+def _require(unchanged: bool) -> None:
+    if not unchanged:
+        raise InputError("studies.changed_since")
+
+
+def _check_mark(value: float | None, *, may_be_negative: bool = False) -> None:
+    if value is not None and not (math.isfinite(value) and value <= 1 and (value >= 0 or may_be_negative)):
+        raise InputError("studies.bad_mark", mark=excerpt(value))
+
+
+def _last_attempt(connection: Connection, study: Study, participant: int, item: int) -> Response:
+    """Locks the person, so that no further attempt comes in between."""
+    seats.by_number(connection, study, participant)
+    if (response := lookup.responses_of(connection, study.id, participant).get(item)) is None:
+        raise lookup.NotFound("studies.no_response")
+    return response
+
+
+def _mark_of(response: Response) -> dict[str, Any]:
+    """With the moment of the answer, which tells it from one that took its place."""
+    given = response.submitted_at and response.submitted_at.isoformat()
+    return {
+        "attempt": response.attempt,
+        "given": given,
+        "mark": response.mark,
+        "detail": response.mark_detail,
+    }
+
+
+def _write_mark(
+    connection: Connection, study: Study, participant: int, item: int, new: dict[str, Any]
+) -> None:
+    key = {"study": study.id, "participant": participant, "item": item, "attempt": new["attempt"]}
+    connection.execute(
+        update(tables.responses).filter_by(**key).values(mark=new["mark"], mark_detail=new["detail"])
+    )
+
+
+def _key_of(item: Item) -> dict[str, Any]:
+    return {"gold": item.example.gold, "accepted": [list(entry) for entry in item.accepted]}
+
+
+def _change_key(study_id: str, number: int, changed: Callable[[Item], Item]) -> None:
+    with database.writing() as connection:
+        study = lookup.study(connection, study_id, lock=True)
+        item = lookup.item(study, number)
+        if grading.by_hand(item):
+            raise InputError("studies.marked_by_hand")
+        new = _key_of(changed(item))
+        _write_key(connection, study, number, new)
+        _record(connection, study, "key", None, number, _key_of(item), new)
+
+
+def _write_key(connection: Connection, study: Study, number: int, key: dict[str, Any]) -> None:
+    known = connection.scalar(select(tables.studies.c.corrections).filter_by(id=study.id)) or {}
+    connection.execute(
+        update(tables.studies).filter_by(id=study.id).values(corrections=known | {str(number): key})
+    )
+
+
+def _record(
+    connection: Connection,
+    study: Study,
+    kind: Kind,
+    participant: int | None,
+    item: int | None,
+    old: Any,
+    new: Any,
+) -> None:
+    """The caller holds the study's lock."""
+    if old != new:
+        last = connection.scalar(select(func.max(tables.changes.c.number)).filter_by(study=study.id)) or 0
+        row = {"kind": kind, "participant": participant, "item": item, "old": old, "new": new}
+        connection.execute(
+            insert(tables.changes).values(study=study.id, number=last + 1, made_at=clock.now(), **row)
+        )
