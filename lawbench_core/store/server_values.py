@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from lawbench_core.store import clock, database, location
 from lawbench_core.store.tables import server_values as table
@@ -19,10 +19,11 @@ def get(key: str) -> Any:
 
 
 def keys(prefix: str) -> list[str]:
+    if not location.exists():
+        return []
+    starts = func.substr(table.c.key, 1, len(prefix)) == prefix  # SQLite's LIKE ignores letter case
     with database.reading() as connection:
-        return sorted(
-            connection.scalars(select(table.c.key).where(table.c.key.startswith(prefix, autoescape=True)))
-        )
+        return sorted(connection.scalars(select(table.c.key).where(starts)))
 
 
 def put(key: str, value: Any) -> None:
