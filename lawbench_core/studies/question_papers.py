@@ -47,6 +47,7 @@ _FACTS = re.compile(
     r"(?:[【\[](?:案情|案例|材料)\w{0,2}[】\]][:：]?|(?:案情|案例|材料|Case|Facts) ?\w{0,2}(?:[:：]|$))\s*"
 )
 _RANGE = re.compile(r"回答第? ?\d{1,4} ?[-–—~～至到、] ?(\d{1,4}) ?题")
+_CASE_NUMBER = "[(（][一二三四五六七八九十]+[)）]"
 _TAG = re.compile(r"[(（【\[]([单多]选|[单多]项选择|不定项(?:选择)?|判断|简答)题?[)）】\]]")
 
 Line = tuple[int, str]
@@ -151,6 +152,10 @@ def _blocks(lines: Sequence[Line]) -> tuple[list[_Block], list[Line]]:
             if telling:
                 until = _RANGE.search(told := _joined(loose))
                 last = int(until[1]) if until else 0
+                # A class numbers its questions itself.
+                told = re.sub(rf"^{_CASE_NUMBER}|请?(?:据此)?{_RANGE.pattern}[。：:]?", "", told).strip(
+                    " \n，,"
+                )
                 # Overlong facts are refused with their questions, and need not be copied whole into each.
                 setting = replace(
                     setting, facts=told[: MAX_QUESTION_LENGTH + 1], case=str(loose[0][0]), last=last
@@ -211,7 +216,7 @@ def _last_paragraph(block: _Block) -> list[Line]:
         text = block.lines[at][1]
         if _label(text):
             break
-        if not text or re.fullmatch(r"[(（][一二三四五六七八九十]+[)）]", text):
+        if not text or re.fullmatch(_CASE_NUMBER, text):
             taken, block.lines[at:] = block.lines[at:], []
             return taken
     return []

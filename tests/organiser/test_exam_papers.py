@@ -1,7 +1,9 @@
 """A teacher's exam, as a sheet, a pasted paper or Aiken text. The questions are model-written."""
 
 import re
+from io import BytesIO
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -102,6 +104,7 @@ def test_a_paper_is_read_with_its_sections_points_and_cases():
     assert items[0].explanation.zh == "见第188条。\nA. 错误，一年是除斥期间。"
     assert items[1].question.startswith("谁先继承？\nA:") and items[1].articles == ("民法典第1127条",)
     assert ["相机" in e.question for e in items[1:5]] == [False, True, True, False]
+    assert items[2].question.startswith("甲把相机借给乙，乙卖给了丙。\n\n谁是")
     assert items[-1].question == "丁的狗咬伤了戊。\n\n丁何时可以减责？"
 
 
@@ -118,6 +121,17 @@ def test_a_heading_is_told_from_a_key_point(heading):
     text = f"1. 甲？\n答案：\n一、选择权的行使\n二、法律适用问题\n{heading}\n2. 乙？\nA. 一\nB. 二\n答案：A"
     first, second = paper(text).pack.examples
     assert (len(criteria(first)), second.task, second.points) == (2, "multi-select", 2)
+
+
+def test_a_word_file_gives_what_its_text_gives():
+    document, saved = docx.Document(), BytesIO()
+    for line in PAPER.splitlines():
+        document.add_paragraph(line)
+    document.save(saved)
+    found = question_sheets.read_questions(saved.getvalue(), "paper.docx").pack.examples
+    assert [(e.question, e.gold, e.part) for e in found] == [
+        (e.question, e.gold, e.part) for e in paper(PAPER).pack.examples
+    ]
 
 
 def test_a_cases_name_may_be_spelt_unevenly():
