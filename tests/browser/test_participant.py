@@ -134,3 +134,22 @@ def test_a_recruited_participant_finishes_without_scripts_and_withdraws(site, ne
     expect(page.locator("#withdrawn")).to_be_visible()
     expect(page.locator("#join")).to_have_count(0)
     assert (stored(study), organising.get(study.id).withdrawn) == ([], 1)
+
+
+def test_a_student_picks_among_rivals_and_is_offered_their_place_again(site, new_page):
+    study = make_study(items=[{"task": "1-2", "split": "starter", "pick": ["0"]}])  # its gold is B
+    phone = new_page(phone=True)
+    phone.goto(f"{site}/s/{study.id}/{sit_down(study, '甲')}")
+    phone.fill("#answer", "可能是A或者B")
+    phone.click("#submit")
+    expect(phone.locator("#candidates button")).to_have_count(2)
+    expect(phone.locator("#answer")).to_have_value("可能是A或者B")
+    assert not collection.collect(study.id).responses
+    phone.locator("#candidates button").last.click()
+    expect(phone.locator("#score .dial strong")).to_have_text("100")
+    expect(phone.locator("#own-answer")).to_contain_text("可能是A或者B")
+    phone.goto(f"{site}/s/{study.id}")
+    expect(phone.locator("#remembered a")).to_contain_text("甲")
+    expect(phone.locator("#join")).to_be_hidden()
+    phone.click("#another")
+    expect(phone.locator("#join")).to_be_visible()

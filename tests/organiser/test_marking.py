@@ -99,3 +99,23 @@ def test_a_judge_that_is_absent_or_fails_changes_no_mark(organiser, monkeypatch)
             monkeypatch.setenv(name, value)
         assert "nothing was changed" in error_of(organiser.submit(f"{path}/judge"))
     assert values(study) == [None]
+
+
+@pytest.mark.parametrize(
+    "task", ["single-choice", "multi-select", "multi-select-partial", "true-false", "3-3", "3-7"]
+)
+def test_a_gold_of_any_closed_shape_can_be_corrected(organiser, task):
+    study = make_study(items=[{"task": task, "split": "starter", "sample": 1}])
+    golds = {
+        "true-false": ["正确", "×"],
+        "3-3": ["放火", "爆炸"],
+        "3-7": ["11元", "12"],
+        "single-choice": "AB",
+    }
+    typed = golds.get(task, ["A、B", "CD"])
+    answered(study, *typed)
+    for gold, expected in zip(typed, ([1, 0], [0, 1]), strict=True):
+        assert organiser.submit(
+            f"/organiser/studies/{study.id}/items/0/key", action="gold", answer=gold
+        ).is_success
+        assert values(study) == expected

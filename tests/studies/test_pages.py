@@ -193,6 +193,7 @@ def test_an_answer_with_rivals_counts_only_once_one_is_picked(client, accept):
     send(picked=rivals[1].answer)
     (stored,) = collection.collect(study.id).responses
     assert (stored.answer, stored.typed) == (rivals[1].answer, typed)
+    assert typed.encode() in exports.export(study.id, "answers", "csv").content
     assert "1 of 1 points" in client.get(f"/s/{study.id}/{token}").text
 
 

@@ -28,7 +28,7 @@ def basis_note(report: Report) -> Message:
 
 
 def place_note(report: Report) -> Message | None:
-    return report.place and message("reports.place", who=who(report.study), **asdict(report.place))
+    return message("reports.place", who=who(report.study), **asdict(report.place)) if report.place else None
 
 
 def task_name(task: str, language: Language) -> str:

@@ -57,7 +57,7 @@ def person(request: Request, study: StudyInPath, number: int) -> Response:
         answers=answers,
         broken=broken,
         total=grading.total(
-            study, who.hand, ((own.response, own.score and own.score.value) for own in answers)
+            study, who.hand, ((own.response, own.score.value if own.score else None) for own in answers)
         ),
         lookups=open_book.consultations(study.id, number),
     )
