@@ -17,6 +17,27 @@ window.playground = (() => {
     }
   }
 
+  // An object kept in this browser as {version: 1, [field]: …}. One from a later release is left as it is.
+  // Where storage is blocked or full, it lasts as long as the page.
+  function store(key, field) {
+    let kept = {};
+    let unsaved = false;
+    const stored = () => attempt(() => JSON.parse(localStorage.getItem(key)));
+
+    function read() {
+      const found = stored(); // another tab may have changed it
+      if (found?.version === 1 && !unsaved) kept = { ...found[field] };
+      return kept;
+    }
+
+    function change(edit) {
+      edit(read());
+      unsaved = stored()?.version > 1 || !attempt(() => (localStorage[key] = JSON.stringify({ version: 1, [field]: kept })));
+    }
+
+    return { read, change };
+  }
+
   // The first selector that matches wins. A click with a modifier is the browser's.
   function onClick(handlers) {
     document.addEventListener("click", (event) => {
@@ -37,7 +58,9 @@ window.playground = (() => {
   return {
     $,
     root,
+    FULL: 1 - 1e-4, // the soft metrics stop just short of 1
     attempt,
+    store,
     onClick,
     toast,
     place: () => $("#place").dataset,

@@ -90,6 +90,7 @@
       if (!confirm(button.dataset.clear)) return;
       change(() => (items = {}));
       records.clear();
+      playground.emit("cleared");
       playground.open({ id: playground.place().id }, { push: false });
     },
   });

@@ -14,6 +14,15 @@ MAX_KEY_LENGTH = 4000
 LINK_PARTS = ("id", "task", "split", "item", "difficulty")
 
 Short = Annotated[str, Field(max_length=MAX_FIELD_LENGTH)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Given(BaseModel, frozen=True):
+    """An answer in a challenge. The figures are the browser's word, and only it is shown them."""
+
+    value: Share
+    text: Short = ""
+    endpoint: Share | None = None  # what the visitor's model scored
 
 
 class EventInput(BaseModel, frozen=True):
@@ -31,6 +40,10 @@ class EventInput(BaseModel, frozen=True):
     reading: Short = ""
     by_model: bool = False  # whether the answer is a model's, which is scored as it stands
     turn: Annotated[int, Field(ge=0)] = 0  # which stored answer is next
+
+    challenge: Short = ""  # its items' ids, with commas between
+    given: dict[Short, Given] = {}
+    known: Annotated[int, Field(ge=0)] = 0  # how many of its golds the visitor had seen before
 
     visitor: Short = ""
     base_url: Short = ""

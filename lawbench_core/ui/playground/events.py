@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Any
@@ -13,7 +14,7 @@ from lawbench_core.errors import LawBenchError
 from lawbench_core.models.hosting import Caller
 from lawbench_core.schema import Example, Message
 from lawbench_core.ui.listening import is_local
-from lawbench_core.ui.playground import generating, navigation, scorecards, tutoring, views
+from lawbench_core.ui.playground import challenge, generating, navigation, scorecards, tutoring, views
 from lawbench_core.ui.playground.event_input import EventInput, parse_input
 from lawbench_core.ui.playground.generating import Drafts
 from lawbench_core.ui.shell import encodable, fragment
@@ -76,6 +77,20 @@ def compare(sent: str) -> str:
     return _guarded(sent, lambda asked: views.peers(navigation.open_example(asked.id), asked.lang))
 
 
+def deal(sent: str) -> str:
+    """The ids of a new challenge; or those of a link, if it holds."""
+
+    def show(asked: EventInput) -> str:
+        examples = challenge.named(asked.challenge) if asked.challenge else challenge.deal(random.Random())
+        return views.data([example.id for example in examples])
+
+    return _guarded(sent, show)
+
+
+def result(sent: str) -> str:
+    return _guarded(sent, lambda asked: views.result(challenge.result(asked), asked))
+
+
 async def generate(sent: str, request: gr.Request) -> Steps:
     def write(example: Example, asked: EventInput, caller: Caller, exposed: bool) -> Drafts:
         return generating.drafts(example, caller, asked.turn, exposed=exposed)
@@ -103,7 +118,17 @@ async def translate(sent: str, request: gr.Request) -> Steps:
             yield step
 
 
-REPLIES: tuple[Callable[..., Any], ...] = (open_item, check_on_data, search, submit, reveal, law, compare)
+REPLIES: tuple[Callable[..., Any], ...] = (
+    open_item,
+    check_on_data,
+    search,
+    submit,
+    reveal,
+    law,
+    compare,
+    deal,
+    result,
+)
 STREAMS: tuple[Callable[..., Any], ...] = (generate, explain, translate)
 
 

@@ -81,7 +81,7 @@ def link(task_id: str, split: str, item: int | str, difficulty: str = "") -> str
 def locate(asked: EventInput) -> Place:
     """A faulty link still leads somewhere, with a notice. Until data is here, the starter pack stands in."""
     task, split, notices = _task_and_split(asked)
-    wanted = _fetch(task, split)
+    wanted = fetch(task, split)
     if not wanted.wait(DOWNLOAD_PATIENCE - wanted.age) and not wanted.total:
         wanted.wait(READ_PATIENCE - wanted.age)
     if examples := wanted.result:
@@ -104,7 +104,7 @@ def locate(asked: EventInput) -> Place:
 
 def check_on(asked: EventInput) -> Awaited:
     task, split, _ = _task_and_split(asked)
-    return Awaited(task, split, _fetch(task, split, fresh_for=math.inf), _wanted_link(asked, task, split))
+    return Awaited(task, split, fetch(task, split, fresh_for=math.inf), _wanted_link(asked, task, split))
 
 
 def open_example(example_id: str) -> Example:
@@ -142,7 +142,7 @@ def split_name(task: Task, split: str) -> Message:
     return message("playground.data.pack", name=split)
 
 
-def _fetch(task: Task, split: str, fresh_for: float = 0) -> Job[Sequence[Example]]:
+def fetch(task: Task, split: str, fresh_for: float = 0) -> Job[Sequence[Example]]:
     return _fetches.start(
         (task.id, split), lambda progress: catalog.load(task.id, split, progress=progress), fresh_for
     )

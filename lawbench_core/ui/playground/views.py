@@ -1,18 +1,19 @@
 """The parts of the page, as markup."""
 
+import json
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from lawbench_core import catalog, settings
+from lawbench_core import catalog, content, settings
 from lawbench_core.data import packs
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models import hosting
 from lawbench_core.models.endpoint import host_endpoint
 from lawbench_core.schema import Example, Language, Message
-from lawbench_core.ui.playground import navigation, scorecards, standing, tutoring
-from lawbench_core.ui.playground.event_input import EventInput
+from lawbench_core.ui.playground import challenge, navigation, scorecards, standing, tutoring
+from lawbench_core.ui.playground.event_input import LINK_PARTS, EventInput
 from lawbench_core.ui.playground.generating import Draft
 from lawbench_core.ui.shell import fragment
 
@@ -37,6 +38,8 @@ def page_context(asked: EventInput, *, exposed: bool) -> dict[str, object]:
     return {
         "place": place,
         "parts": parts(place, asked.lang, exposed=exposed),
+        "invited": not any(getattr(asked, part) for part in LINK_PARTS),
+        "rivals": challenge.rivals(),
         "buttons": BUTTONS,
         "suites": [(suite, catalog.levels(suite.id)) for suite in catalog.suites()],
         "allowed": allowed,
@@ -112,6 +115,23 @@ def peers(example: Example, language: Language) -> Markup:
 def writing(kind: str, draft: Draft | None, language: Language, failure: Message | None = None) -> Markup:
     template = "generation" if kind == "generation" else "beside"
     return fragment(f"playground/{template}.html", language, kind=kind, draft=draft, failure=failure)
+
+
+def result(outcome: challenge.Result, asked: EventInput) -> Markup:
+    return fragment(
+        "playground/result.html",
+        asked.lang,
+        result=outcome,
+        favourite=challenge.FAVOURITE,
+        model=asked.model,
+        known=asked.known,
+        content=content,
+    )
+
+
+def data(value: object) -> Markup:
+    """For a script to read. A failure comes as a notice in its place."""
+    return Markup('<span data-json="{}"></span>').format(json.dumps(value))
 
 
 def problem(cause: Message, language: Language) -> Markup:
