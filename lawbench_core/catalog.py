@@ -108,7 +108,8 @@ def default_split(task_id: str) -> str:
 
 def splits(task_id: str) -> list[str]:
     """The suite's splits, then the packs that have items of this task."""
-    return [*suite_of(task_id).splits, *packs.names(task_id)]
+    suite, task = suite_of(task_id), get_task(task_id)
+    return [*(split for split in suite.splits if task in suite.tasks_in(split)), *packs.names(task_id)]
 
 
 def split_name(split: str) -> str:
@@ -137,7 +138,7 @@ def load(task: str, split: str | None = None, *, progress: Progress | None = Non
         return tuple(
             replace(whole[own], id=str(ItemId(split, task, own))) for own in suite.subsets[split][task]
         )
-    if split in suite.splits:
+    if split in suite.splits and row in suite.tasks_in(split):
         return suite.load(row, split, progress)
     if not packs.exists(split):
         raise InputError("core.unknown_split", split=excerpt(split), known=", ".join(splits(task)))

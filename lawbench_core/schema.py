@@ -28,6 +28,7 @@ Shape = Literal[
     "term",
     "amount",
     "verdict",
+    "fields",
 ]
 
 # hit: in both. near: partly right. miss: only in the gold. extra: only in the answer.
@@ -267,6 +268,7 @@ class Task:
     pooling: Pooling = MEAN
     unlisted: tuple[str, ...] = ()  # labels that golds use, though the instruction does not offer them
     criminal: bool = False  # whether every item describes a crime
+    on_request: bool = False  # run only where it is named, and no part of its suite's overall score
 
     @property
     def name(self) -> Message:

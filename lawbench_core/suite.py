@@ -50,6 +50,10 @@ class Suite:
         return Message(f"{self.id}.name")
 
     @property
+    def usual_tasks(self) -> tuple[Task, ...]:
+        return tuple(task for task in self.tasks if not task.on_request)
+
+    @property
     def default_split(self) -> str:
         return next(iter(self.splits), "starter")
 
@@ -68,6 +72,10 @@ class Suite:
         return self.default_reading == MANUAL
 
     # Data
+
+    def tasks_in(self, split: str) -> tuple[Task, ...]:
+        """Those that a split can have."""
+        return self.tasks
 
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
         """The items of one of `splits`."""

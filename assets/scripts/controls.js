@@ -29,6 +29,12 @@
         return `${input.dataset.field}:${value}${[...value].length === 1 ? "。" : ""}`;
       }),
 
+    // Further lines are indented, so that none is read as another field.
+    fields: (control) =>
+      all(control, "[data-field]")
+        .filter((input) => input.value.trim())
+        .map((input) => `${input.dataset.field}: ${input.value.trim().replaceAll("\n", "\n  ")}`),
+
     words(control) {
       const typed = all(control, "[data-field]").flatMap((input) => input.value.split(/[;；]/));
       const words = typed.map((word) => word.trim()).filter(Boolean);

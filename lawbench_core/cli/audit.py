@@ -12,7 +12,6 @@ from lawbench_core import catalog
 from lawbench_core.cli.score import SuiteOption, report, task_list
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import MANUAL
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
@@ -46,6 +45,7 @@ def audit(
     """Show what a suite's scores are worth: the gold's own score, trivial baselines, faults of the data."""
     from lawbench_core.answers.discovery import Found, discover
     from lawbench_core.leaderboard.audit import demonstration, faults, gap, scale
+    from lawbench_core.leaderboard.rules import rules_of
 
     chosen = task_list(task)
     audited = (
@@ -53,12 +53,15 @@ def audit(
         if chosen and not suite
         else catalog.get_suite(suite or catalog.suite_with(split).id)
     )
-    if audited.default_reading == MANUAL:
-        raise InputError("audit.by_hand", suite=audited.name)
     known, split = [row.id for row in audited.tasks], split or audited.default_split
     for unknown in (name for name in chosen if name not in known):
         raise InputError("core.unknown_task", task=excerpt(unknown), known=", ".join(known))
     tasks = chosen or known
+    if audited.by_hand:  # only a task with a trivial answer has one that code can score
+        rules = rules_of(audited.id)
+        tasks = [task for task in tasks if any(rules.trivial_answers(catalog.get_task(task), ()))]
+        if not tasks:
+            raise InputError("audit.by_hand", suite=audited.name)
     if reading:
         if folders:
             raise InputError("audit.strategies_alone")
@@ -189,13 +192,14 @@ def _print_scales(scales: Sequence["Scale"]) -> None:
     print_table(
         columns, rows, f"Scores from 0 to 100 ({scales[0].split}, {scales[0].gold.signature.reading} reading)"
     )
-    print(f"{'':7}0{'50':^{_AXIS_WIDTH - 2}}100   o model   B best trivial answer   G gold")
+    width = max(5, *(len(scale.task) + 1 for scale in scales))
+    print(f"  {'':{width}}0{'50':^{_AXIS_WIDTH - 2}}100   o model   B best trivial answer   G gold")
     for scale in scales:
         axis = ["."] * _AXIS_WIDTH
         marks = [*((score, "o") for score in scale.models.values()), (scale.baselines[0].score, "B")]
         for score, sign in [*marks, (scale.gold.score or 0.0, "G")]:
             axis[round(max(0.0, score) * (_AXIS_WIDTH - 1))] = sign
-        print(f"  {scale.task:5}{''.join(axis)}")
+        print(f"  {scale.task:{width}}{''.join(axis)}")
     print()
 
 

@@ -153,7 +153,7 @@ def _absent_tasks(results: Sequence["TaskResult"]) -> list[Message]:
     models: dict[str, list[str]] = {}
     for group in _by_model(results):
         suite = catalog.suite_of(group[0].task)
-        if absent := [task.id for task in suite.tasks if all(r.task != task.id for r in group)]:
+        if absent := [task.id for task in suite.usual_tasks if all(r.task != task.id for r in group)]:
             models.setdefault(", ".join(absent), []).append(group[0].model)
     return [
         message("results.absent_tasks", models=", ".join(dict.fromkeys(m)), tasks=tasks)

@@ -82,7 +82,7 @@ class Board:
             "baselines": any(row.kind == "baseline" for row in self.rows),
             "samples": any(row.kind == "sample" for row in self.rows),
             "some_tasks": any(row.rank and not self.is_whole(row) for row in self.rows),
-            "counted": any(len(row.counted) < len(self.suite.tasks) for row in self.rows),
+            "counted": any(len(row.counted) < len(self.suite.usual_tasks) for row in self.rows),
             "flaws": any(row.flaws for row in self.rows),
             "chosen_tasks": bool(self.tasks),
             "best": self.marks_best,

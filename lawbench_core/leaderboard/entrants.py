@@ -258,7 +258,7 @@ def trivial(suite: Suite, split: str) -> list[Entrant]:
     """Not on a teacher's pack, whose commonest gold is a secret."""
     tasks: dict[str, dict[str, Held]] = {}
     for task in suite.tasks:
-        if split in suite.splits or (split == packs.STARTER and split in packs.names(task.id)):
+        if (split in suite.splits or split == packs.STARTER) and split in catalog.splits(task.id):
             for row in baselines.rows_of(task.id):
                 read = partial(baselines.answers_of, row, task.id, split)
                 tasks.setdefault(row, {})[task.id] = Held(catalog.data_version(task.id, split), read)

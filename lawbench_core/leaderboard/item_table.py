@@ -117,7 +117,7 @@ def counted_tasks(suite: Suite, split: str, reading: str) -> tuple[str, ...]:
     """Those that make an overall score. Beside the table's models, only those that they have a score for."""
     table = table_of(suite.id)
     rows = table.cells(split, reading).values() if table else ()
-    return tuple(task.id for task in suite.tasks if not rows or any(task.id in cells for cells in rows))
+    return tuple(task.id for task in suite.usual_tasks if not rows or any(task.id in cells for cells in rows))
 
 
 def results(suite: Suite, tasks: Sequence[str], split: str, reading: str) -> list[TaskResult]:

@@ -134,7 +134,7 @@ def of_figures(suite: Suite, origin: str, figures: Figures, results: Mapping[str
     cells = {
         task: Cell(score, rates.get(task), partial=figures.partial) for task, score in figures.scores.items()
     }
-    counted = tuple(task.id for task in suite.tasks)
+    counted = tuple(task.id for task in suite.usual_tasks)
     answered = suite.published_answers(figures.split).get(figures.model, cells)
     unseen = {
         task: (cell.score, size)

@@ -86,7 +86,7 @@ def select(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Selection:
-    """Without `tasks`: all of the suite's that the split has. Without a suite too: the first that has any."""
+    """Without `tasks`: the suite's usual ones that the split has. Without a suite too: the first that has any."""
     suites = catalog.suites() if suite is None else (catalog.get_suite(suite),)
     for task in tasks:
         if suite is not None and catalog.get_task(task).suite != suite:
@@ -99,7 +99,7 @@ def select(
         split = defaults.pop()
     loaded = {task.id: catalog.load(task.id, split, progress=progress) for task in named}
     for candidate in suites:
-        loaded = loaded or _load_present([task.id for task in candidate.tasks], split, progress)
+        loaded = loaded or _load_present([task.id for task in candidate.usual_tasks], split, progress)
     if not loaded:
         catalog.load(suites[0].tasks[0].id, split)  # raises with the splits that there are
     if not loaded or not all(loaded.values()):

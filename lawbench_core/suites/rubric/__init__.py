@@ -5,9 +5,10 @@ from pathlib import Path
 
 from lawbench_core.data import packs
 from lawbench_core.data.sources import PublicFile, public_files
-from lawbench_core.schema import Document, Example, Progress, Score, Task
+from lawbench_core.schema import Document, Example, Message, Progress, Score, Task
 from lawbench_core.suite import Suite
 from lawbench_core.suites.rubric import files
+from lawbench_core.suites.rubric.deal_points import fields
 
 TASK = Task(id="rubric", suite="rubric", level="work", shape="text", metric="answer_score")
 
@@ -27,18 +28,26 @@ def _judge(task: Task, example: Example, answer: str, explain: bool) -> Score:
 
 class Rubrics(Suite):
     id = "rubric"
-    tasks = (TASK,)
+    tasks = (TASK, fields.TASK)
     readings = {"manual": _manual, "judge": _judge}
     splits = files.VERSIONS
     default_split = packs.STARTER  # the public tasks are downloaded only on request
     structured = True
     sources = tuple(files.VERSIONS)
 
+    def tasks_in(self, split: str) -> tuple[Task, ...]:
+        has_deals = split == "biglaw" or split in packs.names(fields.TASK.id)
+        return self.tasks if has_deals else (TASK,)
+
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:
         return files.load_examples(task, split, progress)
 
     def usual_files(self, split: str | None = None, models: Sequence[str] = ()) -> Sequence[PublicFile]:
         return list(public_files(split).values()) if split else super().usual_files()
+
+    def gloss(self, option: str) -> Message | None:
+        field = fields.BY_KEY.get(fields.key_of(option))
+        return field and Message(f"rubric.deal.field.{field.id}")
 
     def original(self, example: Example, document: Document) -> Path | None:
         from lawbench_core.suites.rubric import importing

@@ -13,6 +13,7 @@ from lawbench_core.leaderboard.entrants import Entrant
 from lawbench_core.leaderboard.rules import BoardRules
 from lawbench_core.schema import MANUAL, Example, Message, Task
 from lawbench_core.suites.rubric import TASK, agreement, breakdown, files, grades, plot
+from lawbench_core.suites.rubric.deal_points import fields
 from lawbench_core.wording import message
 
 
@@ -31,9 +32,12 @@ class Rules(BoardRules):
         yield message("rubric.board.lead")
         if board.split == "biglaw":
             yield message("rubric.not_comparable")
+        if fields.TASK in self.suite.tasks_in(board.split):
+            yield message("rubric.deal.published")
 
     def trivial_answers(self, task: Task, examples: Sequence[Example]) -> Iterator[tuple[str, str | None]]:
-        return iter(())
+        if task == fields.TASK:
+            yield "constant", "\n".join(f"{name}: N/A" for name in task.options)
 
     def read_result(self, content: bytes, name: str, *, alone: bool) -> AnswerSet | None:
         return grades.parse(content, name) if grades.FORMAT.encode() in content[:1000] else None

@@ -180,13 +180,13 @@ def report(
     """Both scores by practice area and task type, and how far judge and person agree."""
     from lawbench_core.data import decoding
     from lawbench_core.leaderboard import kept
-    from lawbench_core.suites.rubric import TASK, grades
+    from lawbench_core.suites.rubric import SUITE, grades
 
     found = [grades.parse(decoding.read_bytes(path), path.name) for path in paths or ()]
     if not paths:
         for problem in grades.adopt_files():
             raise InputError(problem.key, **problem.values)
-        found = [kept.answers_of(row) for row in kept.listed([kept.GRADED]) if row.task == TASK.id]
+        found = [kept.answers_of(row) for row in kept.listed([kept.GRADED]) if row.suite == SUITE.id]
     if not found:
         raise InputError("rubric.wrong.no_grades")
     _print_reports(found, as_json)

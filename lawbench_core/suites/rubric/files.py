@@ -4,10 +4,12 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from lawbench_core import settings
 from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile, public_files
 from lawbench_core.errors import DataUnavailable
 from lawbench_core.schema import Document, Example, Progress, Task
+from lawbench_core.suites.rubric.deal_points import fields, samples
 from lawbench_core.wording import message
 
 VERSIONS = {"biglaw": "a0bdafe", "plawbench": "f6ee07b"}
@@ -29,10 +31,19 @@ def fetch(split: str, progress: Progress | None = None, *, scans: bool = False) 
         for document in example.documents:
             if documents.is_scan(documents.pages_of(document)) and scans:
                 documents.read_pages(document, progress)
+    if split == samples.SPLIT and download.obtainable(samples.sheet()):
+        samples.load(progress, fetching=True)
     return len(examples)
 
 
 def load_examples(task: Task, split: str, progress: Progress | None) -> tuple[Example, ...]:
+    if task == fields.TASK:
+        here = download.is_stored(samples.sheet()) and samples.load(progress, fetching=False)
+        # To have fetched the split, or to have set a mirror, is to have asked for it.
+        wanted = is_fetched(split) or settings.mirror()
+        if found := here or (wanted and samples.load(progress, fetching=True)):
+            return found
+        raise _not_fetched(split)
     if not is_fetched(split):
         raise _not_fetched(split)
     return _examples(split, _task_file(split).local_path)

@@ -16,8 +16,9 @@ from lawbench_core.data import decoding
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.leaderboard import kept
-from lawbench_core.schema import JUDGE, Document, Example, Message, Progress
-from lawbench_core.suites.rubric import TASK, marks
+from lawbench_core.schema import JUDGE, Document, Example, ItemId, Message, Progress
+from lawbench_core.suites.rubric import SUITE, TASK, marks
+from lawbench_core.suites.rubric.deal_points import fields
 from lawbench_core.suites.rubric.definitions import placing
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
@@ -39,7 +40,7 @@ def name_of(model: str, split: str) -> str:
 
 def answer_sets(paths: Sequence[Path], split: str | None) -> tuple[list[AnswerSet], list[Message]]:
     """The answers to rubric tasks under these paths, and what the user should be told."""
-    found = discover(paths, [TASK.id], split)
+    found = discover(paths, [task.id for task in SUITE.tasks], split)
     sets = [answers for file in found.files for answers in read_answers(file, identify=True)]
     if not sets:
         cause = (
@@ -149,7 +150,9 @@ def parse(content: bytes, file: str) -> AnswerSet:
         model, split, expected = document["model"], document["split"], int(document["expected"])
         if not items or not isinstance(model, str) or not isinstance(split, str):
             raise InputError("rubric.wrong.grades", file=file)
-        return AnswerSet(model, kept.GRADED, file, TASK.id, split, items, Coverage(expected, joined=True))
+        return AnswerSet(
+            model, kept.GRADED, file, items[0].example.task, split, items, Coverage(expected, joined=True)
+        )
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
@@ -183,7 +186,8 @@ def _answer(item: Mapping[str, object]) -> Answer:
             "answer": str() | None as text,
         }:
             named = tuple(Document(str(document)) for document in documents)
-            example = Example(name, TASK.id, "", question, gold, documents=named)
+            task = fields.TASK if ItemId.parse(name).task == fields.TASK.id else TASK
+            example = Example(name, task.id, "", question, gold, documents=named)
             return _marked(Answer(example, text, message("core.named", name=name)), Graders.of(example, item))
     raise TypeError
 

@@ -13,6 +13,8 @@ from lawbench_core.models.verdict_json import extract_json
 from lawbench_core.schema import Example, Message, Score
 from lawbench_core.suites.rubric import citations, grading, prompts
 from lawbench_core.suites.rubric.arithmetic import is_empty
+from lawbench_core.suites.rubric.deal_points import fields
+from lawbench_core.suites.rubric.deal_points.verdicts import Point, points
 from lawbench_core.suites.rubric.marks import Finding, Marks
 from lawbench_core.suites.rubric.quotations import Range, Searchable, fold, weight
 from lawbench_core.suites.rubric.rubrics import Criterion, Penalty, Rubric, from_gold, plain
@@ -49,6 +51,10 @@ Type "penalty": list each statement in the answer that the rule applies to, or n
 once, under one rule. Its verdict is {"id": "…", "statements": [{"reason": "…", "quote": "…"}]}.
 Reply as {"verdicts": [ … ]}."""
 
+_FIELD = """\
+Under this field, the answer gives in substance the following value, leaves out nothing material and adds \
+nothing that contradicts it. Where the value offers a choice with "or", either will do. The value: """
+
 Rule = Criterion | Penalty
 Reader = Callable[[Any, Mapping[str, Any]], "_Verdict"]
 
@@ -68,6 +74,7 @@ class _Hearing:
     rubric: Rubric
     answer: Searchable
     pasted: list[Range] = field(default_factory=list)
+    within: Mapping[str, Range] = field(default_factory=dict)  # by rule, where its quotation must lie
     cited: list[citations.Citation] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
@@ -174,7 +181,9 @@ class _Hearing:
     def _places(self, rule_id: str, entry: Mapping[str, Any]) -> list[Range]:
         quote = entry.get("quote")
         least = min(_LEAST_QUOTATION, weight(self.answer.text[:1000]))
-        places = self.answer.places(quote) if isinstance(quote, str) else ()
+        places = list(self.answer.places(quote)) if isinstance(quote, str) else []
+        first, last = self.within.get(rule_id, (0, len(self.answer.text)))
+        places = [(start, end) for start, end in places if first <= start and end <= last]
         if found := [(start, end) for start, end in places if weight(self.answer.text[start:end]) >= least]:
             return found
         raise InputError("rubric.judge.quote", id=rule_id)
@@ -184,14 +193,34 @@ def score(example: Example, answer: str, explain: bool = True) -> Score:
     """The marks are in `read`, as JSON. What the judge fails on is ungraded, and the notes say why."""
     if is_empty(answer):
         return grading.unmarked(example, answer, explain)
-    rubric, searchable = from_gold(example.gold), Searchable(answer)
-    hearing = _Hearing(current_judge(), example, rubric, searchable, _pasted(rubric, searchable))
-    marks = _marks(hearing)
+    if example.task == fields.TASK.id:
+        if not (waiting := [point for point in points(example, answer) if not point.settled]):
+            return grading.unmarked(example, answer, explain)
+        hearing, marks = _hear_fields(example, waiting)
+    else:
+        rubric, searchable = from_gold(example.gold), Searchable(answer)
+        hearing = _Hearing(current_judge(), example, rubric, searchable, _pasted(rubric, searchable))
+        marks = _marks(hearing)
     result = grading.score_marks(example, answer, marks, explain=explain)
     notes = [note for position, note in enumerate(hearing.notes) if note not in hearing.notes[:position]]
     if marks.ungraded and notes:
         result = replace(result, summary=message("rubric.because", what=result.summary, cause=notes.pop(0)))
     return replace(result, notes=(*result.notes, *notes))
+
+
+def _hear_fields(example: Example, waiting: Sequence[Point]) -> tuple[_Hearing, Marks]:
+    """The judge sees these fields as they were read, and must quote each from its own value."""
+    text, within = "", {}
+    for point in waiting:
+        entry = f"{point.field.name}: {point.given}\n\n"
+        within[point.field.id], text = (len(text), len(text + entry)), text + entry
+    rubric = Rubric(tuple(Criterion(p.field.id, _FIELD + p.gold, 1, group=p.field.name) for p in waiting))
+    # Without the agreement: the gold decides, and the judge's context need not hold 250,000 characters.
+    hearing = _Hearing(
+        current_judge(), replace(example, documents=()), rubric, Searchable(text), within=within
+    )
+    marks = _marks(hearing)
+    return hearing, replace(marks, findings=tuple(replace(f, start=0, end=0) for f in marks.findings))
 
 
 def _marks(hearing: _Hearing) -> Marks:

@@ -9,6 +9,7 @@ from itertools import groupby
 from lawbench_core.errors import InputError
 from lawbench_core.schema import Example, Message, Passage, Score
 from lawbench_core.suites.rubric import agreement, arithmetic, citations, grading, marks
+from lawbench_core.suites.rubric.deal_points import fields, verdicts
 from lawbench_core.suites.rubric.marks import Finding, Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import Criterion, Rubric, from_gold
@@ -23,6 +24,7 @@ _TRANSLATED = (
     "Transcript Analysis",
     "Case Analysis",
     "Drafting",
+    "Deal Points",
 )
 
 
@@ -35,6 +37,12 @@ class Sheet:
     marks: Marks  # those that count; blank if nobody has graded
     score: Score
     tally: arithmetic.Tally
+
+    @property
+    def points(self) -> list[verdicts.Point]:
+        """For deal points, which are drawn in place of the criteria."""
+        is_deal = self.example.task == fields.TASK.id
+        return verdicts.points(self.example, self.answer, self.graders.marks) if is_deal else []
 
     def verdict(self, criterion: Criterion, given: Marks | None = None) -> str:
         return grading.verdict(criterion, given or self.marks)

@@ -12,6 +12,7 @@ from lawbench_core.schema import Example, Score
 from lawbench_core.store import clock
 from lawbench_core.suites.rubric import grading
 from lawbench_core.suites.rubric.agreement import GradedTwice
+from lawbench_core.suites.rubric.deal_points import fields, verdicts
 from lawbench_core.suites.rubric.marks import Marks, from_json, to_json
 from lawbench_core.suites.rubric.rubrics import Rubric, from_gold
 
@@ -75,7 +76,18 @@ class Graders:
         """For `agreement`: one entry if both have graded, else none."""
         if self.judge is None or self.person is None:
             return []
-        return [GradedTwice(from_gold(example.gold), answer, self.judge, self.person)]
+        rubric = from_gold(example.gold)
+        if example.task == fields.TASK.id:  # what code settled says nothing of the judge
+            waiting = {point.field.id for point in verdicts.points(example, answer) if not point.settled}
+            if not waiting:
+                return []
+            rubric = Rubric(tuple(criterion for criterion in rubric.criteria if criterion.id in waiting))
+            judge, person = (
+                replace(own, awarded={name: 1 for name in own.awarded if name in waiting})
+                for own in (self.judge, self.person)
+            )
+            return [GradedTwice(rubric, answer, judge, person)]
+        return [GradedTwice(rubric, answer, self.judge, self.person)]
 
 
 def of_sample(example: Example, sample: str) -> object:

@@ -81,7 +81,7 @@ def show_answer(
 def mark_answer(request: Request, grades: str, id: str, form: HostsForm, upload: str = "") -> Response:
     view = View(request, SUITE.id, ItemId.parse(id).split, upload=upload)
     entrant, item, following = _answer(view, grades, id)
-    wanted = entrant.key, view.split, TASK.id
+    wanted = entrant.key, view.split, item.example.task
     row = next((r for r in view.kept if (entrants.key_of(r.owner, r.model), r.split, r.task) == wanted), None)
     if row is None:
         raise HTTPException(404)
@@ -133,12 +133,11 @@ def _answer_page(
 
 def _answer(view: View, name: str, item_id: str) -> tuple[Entrant, Answer, str | None]:
     """With the id of the answer after it. `name` is an entrant's key, or the name in its report."""
+    task = ItemId.parse(item_id).task
     for entrant in view.entrants:
-        if TASK.id in entrant.tasks and name in (entrant.key, name_of(entrant.model, entrant.split)):
+        if task in entrant.tasks and name in (entrant.key, name_of(entrant.model, entrant.split)):
             given = [
-                answer
-                for answer in entrant.answers(TASK.id, MANUAL).answers.answers
-                if answer.text is not None
+                answer for answer in entrant.answers(task, MANUAL).answers.answers if answer.text is not None
             ]
             for position, item in enumerate(given, 1):
                 if item.key == item_id:

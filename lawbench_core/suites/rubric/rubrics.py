@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.suites.rubric.deal_points.fields import of_gold
 
 FORMAT = "lawbench-rubric"
 VERSION = 1
@@ -86,8 +87,13 @@ def as_gold(rubric: Rubric) -> str:
 
 @lru_cache(maxsize=512)
 def from_gold(gold: str) -> Rubric:
+    """Deal points are a rubric too: a point for each field, whose text is the right value."""
     try:
         fields = json.loads(gold)
+        if "format" not in fields:
+            points = of_gold(fields).items()
+            criteria = tuple(Criterion(field.id, value, 1, group=field.name) for field, value in points)
+            return Rubric(criteria, area="transactional", task_type="Deal Points")
         if fields.pop("format") != FORMAT:
             raise InputError("rubric.wrong.gold")
         if (version := fields.pop("version")) != VERSION:

@@ -25,7 +25,7 @@ class Source:
 
 def sources() -> list[Source]:
     found = [
-        Source(split, catalog.split_label(suite.id, split), tuple(task.id for task in suite.tasks))
+        Source(split, catalog.split_label(suite.id, split), tuple(task.id for task in suite.tasks_in(split)))
         for suite in catalog.suites()
         for split in suite.splits
     ]
