@@ -26,6 +26,7 @@ from lawbench_core.ui.playground import event_input, navigation
 from lawbench_core.ui.server import create_app
 from tests.endpoint import Raw, Say, endpoint
 from tests.hardening.capped import Cases
+from tests.organiser import signing
 from tests.ui.test_leaderboard_routes import settled
 
 CASES = Cases()
@@ -87,6 +88,16 @@ def _(limit):
 @past("A backup restored from the page", "413 That is more than the 100 MB")
 def _(limit):
     return post("/organiser/restore", content=bytes(limit + 1))
+
+
+@past("Files in an organiser's request", "400")
+def _(limit):
+    with mock.patch.dict(os.environ, LAWBENCH_ADMIN_PASSWORD=signing.PASSWORD):
+        organiser = signing.Client()
+        organiser.sign_in()
+        files = [("documents", (f"{number}.txt", b"x")) for number in range(limit + 1)]
+        reply = organiser.submit("/organiser/packs", files=files)
+        return f"{reply.status_code} {reply.text}"
 
 
 @past("A request to the ORS server", "413 That is more than the 2 MB")

@@ -21,7 +21,7 @@ async def require_organiser(request: Request) -> None:
         wanted = route_path(request.scope) + (f"?{request.url.query}" if request.url.query else "")
         raise HTTPException(303, headers={"Location": url(request, "/organiser/sign-in", next=wanted)})
     if request.method not in {"GET", "HEAD"}:
-        form = await request.form(max_files=2, max_fields=MAX_FORM_FIELDS, max_part_size=12_000_000)
+        form = await request.form(max_files=51, max_fields=MAX_FORM_FIELDS, max_part_size=12_000_000)
         if not credentials.same(str(form.get("csrf", "")), form_token(request)):
             raise Withheld("organiser.stale_form")
 
