@@ -1,11 +1,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+QUICK := tests/metrics tests/suites tests/answers tests/data tests/test_imports.py
 
-.PHONY: run test lint fuzz test-model
+.PHONY: run check test lint fuzz test-model
 
 run: $(VENV)/.app
 	$(BIN)/python app.py
+
+check: $(VENV)/.checks
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python -m pytest -q -n 2 $(QUICK)
 
 test: $(VENV)/.checks
 	$(BIN)/python -m pytest -n 2 --dist loadfile -ra

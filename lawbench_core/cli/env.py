@@ -45,19 +45,23 @@ def serve(
     max_open: Annotated[
         int, Option(min=1, help="Past this many episodes, the longest silent are dropped.")
     ] = 8192,
+    open_book: Annotated[
+        bool, Option("--open-book", help="Offer the statute book: the tools lookup and search.")
+    ] = False,
 ) -> None:
     """Serve the environment `lawbench` over the Open Reward Standard (ORS)."""
     require_extra("env")
     os.environ.setdefault("ORS_LOG_LEVEL", "WARNING")  # read on import; the default logs every request
     from lawbench_core.env import ors_server
     from lawbench_core.env.splits import Splits
+    from lawbench_core.runs.prompting import opened_book
 
     splits = Splits(
         split or (), reading, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded
     )
     for caution in splits.cautions:
         warn(caution)
-    server = ors_server.Server(splits, max_open)
+    server = ors_server.Server(splits, max_open, opened_book() if open_book else None)
     with ors_server.listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if not ip_address(address).is_loopback:

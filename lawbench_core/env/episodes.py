@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from lawbench_core import catalog, scoring
+from lawbench_core.answers.setups import OPEN_BOOK
 from lawbench_core.data.reasoning import split_reasoning
 from lawbench_core.env import task_set
 from lawbench_core.env.score_json import reward_of
 from lawbench_core.errors import InputError, LawBenchError, excerpt
+from lawbench_core.runs.prompting import opened_book
 from lawbench_core.schema import Example, Message, Score, Status
 from lawbench_core.wording import message, say
 
@@ -41,10 +43,11 @@ def without_reasoning(answer: str) -> tuple[str, tuple[Message, ...]]:
 class Episode:
     """Shows everything about an item but its gold."""
 
-    __slots__ = ("_example", "_finished", "_reading")
+    __slots__ = ("_book", "_example", "_finished", "_reading")
 
-    def __init__(self, example: Example, reading: str | None) -> None:
+    def __init__(self, example: Example, reading: str | None, book: str | None = None) -> None:
         self._example, self._reading, self._finished = example, reading, False
+        self._book = book  # the statute book's date, if it is open
 
     @property
     def id(self) -> str:
@@ -62,12 +65,38 @@ class Episode:
     def finished(self) -> bool:
         return self._finished
 
+    def lookup(self, citation: str) -> str:
+        """The text of the articles that a citation or a charge names, such as 刑法第266条."""
+        from lawbench_core import law
+        from lawbench_core.law.retrieval import as_text
+
+        self._require_book()
+        return as_text(law.show(citation)) or say("law.nothing_found")
+
+    def search(self, words: str, top: int = 5) -> str:
+        """The text of the articles that best fit some Chinese words."""
+        from lawbench_core import law
+        from lawbench_core.law.retrieval import as_text
+
+        self._require_book()
+        return as_text(law.search(words, top)) or say("law.nothing_found")
+
+    def _require_book(self) -> None:
+        if not self._book:
+            raise InputError("env.closed_book")
+        if self._finished:
+            raise EpisodeOver("env.over")
+
+    def _signed(self, score: Score) -> Score:
+        book = [f"{OPEN_BOOK}:{self._book}"] if self._book else []
+        return replace(score, depends_on=(*score.depends_on, *book))
+
     def submit(self, answer: str) -> Result:
         """Ends the episode, unless the answer is refused: it is not text, or is past the limit."""
         with self._turn():
             said, notes = without_reasoning(answer)
             score = scoring.score_example(self._example, said, self._reading)
-        score = replace(score, notes=(*notes, *score.notes))
+        score = replace(self._signed(score), notes=(*notes, *score.notes))
         summary = say(score.summary) if score.summary else ""
         return Result(self.id, reward_of(score), score.status, score.metric, score.parts, summary, score)
 
@@ -92,7 +121,8 @@ class Environment:
     """A split or pack as episodes. Iterating gives a new episode for each item, in task order.
 
     `split` and `reading` default to the suite's own: "zero_shot" and "official" for LawBench. `tasks`,
-    `level` and `suite` are filters; `skip_excluded` drops the items that scoring leaves out.
+    `level` and `suite` are filters; `skip_excluded` drops the items that scoring leaves out. With
+    `open_book`, episodes can `lookup` and `search` the statute book, and their scores say so.
     """
 
     def __init__(
@@ -104,9 +134,11 @@ class Environment:
         level: str | None = None,
         suite: str | None = None,
         skip_excluded: bool = False,
+        open_book: bool = False,
     ) -> None:
         self._split = None if split is None else str(split)
         self._reading, self._skip_excluded = reading, skip_excluded
+        self._book = opened_book() if open_book else None
         found = task_set.filter_tasks(tasks, level, suite)
         chosen = task_set.choose_tasks(found, self._split, reading, named=tasks is not None)
         self._unfit = task_set.unfit_tasks(chosen, reading)
@@ -130,10 +162,10 @@ class Environment:
         example = task_set.example_at(task, self._split, index)
         if self._skips(example):
             raise InputError("env.skipped", item=excerpt(example.id))
-        return Episode(example, scoring.resolve_reading(task, self._reading))
+        return Episode(example, scoring.resolve_reading(task, self._reading), self._book)
 
     def __iter__(self) -> Iterator[Episode]:
-        return (Episode(example, self._reading) for example in self._examples())
+        return (Episode(example, self._reading, self._book) for example in self._examples())
 
     def __len__(self) -> int:
         return sum(1 for _ in self._examples())

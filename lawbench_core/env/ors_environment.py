@@ -26,15 +26,29 @@ class Answer(BaseModel):
     answer: str = Field(description="Your final answer, in the form that the question asks for.")
 
 
+class Citation(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    citation: str = Field(description="A law and an article, such as 刑法第266条, or a charge.")
+
+
+class Words(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    words: str = Field(description="Words or a question, in Chinese.")
+
+
 class LawBench(ors.Environment):
     """Each server makes a subclass with its own splits and workers."""
 
     splits: ClassVar[Splits]
     workers: ClassVar[Workers]
+    book: ClassVar[str | None] = None
+    inputs: ClassVar[dict[str, type[BaseModel]]] = {"submit": Answer}  # by tool
 
     def __init__(self, example: Example) -> None:
         # An abandoned episode stays for a while, so it holds nothing but this.
-        self._episode = Episode(example, self.splits.reading)
+        self._episode = Episode(example, self.splits.reading, self.book)
 
     @classmethod
     def name(cls) -> str:
@@ -64,7 +78,7 @@ class LawBench(ors.Environment):
         example = self._episode._example
         said, _ = without_reasoning(params.answer)
         with self._episode._turn():
-            score = await self.workers.score(example, said, self.splits.reading)
+            score = self._episode._signed(await self.workers.score(example, said, self.splits.reading))
         verdict = score.status if score.status in ("excluded", "ungraded") else "scored"
         # The summary and the evidence quote the gold, which must not reach a model's context.
         names = ("status", "value", "metric", "reading", "parts", "depends_on")
@@ -77,14 +91,34 @@ class LawBench(ors.Environment):
 
     async def _call_tool(self, name: str, input: JSONObject) -> RunToolOutput:
         """A refusal is the protocol's tool error. The SDK would log an exception's locals, gold included."""
-        if name != "submit":
+        if name not in self.inputs:
             return await super()._call_tool(name, input)
         try:
-            return RunToolOutput(RunToolSuccess(output=await self.submit(Answer.model_validate(input))))
+            output = await getattr(self, name)(self.inputs[name].model_validate(input))
+            return RunToolOutput(RunToolSuccess(output=output))
         except ValidationError:
-            return RunToolOutput(RunToolError(error=say("env.ors.bad_input")))
+            [key] = self.inputs[name].model_fields
+            return RunToolOutput(RunToolError(error=say("env.ors.bad_input", tool=name, field=key)))
         except LawBenchError as error:
             return RunToolOutput(RunToolError(error=plain(error.message)))
+
+
+class OpenBook(LawBench):
+    inputs: ClassVar[dict[str, type[BaseModel]]] = {"submit": Answer, "lookup": Citation, "search": Words}
+
+    @ors.tool
+    async def lookup(self, params: Citation) -> ors.ToolOutput:
+        """Read articles of Chinese law by their citation."""
+        return _passage(await asyncio.to_thread(self._episode.lookup, params.citation))
+
+    @ors.tool
+    async def search(self, params: Words) -> ors.ToolOutput:
+        """Find the five articles of Chinese law that best fit some words."""
+        return _passage(await asyncio.to_thread(self._episode.search, params.words))
+
+
+def _passage(text: str) -> ors.ToolOutput:
+    return ors.ToolOutput(blocks=[ors.TextBlock(text=text)], finished=False)
 
 
 @contextmanager

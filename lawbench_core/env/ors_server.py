@@ -21,7 +21,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import scoring
 from lawbench_core.env.body_limit import LimitedBody
-from lawbench_core.env.ors_environment import LawBench, as_http
+from lawbench_core.env.ors_environment import LawBench, OpenBook, as_http
 from lawbench_core.env.remote import Workers
 from lawbench_core.env.splits import Splits, task_spec
 from lawbench_core.errors import InputError, excerpt
@@ -56,9 +56,10 @@ class _BodyLimit:
 
 
 class Server(ors.Server):
-    def __init__(self, splits: Splits, max_open: int) -> None:
+    def __init__(self, splits: Splits, max_open: int, book: str | None = None) -> None:
         self._splits, self._max_open, self._workers = splits, max_open, Workers()
-        self._environment = type("LawBench", (LawBench,), {"splits": splits, "workers": self._workers})
+        own = {"splits": splits, "workers": self._workers, "book": book}
+        self._environment = type("LawBench", (OpenBook if book else LawBench,), own)
         super().__init__([self._environment], return_errors="none")
         # There is nothing to set up, so all episodes share one event and one task that say so.
         self._is_ready = asyncio.Event()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,7 +54,12 @@ def related(text: str, top: int = 3) -> list[Article]:
 def open_book(question: str, top: int = 5) -> str:
     """The articles for a question, as text to put before it. It is given nothing but the question."""
     articles = search(question, top) if question.strip() else []
-    entries = [
+    return "\n\n".join([say("law.prompt.lead", "zh"), as_text(articles), ""]) if articles else ""
+
+
+def as_text(articles: Iterable[Article]) -> str:
+    """For a model to read."""
+    return "\n\n".join(
         say(
             "law.prompt.article" if article.standing == "latest" else "law.prompt.former_article",
             "zh",
@@ -63,8 +69,7 @@ def open_book(question: str, top: int = 5) -> str:
             text=article.text,
         )
         for article in articles
-    ]
-    return "\n\n".join([say("law.prompt.lead", "zh"), *entries, ""]) if entries else ""
+    )
 
 
 def hits(words: str, top: int) -> list[Hit]:

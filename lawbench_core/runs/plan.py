@@ -86,7 +86,7 @@ def select(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Selection:
-    """Without `tasks`: the suite's usual ones that the split has. Without a suite too: the first that has any."""
+    """Without `tasks`: the suite's usual ones in the split. Without a suite too: the first that has any."""
     suites = catalog.suites() if suite is None else (catalog.get_suite(suite),)
     for task in tasks:
         if suite is not None and catalog.get_task(task).suite != suite:

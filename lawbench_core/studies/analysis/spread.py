@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from lawbench_core import catalog
+from lawbench_core import catalog, content
 from lawbench_core.schema import Message
 from lawbench_core.studies import collection, lookup
 from lawbench_core.studies.analysis import models
@@ -43,7 +43,9 @@ def item_of(study: Study, number: int | None) -> Item:
 
 def spread_of(study: Study, item: Item, *, revealed: bool) -> Spread:
     task, grader = catalog.get_task(item.example.task), Grader(study)
-    options = task.options if task.shape == "option" else ()
+    options = (
+        (tuple(content.split_options(item.example)[1]) or task.options) if task.shape == "option" else ()
+    )
     bars = {letter: Bar(letter) for letter in options}
 
     def bar_for(text: str) -> Bar:

@@ -134,7 +134,7 @@ def test_an_open_field_is_ungraded_until_a_person_marks_it(item):
 
 @pytest.mark.parametrize(("quote", "value"), [("borne by the vendor", 3 / 28), ("own costs", None)])
 def test_the_judge_hears_only_open_fields_and_quotes_each_from_its_own(item, quote, value):
-    answer = '{"governing_law": "New York", "transfer_taxes": "borne by the vendor", "fees_and_expenses": "own costs"}'
+    answer = "Governing Law: New York\nTransfer Taxes: borne by the vendor\nFees & Expenses: own costs"
     script = [judge({"transfer_taxes": quote, "fees_and_expenses": "own costs"})] * 3
     with endpoint(*script) as server, using_judge(Judge(Endpoint(server.url, "arbiter"), backoff=0)):
         assert scoring.score_example(item, answer, "judge").value == value

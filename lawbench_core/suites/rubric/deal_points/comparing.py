@@ -16,7 +16,8 @@ class Settled(NamedTuple):
 
 
 _NOTHING = re.compile(
-    r"(?:n/?a|none|nil|not (?:applicable|specified|stated|provided|addressed|found)|不适用|无)(?=$|\s*[^\w\s]|\n)"
+    r"(?:n/?a|none|nil|not (?:applicable|specified|stated|provided|addressed|found)|不适用|无)"
+    r"(?=$|\s*[^\w\s]|\n)"
 )
 _DENIAL = re.compile(r"\b(?:no|not|none|n/?a|silent|neither|without|un\w+ed)\b|n't|[无未没不]")
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,9})?"
@@ -34,7 +35,9 @@ _UNITS = {
 }
 _UNIT_OF = {name: unit for unit, names in _UNITS.items() for name in names} | {"share": "", "shares": ""}
 _DATE_FORMATS = ("%Y %m %d", "%m %d %Y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%d %m %Y")
-_KINDS = frozenset(["inc", "corporation", "llc", "ltd", "lp", "company", "ag", "aktiengesellschaft", "gmbh", "individual"])
+_KINDS = frozenset(
+    ["inc", "corporation", "llc", "ltd", "lp", "company", "ag", "aktiengesellschaft", "gmbh", "individual"]
+)
 _SPELLINGS = {
     "incorporated": "inc",
     "corp": "corporation",
