@@ -74,7 +74,11 @@ class Row:
     def marks(self) -> list[Message]:
         """All that sets it apart from a whole row."""
         lacking = message("board.mark.some_tasks", **self._tasks)
-        return [*([] if self.has_all_tasks else [lacking]), *self.flaws, *self.labels]
+        return [
+            *([] if self.has_all_tasks or not self.counted_scores else [lacking]),
+            *self.flaws,
+            *self.labels,
+        ]
 
     @property
     def standing(self) -> Message:

@@ -75,11 +75,14 @@ def test_from_ticking_to_overriding_the_judge(start_app, page, new_page, check_p
 
 def test_deal_points_are_filled_in_a_few_at_a_time(app, page, check_page):
     page.goto(f"{app.url}/?task=deal-points&split=starter&lang=en")
+    page.fill("[data-find]", "cook county")
+    page.press("[data-find]", "Enter")
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["Cook County"]
     page.fill("[data-field='Effective Date']", "9 April 2024")
     page.locator("[data-control=fields] summary").last.click()
     page.fill("[data-field='Transfer Taxes']", f"The vendor pays\nSeller: all of them {MARKUP}")
     page.click("#submit")
-    expect(page.locator("#score")).to_contain_text("27 of 28 fields are graded, and 1 of them")
+    expect(page.locator("#score")).to_contain_text("27 of 28 fields are graded. Right: 1.")
     expect(page.locator("[data-rule=effective_date]")).to_contain_text("The same day.")
     expect(page.locator("[data-rule=governing_law]")).to_be_hidden()
     page.check("[name='met:transfer_taxes']")

@@ -53,7 +53,10 @@ def files_of(replies, kind):
 
 def test_every_page_shows_it_as_text(site):
     *_, replies = site
-    assert {path: reply.status_code for path, reply in replies.items() if reply.is_error} == {}
+    errors = {
+        (path.partition("=")[0], reply.status_code) for path, reply in replies.items() if reply.is_error
+    }
+    assert errors == {("/law?q", 503)}  # this site is offline, and has no statute book
     assert {path: fault for path, reply in replies.items() if (fault := fault_of(reply))} == {}
     assert sum(TEMPLATE in reply.text for reply in replies.values() if is_page(reply)) > 40
 

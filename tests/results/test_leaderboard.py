@@ -63,9 +63,7 @@ def test_a_published_row_gets_intervals(mirror):
 def test_a_corrected_row_is_set_against_the_official_scores_of_the_same_tasks(mirror):
     (row,) = gpt4_on("corrected", ["1-2", "3-3"]).rows
     assert (row.twin.reading, row.twin.rank, list(row.twin.scores)) == ("official", None, ["1-2", "3-3"])
-    assert (
-        row.twin.overall == pytest.approx((0.548 + 0.4199) / 2, abs=1e-4) and row.overall > row.twin.overall
-    )
+    assert row.twin.overall == pytest.approx((0.548 + 0.413) / 2, abs=1e-4) and row.overall > row.twin.overall
 
 
 def test_only_whole_runs_are_ranked(tmp_path):

@@ -2,6 +2,7 @@
 
 import mimetypes
 import socket
+import importlib
 import sys
 
 import pytest
@@ -53,6 +54,7 @@ HTML = {"accept": "text/html"}
 @pytest.fixture
 def connect(tmp_path, monkeypatch):
     (tmp_path / "trial.py").write_text(PAGE, encoding="utf-8")
+    importlib.import_module(f"{pages.__name__}.documents")  # a suite's pages need it
     monkeypatch.setattr(pages, "__path__", [str(tmp_path)])
     yield lambda **where: TestClient(
         create_app(Listening(**where), playground=False), "http://127.0.0.1", raise_server_exceptions=False

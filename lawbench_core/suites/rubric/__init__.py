@@ -74,7 +74,7 @@ class Rubrics(Suite):
     def sample_marks(self, example: Example, sample: str) -> object:
         from lawbench_core.suites.rubric import overrides
 
-        return overrides.of_sample(example, sample)
+        return overrides.of_sample(example, sample) if example.task == TASK.id else None
 
 
 SUITE = Rubrics()
