@@ -40,6 +40,8 @@ $(VENV)/.app: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+# uv takes seconds for these, where pip takes minutes.
 $(VENV)/.checks: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/python -m uv pip install --quiet --python $(BIN)/python --editable ".[test,lint]"
 	touch $@ $(VENV)/.app

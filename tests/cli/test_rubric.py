@@ -100,3 +100,17 @@ def test_own_tasks_from_import_to_report(tmp_path):
     assert json.loads(lawbench("score", out, "--json").stdout)["results"][0]["score"] == 1
     assert result["by_type"]["Drafting"]["answer_score"] == 1
     assert (result["agreement"]["same"], result["agreement"]["mean_gap"]) == (1, 0.25)
+
+
+def test_deal_points_from_a_run_to_the_board(tmp_path):
+    out, answer = tmp_path / "answers", "Governing Law: New York\nTransfer Taxes: borne by the vendor"
+    with endpoint(answer) as server:
+        done = lawbench("run", "--model", "m", "--tasks", "deal-points", "--out", out, env=server.env)
+    assert done.returncode == 0 and "Tidewell Sensors" in server.calls[0].prompt
+    with endpoint(judge({"transfer_taxes": "borne by the vendor"})) as server:
+        graded = lawbench("rubric", "grade", out, "--out", tmp_path / "g.json", "--json", env=server.env)
+    for printed in (graded, lawbench("rubric", "report", tmp_path / "g.json", "--json")):
+        assert document(printed)["results"][0]["overall"]["answer_score"] == 2 / 28
+    board = document(lawbench("leaderboard", "--suite", "rubric", "--json"))
+    scores = {row["model"]: row["scores"] for row in board["rows"]}
+    assert scores["m"] == {"deal-points": 2 / 28}

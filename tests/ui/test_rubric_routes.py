@@ -106,6 +106,7 @@ def test_only_the_host_downloads_and_marks(grades, client, mirror):
 def test_the_samples_fill_an_empty_board_and_cannot_be_marked(client):
     rows = json.loads(command("leaderboard", "--suite", "rubric", "--json").stdout)["rows"]
     assert (rows[0]["overall"], rows[0]["measures"], len(rows)) == (1, {"source": 1}, 3)
+    assert [row["scores"]["deal-points"] for row in rows] == [1, 19 / 28, 1 / 28]
     assert rows[2]["overall"] is None  # always N/A, which answers deal points alone
     assert [peer.marks.score.value for peer in peers(EXAMPLES[1])] == [
         {"good": 1, "flawed": pytest.approx(-0.05)}[name] for name in EXAMPLES[1].samples
