@@ -8,6 +8,7 @@ from lawbench_core import catalog
 from lawbench_core.leaderboard import item_table
 from lawbench_core.suites.lawbench.ideal import ideal_answer
 from tests.browser.test_playground import BOX, shown
+from tests.endpoint import Fault, endpoint
 
 
 def dealt(page):
@@ -61,3 +62,27 @@ def test_a_visitor_is_placed_among_the_models_and_a_friend_gets_the_same_ten(
     friend.click("#leave")
     expect(friend.locator("#tasks")).to_be_visible()
     expect(friend.locator("#invitation")).to_be_hidden()
+
+
+def test_offline_the_starter_pack_stands_in_and_the_visitor_s_model_sits_it(start_app, page):
+    app = start_app(LAWBENCH_OFFLINE=1)
+    page.goto(f"{app.url}/?id=starter/1-2/0&challenge=starter/1-2/0,starter/1-")
+    expect(page.locator("#round-notice")).to_contain_text("cut short")
+    page.goto(app.url)
+    expect(page.locator("#invitation")).not_to_contain_text("GPT-4")
+    page.click("#invitation [data-challenge]")
+    examples = dealt(page)
+    play(page, examples, passed=())
+    expect(page.locator("#result")).to_contain_text("there is no ranking")
+
+    answers = [ideal_answer(example) for example in examples[:4]]
+    with endpoint(*answers[:2], Fault(401), *answers[2:], *["不知道"] * 6) as own:
+        page.click("#sit")
+        for name, value in {"base_url": own.url, "model": "mine", "key": "sk-visitor"}.items():
+            page.fill(f"[name={name}]", value)
+        page.keyboard.press("Enter")
+        page.click("#sit")
+        expect(page.locator("#sitting [role=alert]")).to_be_visible()
+        page.click("#sit")
+        expect(page.locator("#endpoint-total")).to_have_text("mine (API) scored 4.")
+        assert len(own.calls) == 11

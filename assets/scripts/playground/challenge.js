@@ -4,13 +4,13 @@
   "use strict";
 
   const { $, root, on, onClick, place, parsed, announce, records, rounds, server } = playground;
+  const { share } = playground.progress;
   const SIZE = 10;
   const KEPT = 10;
   const store = playground.store("lawbench.challenge", "sittings");
   let sitting = false; // whether the visitor's endpoint is answering
 
   const current = () => (rounds.active()?.name === "challenge" ? rounds.active() : null);
-  const share = (value) => Math.min(Math.max(value, 0), 1);
 
   function challengeOf(link) {
     const ids = link.split(",");

@@ -18,7 +18,6 @@
   const active = (at = place()) => (round?.holds(wanted(at)) ? round : null);
   const encoded = (text) => encodeURIComponent(text).replace(/%2F|%2C/g, decodeURIComponent);
   const addressIn = (one, id) => `?id=${encoded(id)}&${one.name}=${encoded(one.link())}`;
-  const fill = (text, values) => text.replace(/\[(\w+)\]/g, (_, name) => values[name]);
 
   function draw() {
     const shown = active();
@@ -82,6 +81,6 @@
     next: () => (active() ?? plain).next(),
     addressOf: (at) => (active(at) ? addressIn(round, wanted(at)) : plain.addressOf(at)),
     // `kinds[name](value, id)` gives the round that an address names, or null.
-    rounds: { kinds, active, open, leave, draw, ask, tell, fill, addressIn },
+    rounds: { kinds, active, open, leave, draw, ask, tell, addressIn },
   });
 })();

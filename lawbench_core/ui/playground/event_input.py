@@ -14,6 +14,7 @@ MAX_KEY_LENGTH = 4000
 LINK_PARTS = ("id", "task", "split", "item", "difficulty")
 
 Short = Annotated[str, Field(max_length=MAX_FIELD_LENGTH)]
+Moment = Annotated[int, Field(ge=0, le=4_102_444_800_000)]  # milliseconds, from 1970 to 2100
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -44,6 +45,13 @@ class EventInput(BaseModel, frozen=True):
     challenge: Short = ""  # its items' ids, with commas between
     given: dict[Short, Given] = {}
     known: Annotated[int, Field(ge=0)] = 0  # how many of its golds the visitor had seen before
+
+    # A learner's progress, by item id.
+    histories: Annotated[
+        dict[Short, Annotated[list[tuple[Moment, Share]], Field(max_length=100)]], Field(max_length=200)
+    ] = {}
+    ids: Annotated[list[Short], Field(max_length=200)] = []  # those that are due
+    met: Annotated[dict[Short, Share | None], Field(max_length=2000)] = {}  # first scores
 
     visitor: Short = ""
     base_url: Short = ""

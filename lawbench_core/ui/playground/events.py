@@ -14,7 +14,15 @@ from lawbench_core.errors import LawBenchError
 from lawbench_core.models.hosting import Caller
 from lawbench_core.schema import Example, Message
 from lawbench_core.ui.listening import is_local
-from lawbench_core.ui.playground import challenge, generating, navigation, scorecards, tutoring, views
+from lawbench_core.ui.playground import (
+    challenge,
+    generating,
+    learning,
+    navigation,
+    scorecards,
+    tutoring,
+    views,
+)
 from lawbench_core.ui.playground.event_input import EventInput, parse_input
 from lawbench_core.ui.playground.generating import Drafts
 from lawbench_core.ui.shell import encodable, fragment
@@ -91,6 +99,21 @@ def result(sent: str) -> str:
     return _guarded(sent, lambda asked: views.result(challenge.result(asked), asked))
 
 
+def schedule(sent: str) -> str:
+    def show(asked: EventInput) -> str:
+        return views.data({item: learning.due(item, history) for item, history in asked.histories.items()})
+
+    return _guarded(sent, show)
+
+
+def review(sent: str) -> str:
+    return _guarded(sent, lambda asked: views.data(learning.first_open(asked.ids)))
+
+
+def practise(sent: str) -> str:
+    return _guarded(sent, lambda asked: views.data(learning.practice(asked.met, random.Random()).id))
+
+
 async def generate(sent: str, request: gr.Request) -> Steps:
     def write(example: Example, asked: EventInput, caller: Caller, exposed: bool) -> Drafts:
         return generating.drafts(example, caller, asked.turn, exposed=exposed)
@@ -119,15 +142,8 @@ async def translate(sent: str, request: gr.Request) -> Steps:
 
 
 REPLIES: tuple[Callable[..., Any], ...] = (
-    open_item,
-    check_on_data,
-    search,
-    submit,
-    reveal,
-    law,
-    compare,
-    deal,
-    result,
+    *(open_item, check_on_data, search, submit, reveal, law, compare),
+    *(deal, result, schedule, review, practise),
 )
 STREAMS: tuple[Callable[..., Any], ...] = (generate, explain, translate)
 

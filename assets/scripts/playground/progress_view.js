@@ -1,43 +1,15 @@
-// The visitor's running tally, kept in this browser alone.
-// Stored as {version, items: {<item id>: {at, value, official, models: {<name>: value}}}}.
-// An item without a value was seen but not counted.
+// The progress card: first answers' means by task, beside the stored models'.
 (() => {
   "use strict";
 
-  const { $, on, onClick, records } = playground;
-  const KEY = "lawbench.tally";
-  const VERSION = 1;
-  const MODELS_SHOWN = 3;
-  let items = {};
-  let writable = true;
-
-  function load() {
-    try {
-      const stored = JSON.parse(localStorage.getItem(KEY));
-      writable = !(stored?.version > VERSION); // a later release's tally is left as it is
-      if (stored?.version === VERSION) items = { ...stored.items };
-    } catch {
-      // Storage is blocked or damaged, so the tally lasts as long as the page.
-    }
-  }
-
-  function change(edit) {
-    load(); // another tab may have added to it
-    edit();
-    try {
-      if (writable) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, items }));
-    } catch {
-      // As in load.
-    }
-    draw();
-  }
+  const { $, on, onClick, emit, records, progress } = playground;
 
   const mean = (values) => String(Math.round((1000 * values.reduce((a, b) => a + b)) / values.length) / 10);
 
   function grouped(keyOf) {
     const groups = new Map();
-    for (const [id, item] of Object.entries(items)) {
-      if (!Number.isFinite(item?.value)) continue;
+    for (const [id, item] of progress.entries()) {
+      if (!Number.isFinite(item.value)) continue;
       const key = keyOf(...id.split("/"));
       if (!groups.has(key)) groups.set(key, []);
       groups.get(key).push(item);
@@ -82,26 +54,19 @@
         if (task === link.dataset.task) drawRow(link, split, group);
       }
     }
-    $("#tally").hidden = !table.tBodies[0].rows.length;
+    table.parentElement.hidden = !table.tBodies[0].rows.length;
+    $("#tally").hidden = table.parentElement.hidden && !progress.queue().length;
   }
 
   onClick({
     "#tally [data-clear]"(button) {
       if (!confirm(button.dataset.clear)) return;
-      change(() => (items = {}));
       records.clear();
-      playground.emit("cleared");
+      emit("cleared");
       playground.open({ id: playground.place().id }, { push: false });
     },
   });
-  // Only the attempt that first showed the gold counts, even if the item is later opened afresh.
-  on("seen", ({ id, at }) => change(() => (items[id] ??= { at })));
-  on("attempt", ({ id, at, value, official }) => change(() => items[id]?.at === at && Object.assign(items[id], { value, official })));
-  on("models", ({ id, rows }) => {
-    const values = rows.slice(0, MODELS_SHOWN).map(({ model, value }) => [model, Number(value)]);
-    if (values.length) change(() => items[id] && (items[id].models = Object.fromEntries(values)));
-  });
+  on("progress", draw);
   on("worded", draw);
-  load();
   draw();
 })();
