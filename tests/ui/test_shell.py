@@ -1,8 +1,8 @@
 """What every page gets from the shell, tried on a page that exists only here."""
 
+import importlib
 import mimetypes
 import socket
-import importlib
 import sys
 
 import pytest
