@@ -11,6 +11,7 @@ from lawbench_core.version import __version__
 from lawbench_core.wording import message
 
 MAX_ANSWER_LENGTH = 100_000
+MAX_VISITORS_SENTENCE = 1_000  # aligning is quadratic; the longest sentence in the data has 452 characters
 
 
 def score(task: str, answer: str, gold: str, question: str = "", reading: str | None = None) -> Score:
@@ -23,6 +24,15 @@ def own_example(task_id: str, gold: str, question: str = "") -> Example:
     _check_text("gold", gold)
     _check_text("question", question)
     return Example("", task_id, "", question, gold)
+
+
+def visitors_example(task_id: str, gold: str, question: str, answer: str) -> Example:
+    """`own_example` for a stranger on a server, whose texts must be quick to score."""
+    texts = {"answer": answer, "gold": gold, "question": question}
+    is_sentence = catalog.get_task(task_id).shape == "sentence"
+    for role, text in texts.items():
+        _check_text(role, text, MAX_VISITORS_SENTENCE if is_sentence else MAX_ANSWER_LENGTH)
+    return own_example(task_id, gold, question)
 
 
 def score_example(
@@ -96,10 +106,8 @@ def signature(
     )
 
 
-def _check_text(role: str, text: object) -> None:
+def _check_text(role: str, text: object, limit: int = MAX_ANSWER_LENGTH) -> None:
     if not isinstance(text, str):
         raise InputError("core.not_text", role=message(f"core.role.{role}"), kind=type(text).__name__)
-    if len(text) > MAX_ANSWER_LENGTH:
-        raise InputError(
-            "core.too_long", role=message(f"core.role.{role}"), length=len(text), limit=MAX_ANSWER_LENGTH
-        )
+    if len(text) > limit:
+        raise InputError("core.too_long", role=message(f"core.role.{role}"), length=len(text), limit=limit)

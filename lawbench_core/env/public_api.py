@@ -9,7 +9,7 @@ from lawbench_core.env.episodes import without_reasoning
 from lawbench_core.env.score_json import plain, score_json
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, Language
-from lawbench_core.wording import LANGUAGES, message
+from lawbench_core.wording import LANGUAGES
 
 
 def list_tasks(language: object) -> dict[str, Any]:
@@ -47,13 +47,9 @@ def score(
     task: object, answer: Any, gold: object, question: object, reading: object, language: object
 ) -> dict[str, Any]:
     texts = {"gold": _text("gold", gold), "question": _text("question", question)}
-    for role, text in texts.items():
-        if len(text) > (limit := scoring.MAX_ANSWER_LENGTH):
-            raise InputError(
-                "core.too_long", role=message(f"core.role.{role}"), length=len(text), limit=limit
-            )
     task_id = catalog.get_task(_text("task", task)).id
-    return _scored(Example("", task_id, "", texts["question"], texts["gold"]), answer, reading, language)
+    example = scoring.visitors_example(task_id, answer=without_reasoning(answer)[0], **texts)
+    return _scored(example, answer, reading, language)
 
 
 def _scored(example: Example, answer: str, reading: object, language: object) -> dict[str, Any]:

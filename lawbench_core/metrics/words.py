@@ -7,12 +7,12 @@ rjieba takes the first step. The second stays jieba's wherever rjieba's differs:
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import rjieba
 from jieba import finalseg
 
-MAX_RUN = 4000  # jieba's model, which sees only Han characters, is quadratic; no published run is as long
+MAX_RUN = 4000  # of Han characters that the model sees at once; no published run is as long
 
 _BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
 _SINGLE = re.compile(r"\r\n|.", re.DOTALL)
@@ -46,4 +46,35 @@ def _guess_words(run: str) -> Iterable[str]:
         return run
     if len(set(run)) == len(run) and _HAN.fullmatch(run):
         return list(rjieba.cut(run))
-    return [word for piece in _PIECE.findall(run) for word in finalseg.cut(piece)]
+    pieces = (
+        _likeliest(piece) if _HAN.match(piece) else finalseg.cut(piece) for piece in _PIECE.findall(run)
+    )
+    return [word for piece in pieces for word in piece]
+
+
+def _likeliest(run: str) -> list[str]:
+    """jieba's Viterbi search in linear time, with its order of sums and its choice in a tie.
+
+    A character begins a word (B), is in its middle (M), ends it (E), or is a word by itself (S).
+    """
+    emits, never = [finalseg.emit_P[state] for state in "BMES"], finalseg.MIN_FLOAT
+    emitted = {character: [emit.get(character, never) for emit in emits] for character in set(run)}
+    steps = ("EB", "SB", "BM", "MM", "BE", "ME", "ES", "SS")
+    eb, sb, bm, mm, be, me, es, ss = (finalseg.trans_P[old][new] for old, new in steps)
+    b, m, e, s = (finalseg.start_P[state] + p for state, p in zip("BMES", emitted[run[0]], strict=True))
+    came_from = []
+    for character in run[1:]:
+        as_b, as_m, as_e, as_s = emitted[character]
+        e_b, s_b, b_m, m_m = e + eb + as_b, s + sb + as_b, b + bm + as_m, m + mm + as_m
+        b_e, m_e, e_s, s_s = b + be + as_e, m + me + as_e, e + es + as_s, s + ss + as_s
+        b, before_b = (e_b, "E") if e_b > s_b else (s_b, "S")
+        m, before_m = (b_m, "B") if b_m > m_m else (m_m, "M")
+        e, before_e = (b_e, "B") if b_e > m_e else (m_e, "M")
+        s, before_s = (e_s, "E") if e_s > s_s else (s_s, "S")
+        came_from.append(before_b + before_m + before_e + before_s)
+    state, ends = "E" if e > s else "S", [len(run)]
+    for position in range(len(run) - 1, 0, -1):
+        state = came_from[position - 1]["BMES".index(state)]
+        if state in "ES":
+            ends.append(position)
+    return [run[start:end] for start, end in pairwise([0, *reversed(ends)])]

@@ -8,6 +8,7 @@ from pathlib import Path
 from lawbench_core import catalog, scoring
 from lawbench_core.answers import discovery, records
 from lawbench_core.data import documents, exports, grids, pack_format, packs
+from lawbench_core.env import public_api
 from lawbench_core.env.score_json import plain
 from lawbench_core.metrics import words
 from lawbench_core.suites.citation import result_file
@@ -64,6 +65,11 @@ def _(limit):
 def _(limit):
     side = int(limit**0.5) + 1
     scoring.score("2-1", "乙" * side, "甲" * side, "甲" * side)
+
+
+@past("A 2-1 sentence, gold or answer in the scratch pad or the `score` endpoint", "1,001 characters")
+def _(limit):
+    public_api.score("2-1", "乙", "甲", "甲" * (limit + 1), "", "en")
 
 
 @past("A run of numerals, official reading", "['" + "1" * 41 + "', '" + "一十" * 20 + "一']")

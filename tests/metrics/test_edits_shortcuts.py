@@ -14,6 +14,7 @@ from lawbench_core.metrics.edits import (
     count_edits,
 )
 from lawbench_core.metrics.edits.costs import CHEAPEST_SUBSTITUTION, toneless_readings
+from lawbench_core.metrics.edits.full_table import full_table
 from lawbench_core.metrics.edits.steps import DELETE, INSERT, MATCH, SUBSTITUTE, TRANSPOSE
 from lawbench_core.metrics.edits.wide_table import wide_table
 from tests.metrics.plain_edits import (
@@ -119,6 +120,17 @@ def test_the_wide_table_has_the_same_steps_in_every_cell():
         letters = random.sample(LETTERS, random.randint(1, 8))
         target = "".join(random.choices(letters, k=random.choice([0, 20, 600]))) + target
         table = wide_table(source, target, COSTS)
+        for (i, j), steps in plain_steps(source, target, PLAIN_COSTS).items():
+            if i and j:
+                assert table(i, j) == sum(FLAGS[step[0]] for step in steps)
+
+
+def test_the_full_table_has_the_same_steps_in_every_cell():
+    for seed in range(300):
+        source, target = (text + "他" for text in garbled_pair(seed))
+        if seed % 2:
+            target = "".join(Random(seed).choices(source, k=1 + seed % 40))
+        table = full_table(source, target, COSTS)
         for (i, j), steps in plain_steps(source, target, PLAIN_COSTS).items():
             if i and j:
                 assert table(i, j) == sum(FLAGS[step[0]] for step in steps)

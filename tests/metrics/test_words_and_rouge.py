@@ -1,5 +1,7 @@
 """The fast word cutter and ROUGE, held equal to plain jieba and rouge-chinese."""
 
+from random import Random
+
 import jieba
 import pytest
 from hypothesis import example, given
@@ -80,3 +82,11 @@ def test_a_long_line_of_underscores_is_one_word():
 def test_a_blank_answer_earns_nothing(task, reading, blank):
     score = lb.score(task, blank, "答案:合同的内容由当事人约定，无约定的除外。", reading=reading)
     assert (score.value, score.parts.get("rouge_1", 0)) == (0, 0)
+
+
+def test_runs_of_repeated_and_unknown_characters_are_cut_as_by_jieba():
+    for seed in range(300):
+        random = Random(seed)
+        letters = random.sample("的了龘鿕鿐丂哈在张伟犇之一", random.randint(1, 6))
+        text = "".join(random.choices(letters, k=random.randint(2, 60)))
+        assert cut_words(text) == jieba.lcut(text)

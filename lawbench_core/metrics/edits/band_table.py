@@ -8,6 +8,7 @@ from math import inf
 from rapidfuzz.distance import Indel
 
 from lawbench_core.metrics.edits.costs import CHEAPEST_SUBSTITUTION, SubstitutionCosts
+from lawbench_core.metrics.edits.full_table import full_table
 from lawbench_core.metrics.edits.steps import (
     DELETE,
     INSERT,
@@ -21,6 +22,8 @@ from lawbench_core.metrics.edits.steps import (
 from lawbench_core.metrics.edits.transpositions import group_by, transposable_blocks
 
 _ROUNDING = 1e-3
+# What the full table costs, in cells of the band: to begin, for each anti-diagonal, and for each cell.
+_SETUP, _WAVE, _CELL = 100, 8, 0.03
 
 
 def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
@@ -31,9 +34,11 @@ def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
     distance = Indel.distance(source, target, score_cutoff=2 * affordable)
     # No alignment costs more than the Indel distance, and straying a diagonal further costs 2.
     margin = max(0, distance - gap) // 2
-    cells = 0
+    cells, whole = 0, shorter * longer
     while True:
-        cells += shorter * longer - (shorter - margin) * (shorter - margin - 1)
+        cells += whole - (shorter - margin) * (shorter - margin - 1)
+        if whole <= MAX_CELLS and cells > _SETUP + _WAVE * (shorter + longer) + _CELL * whole:
+            return full_table(source, target, costs)
         if cells > MAX_CELLS:
             raise AlignmentTooLarge
         if table := _fill(source, target, costs, margin):

@@ -20,8 +20,8 @@ _CHARACTERS_REMEMBERED = 1 << 13
 _COSTS_REMEMBERED = 1 << 21
 
 
-class _Traits(NamedTuple):
-    meaning: tuple[str, str, str] | None
+class Traits(NamedTuple):
+    meaning: tuple[int, int, int] | None  # Its class in the thesaurus, at three levels.
     han: str  # The character itself, if it is Han.
     readings: frozenset[str]
     look_alikes: str
@@ -37,31 +37,31 @@ class SubstitutionCosts:
     def __init__(self, cilin: bytes = b"", confusions: bytes = b"") -> None:
         self._cilin = cilin
         self._confusions = confusions
-        self._traits = lru_cache(_CHARACTERS_REMEMBERED)(self._look_up)
+        self.traits = lru_cache(_CHARACTERS_REMEMBERED)(self._look_up)
 
     def between(self, old: str, new: str) -> float:
         """The cost of replacing a character by a different one. It is always below 2."""
-        return _cost(self._traits(old), self._traits(new))
+        return _cost(self.traits(old), self.traits(new))
 
     def against(self, alphabet: str) -> Callable[[str], "array[float]"]:
         """A function that gives the cost of replacing a character by each one of an alphabet."""
         # All but Han characters fall into a few kinds, however many there are.
-        kinds: dict[_Traits, int] = {}
-        kind_of = [kinds.setdefault(self._traits(new), len(kinds)) for new in alphabet]
+        kinds: dict[Traits, int] = {}
+        kind_of = [kinds.setdefault(self.traits(new), len(kinds)) for new in alphabet]
 
         @lru_cache(_COSTS_REMEMBERED // len(alphabet))
-        def costs_for(old: _Traits) -> "array[float]":
+        def costs_for(old: Traits) -> "array[float]":
             by_kind = [_cost(old, new) for new in kinds]
             return array("d", [by_kind[kind] for kind in kind_of])
 
-        return lambda old: costs_for(self._traits(old))
+        return lambda old: costs_for(self.traits(old))
 
-    def _look_up(self, character: str) -> _Traits:
+    def _look_up(self, character: str) -> Traits:
         code = self._meaning_codes.get(character)
         is_han = "\u4e00" <= character <= "\u9fff"
         listed = self._confusion_lines.get(character.encode(), b"") if is_han else b""
-        return _Traits(
-            meaning=(code[:1], code[1:2], code[2:4]) if code else None,
+        return Traits(
+            meaning=(_number(code[:1]), _number(code[1:2]), _number(code[2:4])) if code else None,
             han=character if is_han else "",
             readings=toneless_readings(character) if is_han else frozenset(),
             look_alikes="".join([word for word in listed.decode().split(" ") if len(word) == 1]),
@@ -79,20 +79,27 @@ class SubstitutionCosts:
         return {character: look_alikes for character, _, look_alikes in lines}
 
 
-def _cost(old: _Traits, new: _Traits) -> float:
+def _number(code: str) -> int:
+    return int.from_bytes(code.encode(), "big")
+
+
+def _cost(old: Traits, new: Traits) -> float:
     meaning, han, readings, look_alikes, is_mark = old
     new_meaning, new_han, new_readings, new_look_alikes, new_is_mark = new
-    semantic = 4
+    levels = 2
     if meaning and new_meaning:
-        semantic = 2 * (
+        levels = (
             (meaning[0] != new_meaning[0]) + (meaning[1] != new_meaning[1]) + (meaning[2] != new_meaning[2])
         )
     alike = (han and new_han) and (
         not readings.isdisjoint(new_readings) or new_han in look_alikes or han in new_look_alikes
     )
-    sound = 0.0 if alike else 0.5
+    return cost_of(levels, bool(alike), is_mark + new_is_mark)
+
+
+def cost_of(levels_apart: int, alike: bool, punctuation_marks: int) -> float:
     # Ties are found by float equality, so the order of this sum is part of the method.
-    return semantic / 6 + sound + _COST_BY_PUNCTUATION_MARKS[is_mark + new_is_mark]
+    return 2 * levels_apart / 6 + (0.0 if alike else 0.5) + _COST_BY_PUNCTUATION_MARKS[punctuation_marks]
 
 
 def toneless_readings(character: str) -> frozenset[str]:

@@ -42,7 +42,7 @@ def fill(task_id: str, answer: str, gold: str, question: str) -> Pad:
     answer, gold, question = (text.replace("\r\n", "\n") for text in (answer, gold, question))
     pad = Pad(_task(task_id), answer, gold, question)
     try:
-        example = scoring.own_example(task_id, gold, question)
+        example = scoring.visitors_example(task_id, gold, question, answer)
         return replace(pad, result=demonstrate(example, answer))
     except InputError as error:
         return replace(pad, problem=error.message)
