@@ -4,7 +4,7 @@
   "use strict";
 
   const { $, root, on, onClick, place, parsed, announce, records, rounds, server } = playground;
-  const { share } = playground.progress;
+  const { met, share } = playground.progress;
   const SIZE = 10;
   const KEPT = 10;
   const store = playground.store("lawbench.challenge", "sittings");
@@ -23,7 +23,10 @@
       link: () => link,
       holds: (id) => ids.includes(id),
       unanswered: () => ids.find((id) => !state().given[id]),
-      next: () => (challenge.unanswered() ? rounds.open(challenge, challenge.unanswered()) : finish()),
+      next() {
+        const id = challenge.unanswered();
+        return id ? rounds.open(challenge, id, { fresh: records.of(id).seen }) : finish();
+      },
       draw: () => draw(challenge),
     };
     return challenge;
@@ -44,7 +47,7 @@
     const [link, last] = Object.entries(store.read()).at(-1) ?? [];
     const count = Object.keys(last?.given ?? {}).length;
     const goesOn = count > 0 && count < SIZE && button.dataset.challenge !== "new";
-    const ids = await rounds.ask("deal", { challenge: goesOn ? link : "" });
+    const ids = await rounds.ask("deal", goesOn ? { challenge: link } : { met: met() });
     if (ids) challengeOf(ids.join(",")).next();
     else if (goesOn && $("#round-notice").firstChild) store.change((sittings) => delete sittings[link]);
   }

@@ -11,6 +11,7 @@
   const MODELS_KEPT = 3;
   const BATCH = 200;
   const MAX_HISTORY = 100;
+  const MAX_MET = 2000;
   const DAY = 86_400_000;
   const store = playground.store("lawbench.tally", "items");
   let scheduling = Promise.resolve();
@@ -82,5 +83,8 @@
   // [id, time] of all that is to come back, the soonest first.
   const queue = () => entries().map(([id, { due }]) => [id, due]).filter(([, due]) => Number.isFinite(due)).sort((one, two) => one[1] - two[1]);
 
-  playground.progress = { entries, queue, schedule, add, share };
+  const firstScore = ([id, { value }]) => [id, Number.isFinite(value) ? share(value) : null];
+  const met = () => Object.fromEntries(entries().slice(-MAX_MET).map(firstScore));
+
+  playground.progress = { entries, met, queue, schedule, add, share };
 })();

@@ -4,7 +4,6 @@
 
   const { $, root, on, onClick, progress, rounds } = playground;
   const MAX_DUE = 200;
-  const MAX_MET = 2000;
   const unavailable = new Set(); // withheld, or of data that the server lacks
 
   const waiting = () => progress.queue().filter(([id]) => !unavailable.has(id));
@@ -31,8 +30,7 @@
 
   async function practise() {
     if (root.classList.contains("busy-practise")) return;
-    const met = progress.entries().map(([id, { value }]) => [id, Number.isFinite(value) ? progress.share(value) : null]);
-    const id = await rounds.ask("practise", { met: Object.fromEntries(met.slice(-MAX_MET)) });
+    const id = await rounds.ask("practise", { met: progress.met() });
     if (id) open("practice", id);
   }
 

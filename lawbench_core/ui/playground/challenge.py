@@ -2,25 +2,32 @@
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist, fmean
 
 from lawbench_core import access, catalog, content
 from lawbench_core.data import packs
-from lawbench_core.errors import InputError
+from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.leaderboard import item_table
-from lawbench_core.schema import Example, Task
+from lawbench_core.schema import Example
+from lawbench_core.ui.jobs import Jobs
 from lawbench_core.ui.playground import navigation
 from lawbench_core.ui.playground.event_input import EventInput, Given
 
 SIZE = 10
 MAX_LENGTH = 200  # characters of a question
-HARDEST = 0.9  # where fewer models earn marks than this leaves, the gold may be at fault
-TASKS = ("1-2", "3-6", "3-3")  # answered by tapping, and about the law itself
+HARDEST = 0.9  # past this difficulty, the gold may be at fault
+TURNS = ("1-2", "3-3", "1-2", "3-6")  # tasks that are answered by tapping, and rest on a statute
+TASKS = tuple(dict.fromkeys(TURNS))
 FAVOURITE = "GPT4"
-_CHOICE = 12  # items near each step of difficulty, so that two challenges differ
+_CHOICE = 8  # items near each step of difficulty, so that two challenges differ
 _PATIENCE = 12.0  # seconds for the data, before the starter pack stands in
+_RETRY = 600.0  # seconds before the statute book is tried again
+
+Pool = list[tuple[Example, float]]  # items and their difficulty
+
+_searches = Jobs[set[str]]()
 
 
 @dataclass(frozen=True)
@@ -66,15 +73,29 @@ def rivals() -> int:
     return len(table.models) if table else 0
 
 
-def deal(chance: random.Random) -> list[Example]:
+def taught() -> Container[str]:
+    """The items whose feedback shows an article; none until the statute book has been searched."""
+    job = _searches.get("taught")
+    if job and job.result is not None:
+        return job.result
+    _searches.start("taught", lambda _: _find_taught(), fresh_for=_RETRY)
+    return ()
+
+
+def deal(chance: random.Random, with_law: Container[str] = (), met: Container[str] = ()) -> list[Example]:
     """From the easiest to the hardest. Without the data, from the starter pack, which no model has sat."""
-    tasks = [catalog.get_task(task_id) for task_id in TASKS]
-    if dealt := _rising(_published(tasks), chance):
-        return dealt
-    starters = [one for task in tasks for one in catalog.load(task.id, packs.STARTER) if _is_fit(one)]
+    pools = {
+        task: _preferred(_preferred(pool, lambda item: item not in met), lambda item: item in with_law)
+        for task, pool in _published().items()
+    }
+    if pools:
+        return _rising([pools[task] for task in TURNS if task in pools], chance)
+    starters = [one for task in TASKS for one in catalog.load(task, packs.STARTER) if _is_fit(one)]
     if len(starters) < SIZE:
         raise InputError("playground.challenge.too_few")
-    return sorted(chance.sample(starters, SIZE), key=lambda example: len(example.question))
+    chance.shuffle(starters)
+    starters.sort(key=lambda example: example.id in met)
+    return sorted(starters[:SIZE], key=lambda example: len(example.question))
 
 
 def named(link: str) -> list[Example]:
@@ -82,10 +103,20 @@ def named(link: str) -> list[Example]:
     ids = link.split(",")
     if len(ids) != SIZE or len(set(ids)) != SIZE:
         raise InputError("playground.challenge.bad_link")
-    examples = [navigation.open_example(example_id) for example_id in ids]
+    try:
+        examples = [navigation.open_example(example_id) for example_id in ids]
+    except DataUnavailable as error:  # its advice is for the host
+        raise InputError("playground.challenge.no_data") from error
     if any(example.task not in TASKS or content.is_sensitive(example) for example in examples):
         raise InputError("playground.challenge.bad_link")
     return examples
+
+
+def gold(example: Example) -> str:
+    """Its charges, or its letter with that option's words."""
+    options = content.split_options(example)[1] if content.is_lettered(catalog.get_task(example.task)) else {}
+    labels = catalog.suite_of(example.task).gold_labels(example)
+    return "、".join(f"{label} {options.get(label, '')}".strip() for label in labels)
 
 
 def result(asked: EventInput) -> Result:
@@ -116,26 +147,41 @@ def _is_fit(example: Example) -> bool:
     )
 
 
-def _published(tasks: Sequence[Task]) -> list[list[tuple[Example, float]]]:
-    """For each task whose data is at hand, its fit items and their difficulty."""
-    fetches = [navigation.fetch(task, catalog.default_split(task.id)) for task in tasks]
+def _rated(examples: Sequence[Example]) -> Pool:
+    rated = ((one, item_table.difficulty(one)) for one in examples if _is_fit(one))
+    return [(one, hard) for one, hard in rated if hard is not None and hard <= HARDEST]
+
+
+def _published() -> dict[str, Pool]:
+    """For each task whose data is at hand, its fit items."""
+    tasks = map(catalog.get_task, TASKS)
+    fetches = {task.id: navigation.fetch(task, catalog.default_split(task.id)) for task in tasks}
     deadline = time.monotonic() + _PATIENCE
-    pools = []
-    for fetch in fetches:
+    for fetch in fetches.values():
         fetch.wait(deadline - time.monotonic())
-        rated = ((one, item_table.difficulty(one)) for one in fetch.result or () if _is_fit(one))
-        pools.append([(one, hard) for one, hard in rated if hard is not None and hard <= HARDEST])
-    return [pool for pool in pools if len(pool) >= SIZE]
+    pools = {task: _rated(fetch.result or ()) for task, fetch in fetches.items()}
+    return {task: pool for task, pool in pools.items() if len(pool) >= SIZE}
 
 
-def _rising(pools: Sequence[list[tuple[Example, float]]], chance: random.Random) -> list[Example]:
+def _find_taught() -> set[str]:
+    from lawbench_core.law import index, lesson
+
+    index.prepare()
+    examples = (example for task in TASKS for example, _ in _rated(catalog.load(task)))
+    return {one.id for one in examples if (found := lesson.lesson(one, "", None)) and found.articles}
+
+
+def _preferred(pool: Pool, is_wanted: Callable[[str], bool]) -> Pool:
+    wanted = [entry for entry in pool if is_wanted(entry[0].id)]
+    return wanted if len(wanted) >= SIZE else pool
+
+
+def _rising(turns: Sequence[Pool], chance: random.Random) -> list[Example]:
     """The tasks take turns, at even steps of difficulty."""
-    if not pools:
-        return []
-    easiest = fmean(min(hard for _, hard in pool) for pool in pools)
+    easiest = fmean(min(hard for _, hard in pool) for pool in turns)
     dealt = []
     for step in range(SIZE):
-        pool, wanted = pools[step % len(pools)], easiest + (HARDEST - easiest) * step / (SIZE - 1)
+        pool, wanted = turns[step % len(turns)], easiest + (HARDEST - easiest) * step / (SIZE - 1)
         pool.sort(key=lambda entry: abs(entry[1] - wanted))
         dealt.append(pool.pop(chance.randrange(min(_CHOICE, len(pool)))))
     return [example for example, _ in sorted(dealt, key=lambda entry: entry[1])]

@@ -89,7 +89,11 @@ def deal(sent: str) -> str:
     """The ids of a new challenge; or those of a link, if it holds."""
 
     def show(asked: EventInput) -> str:
-        examples = challenge.named(asked.challenge) if asked.challenge else challenge.deal(random.Random())
+        with_law = challenge.taught()  # a link's items need the book too
+        if asked.challenge:
+            examples = challenge.named(asked.challenge)
+        else:
+            examples = challenge.deal(random.Random(), with_law, asked.met)
         return views.data([example.id for example in examples])
 
     return _guarded(sent, show)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from lawbench_core import catalog, content, settings
+from lawbench_core import catalog, settings
 from lawbench_core.data import packs
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models import hosting
@@ -125,7 +125,7 @@ def result(outcome: challenge.Result, asked: EventInput) -> Markup:
         favourite=challenge.FAVOURITE,
         model=asked.model,
         known=asked.known,
-        content=content,
+        gold=challenge.gold,
     )
 
 
