@@ -42,7 +42,7 @@ def test_a_mistake_comes_back_and_progress_moves_to_another_browser(app, new_pag
     assert item["value"] == 0 and item["due"] >= (now + timedelta(hours=47)).timestamp() * 1000
 
     page.click("#practise")
-    expect(page.locator("#round")).to_contain_text("weakest")
+    expect(page.locator("#round .if-practice")).to_be_visible()
     offered = page.get_attribute("#item [data-item]", "data-item")
     assert offered.startswith("starter/3-6/") and offered != example.id
     page.click("#leave")
