@@ -26,7 +26,7 @@ from tests.support import LAWBENCH, ROOT, SHARED, command, free_port
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(r"(?ms)^```python\n(.*?)^```|^ *((?:lawbench|python app\.py|export) [^\n]*)")
 # The reference data has only one of the five citation files, and the scripted judge knows no rubric.
-PARTIAL = ("data fetch --suite citation", "rubric grade")
+PARTIAL = ("data fetch --suite citation", "rubric grade answers")
 # What a command must print, by its start; any other must print something.
 PRINTS = {
     "score": r"\d\.\d\d .*\n(?s:.*)\|reading:\w+\|",

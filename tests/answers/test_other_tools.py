@@ -60,7 +60,7 @@ def test_one_score_by_command_comparison_and_upload(mirror, path):
     sent = client.post("/leaderboard/upload", files={"files": (path.name, path.read_bytes())})
     page = html.unescape(settled(client, f"{sent.url}&lang=en").text)
     assert f"{100 * expected:.2f}" in page and "notice error" not in page
-    assert ("reasoning was set aside, and not scored: 2" in page) == bool(reasoned)
+    assert (f"reasoning was set aside, and not scored: {reasoned}" in page) == bool(reasoned)
 
 
 def tool_files(task, examples):
