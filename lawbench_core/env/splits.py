@@ -88,9 +88,10 @@ def task_spec(example: Example) -> dict[str, str]:
 
 
 def _usual_splits(tasks: Sequence[str] | None, level: str | None, suite: str | None) -> list[str]:
-    """The suite's own and the starter pack. An installed pack may be private, so it has to be named."""
+    """The suite's own and the starter pack. A pack, which may be private, or a subset has to be named."""
     first = task_set.filter_tasks(tasks, level, suite)[0]
-    usual = [*catalog.get_suite(first.suite).splits, packs.STARTER]
+    own = catalog.get_suite(first.suite)
+    usual = [*(split for split in own.splits if split not in own.subsets), packs.STARTER]
     needed = tasks or [first.id]
     return [
         split for split in dict.fromkeys(usual) if all(split in catalog.splits(t) for t in needed)

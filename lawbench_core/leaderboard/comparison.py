@@ -31,7 +31,8 @@ class TaskComparison:
 @dataclass(frozen=True)
 class Comparison:
     tasks: tuple[TaskComparison, ...]
-    overall: Difference  # the mean of these tasks
+    overall: Difference
+    averaged: int  # how many of the tasks are in that mean
     splits: tuple[str, ...]  # two if the sides differ
     reading: str
     notes: tuple[Message, ...]
@@ -52,11 +53,16 @@ def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     if asked[0] != asked[1]:
         notes.append(message("board.compare.other_setup", a=asked[0] or "–", b=asked[1] or "–"))
     by_task, overall = paired_differences(pairs)
+    usual = {task: own for task, own in pairs.items() if not catalog.get_task(task).on_request}
+    if 0 < len(usual) < len(pairs):  # as on the board, the others are no part of the overall score
+        overall = paired_differences(usual)[1]
     corrected = holm([result.p for result in by_task.values()])
     tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
     sides = [side[next(iter(pairs))] for side in (first, second)]
     splits = dict.fromkeys(side.aggregate.signature.split for side in sides)
-    return Comparison(tuple(tasks), overall, tuple(splits), sides[0].reading, tuple(notes))
+    return Comparison(
+        tuple(tasks), overall, len(usual or pairs), tuple(splits), sides[0].reading, tuple(notes)
+    )
 
 
 def compare_entrants(a: Entrant, b: Entrant, reading: str, progress: Progress) -> Comparison:

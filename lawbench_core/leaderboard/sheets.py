@@ -95,7 +95,7 @@ def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language
         for own in compared.tasks
     ]
     if len(rows) > 1:
-        mean = say("board.compare.mean", language, count=len(rows))
+        mean = say("board.compare.mean", language, count=compared.averaged)
         rows.append(row(mean, compared.overall, compared.overall.p))
     columns = [
         *_columns(language, "task", "items"),

@@ -46,7 +46,7 @@ def test_the_templates_are_read_as_they_are(language, kind):
 
 
 def test_the_starter_items_of_every_task_pass_as_a_sheet():
-    examples = [catalog.load(task.id, "starter")[0] for task in catalog.tasks() if task.id != "rubric"]
+    examples = [catalog.load(task.id, "starter")[0] for task in catalog.tasks() if task.suite != "rubric"]
     found = read(*({"task": e.task, "question": e.question, "gold": e.gold} for e in examples))
     assert [say(problem) for problem in found.problems] == []
 

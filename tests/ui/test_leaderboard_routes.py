@@ -232,4 +232,4 @@ def test_every_suite_has_intervals_paired_tests_and_exports(client, suite):
     )
     assert any(name.endswith("95% low") and value for name, value in flawed.items())
     compared = client.get(f"/leaderboard/compare?suite={suite}&format=csv").text.splitlines()
-    assert float(compared[1].split(",")[-3]) < 0.05
+    assert float(compared[-1].split(",")[-3].lstrip("<")) < 0.05  # the overall difference
