@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import fsum
 
-from lawbench_core import catalog
+from lawbench_core import catalog, workers
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import JUDGE, Aggregate, Example, Score, Signature
 from lawbench_core.version import __version__
@@ -12,6 +13,8 @@ from lawbench_core.wording import message
 
 MAX_ANSWER_LENGTH = 100_000
 MAX_VISITORS_SENTENCE = 1_000  # aligning is quadratic; the longest sentence in the data has 452 characters
+_COSTLY = 4_000  # work; a thread that does more keeps the interpreter from the others
+_CELLS_A_CHARACTER = 20
 
 
 def score(task: str, answer: str, gold: str, question: str = "", reading: str | None = None) -> Score:
@@ -42,8 +45,27 @@ def score_example(
     task = catalog.get_task(example.task)
     reading = resolve_reading(task.id, reading)
     _check_text("answer", answer)
+    if workers.at_hand() and reading != JUDGE and is_costly(example, answer):
+        return workers.run(partial(score_example, explain=explain), example, answer, reading)
     result = catalog.suite_of(task.id).readings[reading](task, example, answer, explain)
     return replace(result, reading=reading)
+
+
+def work(example: Example, answer: str) -> int:
+    """What scoring costs, in characters of an ordinary answer. A sentence is aligned with the other texts."""
+    texts = len(answer) + len(example.gold)
+    if catalog.get_task(example.task).shape == "sentence":
+        return texts + len(example.question) * texts // _CELLS_A_CHARACTER
+    return texts
+
+
+def is_costly(example: Example, answer: object) -> bool:
+    """An answer that will be refused is not, and an item's long gold alone does not make it so."""
+    if not isinstance(answer, str) or len(answer) > MAX_ANSWER_LENGTH:
+        return False
+    if example.id:
+        return work(example, answer) - len(example.gold) > _COSTLY
+    return work(example, answer) + len(example.question) > _COSTLY
 
 
 def is_excluded(example: Example) -> bool:

@@ -18,6 +18,7 @@ from lawbench_core.data.spreadsheets import NoHeader
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.schema import JUDGE, Message, Progress
 from lawbench_core.wording import message
+from lawbench_core.workers import end_with_parent
 
 # A byte of these metrics' files takes about this many times as long to score as a byte of the others.
 _COST = {"edit_f05": 60, "rouge_l": 10, "article_f1": 3, "log_distance": 2}
@@ -178,17 +179,3 @@ def _mapping(
         yield ((futures[future], outcomes(future)) for future in as_completed(futures))
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def end_with_parent() -> None:
-    """A worker ends quietly on Ctrl-C, and does not outlive a command that was killed."""
-    import multiprocessing
-    import signal
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=watch, daemon=True).start()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from lawbench_core import catalog, scoring
+from lawbench_core import catalog, scoring, workers
 from lawbench_core.answers import samples
 from lawbench_core.answers.answer_sets import (
     Answer,
@@ -22,6 +22,7 @@ from lawbench_core.schema import JUDGE, MANUAL, Message, Progress, Score
 from lawbench_core.wording import message
 
 JUDGE_THREADS = 8
+_AT_A_TURN = 100  # answers that a worker scores before the next in the queue gets it
 
 
 def score_answer(answer: Answer, reading: str, explain: bool = False) -> Score:
@@ -42,6 +43,12 @@ def score_each(
 ) -> list[Score]:
     """Calls to a judge overlap; nothing else would gain from threads."""
     scores: list[Score] = []
+    if workers.at_hand() and reading != JUDGE:
+        for first in range(0, len(answers), _AT_A_TURN):
+            for score in workers.run(score_each, answers[first : first + _AT_A_TURN], reading, patient=True):
+                scores.append(score)
+                on_item()
+        return scores
     threads = ThreadPoolExecutor(JUDGE_THREADS)  # starts none until it is used
     try:
         each = threads.map if reading == JUDGE else map

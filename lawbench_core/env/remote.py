@@ -1,20 +1,15 @@
 """Scoring for a caller on the network: no withheld item, and no judge on the host's key."""
 
 import asyncio
-import multiprocessing
-import os
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import NoReturn
 
-from lawbench_core import access, catalog, scoring
-from lawbench_core.answers.batch import end_with_parent
-from lawbench_core.errors import LawBenchError, Withheld
+from lawbench_core import access, catalog, scoring, workers
+from lawbench_core.errors import Withheld
 from lawbench_core.models.judge import Judge, using_judge
 from lawbench_core.schema import Example, Score
 
 SHORT_ANSWER = 1000  # characters; reading a choice from these takes less time than waking a thread
-LONG_ANSWER = 4000  # a thread that works for long would keep the interpreter from the others
-MAX_PROCESSES = 4
 
 
 def free_reading(task_id: str, reading: str | None) -> str:
@@ -32,6 +27,8 @@ def open_prompt(example: Example) -> str:
 
 def open_score(example: Example, answer: str, reading: str | None, explain: bool) -> Score:
     access.require_open(example)
+    if scoring.is_costly(example, answer):
+        return workers.run(free_score, example, answer, reading, explain)
     return free_score(example, answer, reading, explain)
 
 
@@ -58,28 +55,20 @@ class Workers:
     """Scores away from the event loop: ordinary answers in threads, long ones in processes."""
 
     def __init__(self) -> None:
-        self._processes: ProcessPoolExecutor | None = None
+        self._processes = workers.Workers()
+        self._waiting = ThreadPoolExecutor(
+            workers.MAX_PROCESSES
+        )  # so that ordinary answers keep their threads
 
     async def score(self, example: Example, answer: str, reading: str | None) -> Score:
         access.require_open(example)
         if len(answer) <= SHORT_ANSWER and catalog.get_task(example.task).shape in ("option", "label"):
             return free_score(example, answer, reading, False)
-        if not LONG_ANSWER < len(answer) <= scoring.MAX_ANSWER_LENGTH:
+        if not scoring.is_costly(example, answer):
             return await asyncio.to_thread(free_score, example, answer, reading, False)
-        if self._processes is None:
-            count = min(MAX_PROCESSES, os.cpu_count() or 1)
-            self._processes = ProcessPoolExecutor(
-                count, multiprocessing.get_context("spawn"), end_with_parent
-            )
-        processes = self._processes
-        try:
-            return await asyncio.wrap_future(processes.submit(free_score, example, answer, reading, False))
-        except BrokenExecutor:
-            if self._processes is processes:
-                self.close()
-            raise LawBenchError("env.ors.worker_lost") from None
+        scored = self._waiting.submit(self._processes.run, free_score, example, answer, reading, False)
+        return await asyncio.wrap_future(scored)
 
     def close(self) -> None:
-        if self._processes is not None:
-            self._processes.shutdown(wait=False, cancel_futures=True)
-            self._processes = None
+        self._waiting.shutdown(wait=False, cancel_futures=True)
+        self._processes.close()

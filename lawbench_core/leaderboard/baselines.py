@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lawbench_core import catalog, scoring
+from lawbench_core import catalog, scoring, workers
 from lawbench_core.answers.answer_sets import Answer, AnswerSet, Coverage
 from lawbench_core.leaderboard.rules import rules_of
 from lawbench_core.schema import Example, Message
@@ -27,6 +27,8 @@ class Baseline:
 
 def measure(task_id: str, split: str, reading: str | None = None) -> list[Baseline]:
     """Every trivial answer that suits the task, in the suite's order."""
+    if workers.at_hand():
+        return workers.run(measure, task_id, split, reading, patient=True)
     task, examples = catalog.get_task(task_id), catalog.load(task_id, split)
     counted = [example for example in examples if not scoring.is_excluded(example)]
     found = []

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
-from lawbench_core import catalog
+from lawbench_core import catalog, scoring, workers
 from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet, Part
 from lawbench_core.answers.batch import Outcome, noting_failure
 from lawbench_core.answers.discovery import from_parts
 from lawbench_core.answers.loading import content_of, read_answers
 from lawbench_core.answers.task_results import counting, score_answers, sum_up
-from lawbench_core.errors import InputError
-from lawbench_core.leaderboard import entrants, kept
+from lawbench_core.errors import InputError, LawBenchError
+from lawbench_core.leaderboard import entrants, kept, upload_progress
 from lawbench_core.leaderboard.rules import rules_of
 from lawbench_core.schema import JUDGE, Example, Progress
 from lawbench_core.wording import message
@@ -20,6 +20,7 @@ from lawbench_core.wording import message
 MAX_BYTES = 60_000_000  # one model's published folder has about 15 MB
 MAX_FILES = 100
 MAX_ANSWERS = 30_000
+MAX_WORK = 30_000_000  # as `scoring.work` counts it
 MAX_MODELS = 10  # of one visitor
 MAX_WAITING = 3
 KEEP_FOR = timedelta(days=30)  # after a visitor's last upload
@@ -77,6 +78,21 @@ def read_result(content: bytes, name: str, suite: str) -> tuple[str, AnswerSet |
     return None
 
 
+def keep_and_tell(upload: Upload, reading: str, allowed: Callable[[Example], bool]) -> None:
+    """The work is a worker's, and `upload_progress` has its outcome. Keeping it twice changes nothing."""
+    outcome = Outcome(failures=[message("core.worker_lost")])
+    try:
+        outcome = workers.run(_keep_reporting, upload, reading, allowed, patient=True)
+    except LawBenchError as error:
+        outcome = Outcome(failures=[error.message])
+    finally:
+        upload_progress.end(upload.owner, outcome.notes, outcome.failures)
+
+
+def _keep_reporting(upload: Upload, reading: str, allowed: Callable[[Example], bool]) -> Outcome:
+    return keep(upload, reading, allowed, upload_progress.reporting(upload.owner))
+
+
 def keep(upload: Upload, reading: str, allowed: Callable[[Example], bool], progress: Progress) -> Outcome:
     """The outcome has only what the visitor should be told. A file that fails replaces nothing."""
     from lawbench_core.store import results
@@ -87,7 +103,7 @@ def keep(upload: Upload, reading: str, allowed: Callable[[Example], bool], progr
         with noting_failure(figures.model, outcome):
             _check_room(upload.owner, figures.model, figures.split, figures.model)
             kept.keep_figures(upload.owner, suite, document)
-    sets = _read(upload, allowed)
+    sets = _within_budget(_read(upload, allowed), outcome)
     advance = counting(sets, progress)
     for answers in sets:
         with noting_failure(answers.file, outcome):
@@ -120,6 +136,21 @@ def _read(upload: Upload, allowed: Callable[[Example], bool]) -> list[AnswerSet]
     return [
         replace(own, origin=upload.owner, model=own.model[: kept.MAX_MODEL_LENGTH]) for own in first.values()
     ]
+
+
+def _within_budget(sets: Sequence[AnswerSet], outcome: Outcome) -> list[AnswerSet]:
+    taken, spent = [], 0
+    for answers in sets:
+        reading = scoring.resolve_reading(answers.task, None)
+        work = spent + sum(scoring.work(a.posed(reading), a.text or "") for a in answers.answers)
+        if work > MAX_WORK:
+            outcome.failures.append(
+                message("board.upload.too_much_work", file=answers.file, work=work, limit=MAX_WORK)
+            )
+        else:
+            taken.append(answers)
+            spent = work
+    return taken
 
 
 def _check_room(owner: str, model: str, split: str, file: str) -> None:

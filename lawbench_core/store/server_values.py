@@ -1,10 +1,10 @@
-"""Values that all servers on one database share: the signing secret, failed guesses."""
+"""Values that all servers on one database share: the signing secret, failed guesses, uploads' progress."""
 
 import secrets
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Connection, delete, func, select
 
 from lawbench_core.store import clock, database, location
 from lawbench_core.store.tables import server_values as table
@@ -26,13 +26,16 @@ def keys(prefix: str) -> list[str]:
         return sorted(connection.scalars(select(table.c.key).where(starts)))
 
 
-def put(key: str, value: Any) -> None:
-    """Keep any JSON data."""
+def put(key: str, value: Any, lifetime: timedelta | None = None) -> None:
+    """Keep any JSON data. After its `lifetime`, a later write removes it."""
+    expires_at = clock.now() + lifetime if lifetime else None
     with database.writing() as connection:
-        insert = database.insert(connection, table).values(key=key, value=value, tally=0)
-        connection.execute(
-            insert.on_conflict_do_update(index_elements=["key"], set_={"value": insert.excluded.value})
+        _remove_expired(connection)
+        insert = database.insert(connection, table).values(
+            key=key, value=value, tally=0, expires_at=expires_at
         )
+        changed = {"value": insert.excluded.value, "expires_at": insert.excluded.expires_at}
+        connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=changed))
 
 
 def setdefault(key: str, value: Any) -> Any:
@@ -57,10 +60,14 @@ def count(key: str, step: int, lifetime: timedelta) -> int:
     """Add to a tally and return it. A tally starts again once `lifetime` has passed since its first step."""
     now = clock.now()
     with database.writing() as connection:
-        expired = select(table.c.key).where(table.c.expires_at <= now).with_for_update(skip_locked=True)
-        connection.execute(delete(table).where(table.c.key.in_(expired)))
+        _remove_expired(connection)
         insert = database.insert(connection, table).values(
             key=key, tally=max(step, 0), expires_at=now + lifetime
         )
         upsert = insert.on_conflict_do_update(index_elements=["key"], set_={"tally": table.c.tally + step})
         return int(connection.execute(upsert.returning(table.c.tally)).scalar_one())
+
+
+def _remove_expired(connection: Connection) -> None:
+    expired = select(table.c.key).where(table.c.expires_at <= clock.now()).with_for_update(skip_locked=True)
+    connection.execute(delete(table).where(table.c.key.in_(expired)))

@@ -13,7 +13,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from lawbench_core import catalog, plugins, settings
+from lawbench_core import catalog, plugins, settings, workers
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.resources import ASSETS
 from lawbench_core.ui import pages, problems
@@ -65,7 +65,7 @@ def create_app(listening: Listening | None = None, *, playground: bool = True) -
 
 
 def run(listening: Listening) -> None:
-    with _bind(listening) as bound:
+    with _bind(listening) as bound, workers.serving():
         config = uvicorn.Config(
             create_app(listening),
             log_level="warning",

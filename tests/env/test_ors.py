@@ -174,8 +174,7 @@ def test_others_finish_while_a_slow_answer_is_scored(served):
         finally:
             for worker in workers:
                 worker.kill()
-        with pytest.raises(ToolCallError, match="Submit it again"):
-            await slow
+        assert (await slow).metadata == first.metadata
         assert (await play(environment, "zero_shot/3-1/0", answer)).metadata == first.metadata
         await environment.client.close()
 

@@ -5,6 +5,8 @@ import json
 import os
 import threading
 import time
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
@@ -12,7 +14,7 @@ from unittest import mock
 
 from starlette.testclient import TestClient
 
-from lawbench_core import catalog
+from lawbench_core import catalog, workers
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.env import ors_server
@@ -159,6 +161,29 @@ def _(limit):
     for sent in replies[:limit]:
         settled(visitor(), sent.headers["location"].removeprefix(".."))
     return [sent.status_code for sent in replies]
+
+
+@past(
+    "Work in an upload: the characters of answers and golds, and for 2-1 also a twentieth of these times the "
+    "sentence's",
+    "the limit is 30,000,000",
+)
+def _(limit):
+    record = {"origin_prompt": "句子：\n" + "甲" * 20_000, "prediction": "乙" * 20_000, "refr": "丙" * 20_000}
+    sent = visitor().post(
+        "/leaderboard/upload",
+        files={"files": ("2-1.json", json.dumps({"0": record}))},
+        follow_redirects=False,
+    )
+    return settled(visitor(), sent.headers["location"].removeprefix("..")).text
+
+
+@past("Long answers and reports that wait for a worker process", "[429]")
+def _(limit):
+    pool, asking = workers.Workers(), workers.MAX_PROCESSES + limit + 1
+    with ThreadPoolExecutor(asking) as threads, closing(pool):
+        calls = [threads.submit(pool.run, time.sleep, 600) for _ in range(asking)]
+        return [call.exception().http_status for call in wait(calls, 60, FIRST_COMPLETED).done]
 
 
 @past("How long uploads are kept, after a visitor's last one", "[False, True]")

@@ -10,9 +10,11 @@ from fastapi.testclient import TestClient
 
 from lawbench_core import catalog
 from lawbench_core.data.spreadsheets import read_table
-from lawbench_core.leaderboard import uploads
+from lawbench_core.leaderboard import upload_progress, uploads
 from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.leaderboard.kept import owner_of
 from lawbench_core.store import clock
+from lawbench_core.ui.jobs import Jobs
 from lawbench_core.ui.pages.leaderboard import comparison
 from lawbench_core.ui.server import create_app
 from tests.organiser.signing import Client, signed_in
@@ -161,6 +163,32 @@ def test_bad_uploads_and_links(client, monkeypatch):
     assert client.post("/leaderboard/upload", data={"model": "m"}).status_code == 400
     for query in ("split=../x.json", "reading=judge", "format=pdf"):
         assert client.get(f"/leaderboard/export?{query}").status_code == 400
+
+
+def test_another_server_tells_an_uploads_progress_and_faults(client, monkeypatch):
+    go = threading.Event()
+    monkeypatch.setattr("lawbench_core.access.is_open", lambda _: go.wait())
+    monkeypatch.setattr("lawbench_core.ui.pages.leaderboard.upload.PATIENCE_SECONDS", 0)
+    files = [("files", ("1-2.csv", "id,prediction\nstarter/1-2/0,A")), ("files", ("2-8.json", "{"))]
+    sent = client.post("/leaderboard/upload", files=files, data={"split": "starter"})
+    monkeypatch.setattr("lawbench_core.ui.pages.leaderboard.upload._uploads", Jobs())
+    progress = f"/leaderboard/upload/progress?upload={sent.url.params['upload']}"
+    try:
+        assert client.get(progress).json()["finished"] is False
+        assert "data-poll" in client.get(sent.url).text
+    finally:
+        go.set()
+    page = settled(client, sent.url).text
+    assert "2-8.json" in page and "expired" not in page
+    assert client.get(progress).json()["finished"] is True
+
+
+def test_an_upload_whose_server_stopped_is_not_awaited_for_ever(client, monkeypatch):
+    upload_progress.begin(owner_of("token"))
+    later = clock.now() + timedelta(minutes=3)
+    monkeypatch.setattr(clock, "now", lambda: later)
+    page = client.get("/leaderboard/upload?upload=token").text
+    assert "data-poll" not in page and "Send it again" in page
 
 
 def test_old_uploads_make_room(client, monkeypatch):

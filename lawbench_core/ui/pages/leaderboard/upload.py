@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
@@ -12,10 +11,9 @@ from starlette.responses import JSONResponse, Response
 
 from lawbench_core import access, catalog, settings
 from lawbench_core.answers.answer_sets import Part, TaskResult
-from lawbench_core.answers.batch import Outcome
 from lawbench_core.answers.records import SUFFIXES
-from lawbench_core.errors import LawBenchError, excerpt
-from lawbench_core.leaderboard import entrants, kept, uploads
+from lawbench_core.errors import excerpt
+from lawbench_core.leaderboard import entrants, kept, upload_progress, uploads
 from lawbench_core.leaderboard.kept import Kept
 from lawbench_core.leaderboard.rows import Row
 from lawbench_core.ui.jobs import Jobs
@@ -23,15 +21,14 @@ from lawbench_core.ui.pages.leaderboard import board
 from lawbench_core.ui.pages.leaderboard.view import COOKIE, View, Viewing
 from lawbench_core.ui.shell import redirect
 from lawbench_core.wording import message
+from lawbench_core.workers import Busy
 
 PATIENCE_SECONDS = 1.0
 
 router = APIRouter()
-_uploads = Jobs[Outcome](in_turn=True)
-
-
-class Busy(LawBenchError):
-    http_status = 429
+_uploads = Jobs[
+    None
+]()  # this server's own; they run side by side, so a small one never waits for a large one
 
 
 @dataclass(frozen=True)
@@ -58,8 +55,10 @@ class Card:
 @router.get("/leaderboard/upload")
 def show(view: Viewing) -> Response:
     token = view.upload or view.request.cookies.get(COOKIE, "")
-    job = _uploads.get(token)
-    waiting = job is not None and not job.wait(PATIENCE_SECONDS)
+    if job := _uploads.get(token):
+        job.wait(PATIENCE_SECONDS)
+    standing = upload_progress.of(kept.owner_of(token))
+    waiting = standing is not None and not standing.finished
     view = View(view.request, view.suite, view.split, view.reading, view.upload)  # with what was just kept
     cards, awaited = [], None
     for own in [] if waiting else kept.by_row(view.uploads):
@@ -71,7 +70,7 @@ def show(view: Viewing) -> Response:
             cards.append(Card(card, own[0], None if making else row, [] if making else _results(card, own)))
     page = view.render(
         "leaderboard/upload.html",
-        job=job,
+        standing=standing,
         waiting=waiting,
         token=token,
         cards=cards,
@@ -94,16 +93,18 @@ async def receive(request: Request, suite: str = "", upload: str = "") -> Respon
 
 @router.get("/leaderboard/upload/progress")
 def progress(upload: str) -> dict[str, object]:
-    if (job := _uploads.get(upload)) and not job.finished:
-        return job.state
-    if not (job and job.result and job.result.failures) and not kept.listed([kept.owner_of(upload)]):
+    standing = upload_progress.of(kept.owner_of(upload))
+    if standing and not standing.finished:
+        return {"done": standing.done, "total": standing.total, "finished": False}
+    if not (standing and standing.told.failures) and not kept.listed([kept.owner_of(upload)]):
         raise HTTPException(404, message("board.upload.gone"))
-    return job.state if job else {"done": 0, "total": 0, "finished": True}
+    return {"done": 0, "total": 0, "finished": True}
 
 
 @router.post("/leaderboard/upload/forget")
 def forget(request: Request, upload: str, row: str = "", suite: str | None = None) -> Response:
     """The token stands in the address, so no other site can ask for this."""
+    upload_progress.forget(kept.owner_of(upload))
     kept.remove([own for own in kept.listed([kept.owner_of(upload)]) if row in ("", own.row_id)])
     return redirect(request, "/leaderboard/upload", suite=suite)
 
@@ -125,15 +126,20 @@ def _start(request: Request, parts: list[Part], fields: dict[str, str], linked: 
     suite = task.suite if task else fields["suite"]
     view = View(request, suite, fields.get("split", ""), fields.get("reading", ""))
     token = _own_token(request, linked)
-    running = _uploads.get(token)
+    running, standing = _uploads.get(token), upload_progress.of(kept.owner_of(token))
+    if running and standing and standing.finished:
+        running.wait(PATIENCE_SECONDS)  # it has told its outcome, and is about to end
     if len(_uploads.under_way) >= uploads.MAX_WAITING or (running and not running.finished):
         raise Busy("board.upload.busy")
     split = fields.get("split") or view.chosen.default_split
     model = excerpt(fields.get("model", ""))
     upload = uploads.receive(kept.owner_of(token), parts, view.suite, split, model, task.id if task else None)
-    job = _uploads.start(token, partial(uploads.keep, upload, view.scored_reading, access.is_open))
-    job.wait(PATIENCE_SECONDS)
-    latest = kept.listed([upload.owner]) if job.finished and not (job.result and job.result.failures) else []
+    reading, allowed = view.scored_reading, access.is_open
+    upload_progress.begin(upload.owner)
+    _uploads.start(token, lambda _: uploads.keep_and_tell(upload, reading, allowed)).wait(PATIENCE_SECONDS)
+    standing = upload_progress.of(upload.owner)
+    went_well = standing and standing.finished and not standing.told.failures
+    latest = kept.listed([upload.owner]) if went_well else []
     suite = latest[0].suite if latest else view.suite
     query = {"split": fields.get("split"), "reading": fields.get("reading")} if suite == view.suite else {}
     answer = redirect(request, "/leaderboard/upload", suite=suite, upload=token, **query)

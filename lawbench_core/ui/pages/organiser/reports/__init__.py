@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from lawbench_core import catalog
+from lawbench_core import catalog, workers
 from lawbench_core.errors import LawBenchError
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.organiser import forms, sources
@@ -19,7 +19,7 @@ def report_page(request: Request, study: StudyInPath, reading: str | None = None
     from lawbench_core.studies.analysis import report
     from lawbench_core.ui.pages.organiser.reports import documents
 
-    context = documents.context(report.build(study.id, reading), language_of(request))
+    context = documents.context(workers.run(report.build, study.id, reading), language_of(request))
     return show(request, "reports/report.html", status_code=200, tab="report", **context)
 
 
@@ -33,7 +33,7 @@ def report_file(
     from lawbench_core.studies.analysis import report
     from lawbench_core.ui.pages.organiser.reports import documents
 
-    file = documents.file(report.build(study.id, reading), kind, language_of(request))
+    file = documents.file(workers.run(report.build, study.id, reading), kind, language_of(request))
     return download(file.content, file.name, file.media_type)
 
 
@@ -52,7 +52,7 @@ def export_file(
 ) -> Response:
     from lawbench_core.studies.analysis import exports
 
-    file = exports.export(study.id, table, kind, reading, language_of(request))
+    file = workers.run(exports.export, study.id, table, kind, reading, language_of(request))
     return download(file.content, file.name, file.media_type)
 
 

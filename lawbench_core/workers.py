@@ -1,0 +1,152 @@
+"""Processes that take a server's costly work, so that its own interpreter stays free for everyone else."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from lawbench_core.errors import LawBenchError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+T = TypeVar("T")
+
+MAX_PROCESSES = 4  # one more than there can be uploads, which each keep theirs to the end
+MAX_QUEUED = 16  # each holds one of the server's 40 threads
+_ATTEMPTS = 2
+
+
+class Busy(LawBenchError):
+    http_status = 429
+
+
+class Workers:
+    """First come, first served. A process starts only when all that run are busy."""
+
+    def __init__(self) -> None:
+        self._all = [_Worker() for _ in range(MAX_PROCESSES)]
+        self._idle = list(self._all)
+        self._queue: deque[Future[_Worker]] = deque()
+        self._changing = threading.Lock()
+        self._closed = False
+
+    def run(self, function: Callable[..., T], *arguments: object, patient: bool = False) -> T:
+        """It is called again if its process dies, so that must be harmless. The patient are never refused."""
+        with self._turn(patient) as worker:
+            for _ in range(_ATTEMPTS):
+                if self._closed:
+                    break
+                try:
+                    result, error = worker.call(function, arguments)
+                except (EOFError, OSError):
+                    worker.stop()
+                    continue
+                if error:
+                    raise error
+                return cast("T", result)
+        raise LawBenchError("core.worker_lost")
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in self._all:
+            worker.stop()
+
+    @contextmanager
+    def _turn(self, patient: bool) -> Iterator["_Worker"]:
+        turn: Future[_Worker] = Future()
+        with self._changing:
+            if self._idle:
+                turn.set_result(self._idle.pop())
+            elif patient or len(self._queue) < MAX_QUEUED:
+                self._queue.append(turn)
+            else:
+                raise Busy("core.busy")
+        worker = turn.result()
+        try:
+            yield worker
+        finally:
+            with self._changing:
+                if self._queue:
+                    self._queue.popleft().set_result(worker)
+                else:
+                    self._idle.append(worker)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
+
+    def call(self, function: Callable[..., object], arguments: object) -> Any:
+        if (running := self._running) is None:
+            ours, theirs = multiprocessing.Pipe()
+            process = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs,), daemon=True)
+            with theirs:
+                process.start()
+            running = self._running = process, ours
+        _, pipe = running
+        pipe.send((function, arguments))
+        return pipe.recv()
+
+    def stop(self) -> None:
+        running, self._running = self._running, None
+        if running:
+            running[0].kill()
+            running[0].join()
+
+
+def _work(pipe: "Connection") -> None:
+    end_with_parent()
+    while True:
+        try:
+            function, arguments = pipe.recv()
+        except EOFError:
+            return
+        try:
+            pipe.send((function(*arguments), None))
+        except LawBenchError as error:
+            pipe.send((None, error))
+        except Exception:
+            pipe.send((None, RuntimeError(traceback.format_exc())))
+
+
+def end_with_parent() -> None:
+    """A worker ends quietly on Ctrl-C, and does not outlive a command that was killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+_serving: Workers | None = None
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    """For the web server's lifetime, `run` uses processes."""
+    global _serving
+    _serving = own = Workers()
+    try:
+        yield
+    finally:
+        own.close()
+        _serving = None
+
+
+def at_hand() -> bool:
+    return _serving is not None
+
+
+def run(function: Callable[..., T], *arguments: object, patient: bool = False) -> T:
+    """In a worker if this is the web server's process, and else here."""
+    return _serving.run(function, *arguments, patient=patient) if _serving else function(*arguments)
