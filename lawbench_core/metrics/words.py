@@ -59,7 +59,7 @@ def _likeliest(run: str) -> list[str]:
     """
     emits, never = [finalseg.emit_P[state] for state in "BMES"], finalseg.MIN_FLOAT
     emitted = {character: [emit.get(character, never) for emit in emits] for character in set(run)}
-    steps = ("EB", "SB", "BM", "MM", "BE", "ME", "ES", "SS")
+    steps = zip("ESBMBMES", "BBMMEESS", strict=True)
     eb, sb, bm, mm, be, me, es, ss = (finalseg.trans_P[old][new] for old, new in steps)
     b, m, e, s = (finalseg.start_P[state] + p for state, p in zip("BMES", emitted[run[0]], strict=True))
     came_from = []
