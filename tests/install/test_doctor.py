@@ -105,7 +105,7 @@ def test_a_space_with_faulty_settings():
 def test_the_manual_lists_every_setting():
     code = "".join(
         (ROOT / "lawbench_core" / name).read_text(encoding="utf-8")
-        for name in ("settings.py", "cli/serve.py")
+        for name in ("settings.py", "cli/hosting.py")
     )
     table = (ROOT / "docs/deployment.md").read_text(encoding="utf-8").partition("## Settings")[2]
     name = r"([A-Z]+(?:_[A-Z]+)+)"
