@@ -3,6 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 QUICK := tests/metrics tests/suites tests/answers tests/data tests/test_imports.py
 
+# The tests start many processes, and without cached bytecode each would compile Gradio anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run check test lint fuzz test-model
 
 run: $(VENV)/.app
