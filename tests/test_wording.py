@@ -34,3 +34,9 @@ def test_every_task_is_named_and_described(language):
     for task in catalog.tasks():
         keys = (f"{task.suite}.level.{task.level}", f"{task.suite}.metric.{task.metric}")
         assert all(say(text, language) for text in (task.name, task.description, *keys))
+
+
+def test_every_kind_of_fault_has_a_heading():
+    areas = ("audit.fault.", "audit.kind.")
+    faults, kinds = ({k.removeprefix(area) for k in entries("audit") if k.startswith(area)} for area in areas)
+    assert faults == kinds != set()

@@ -60,6 +60,8 @@ def audit(
     if audited.by_hand:  # only a task with a trivial answer has one that code can score
         rules = rules_of(audited.id)
         tasks = [task for task in tasks if any(rules.trivial_answers(catalog.get_task(task), ()))]
+        if split in audited.splits:
+            tasks = [task for task in tasks if split in catalog.splits(task)]
         if not tasks:
             raise InputError("audit.by_hand", suite=audited.name)
     if reading:

@@ -49,7 +49,8 @@ def completion(content, finish="stop", **fields):
 
 
 @pytest.mark.parametrize("path", [*MISREAD, *LOGS], ids=lambda path: path.name)
-def test_one_score_by_command_comparison_and_upload(mirror, path):
+def test_one_score_by_command_comparison_and_upload(mirror, path, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("LAWBENCH_HOME", str(tmp_path_factory.getbasetemp() / "board"))  # it is made once
     expected, count, reasoned = (0.75, 4, 2) if path in LOGS else (1, 2, 2 * ("reasoning" in path.name))
     reasoned *= 2 if "two-epochs" in path.name else 1
     (result,) = command("score", path)["results"]

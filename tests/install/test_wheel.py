@@ -23,7 +23,7 @@ from tests.support import LAWBENCH, ROOT, require
 pytestmark = pytest.mark.timeout(900)  # the first test waits for the install
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-EXTRAS = {"ors", "pyarrow"}
+EXTRAS = {"inspect_ai", "onnxruntime", "ors", "pyarrow", "rapidocr"}
 IMPORT_ALL = """
 import importlib, pathlib, sys, lawbench_core
 root = pathlib.Path(lawbench_core.__file__).parent
@@ -100,9 +100,11 @@ def test_requirements_list_what_is_imported_and_no_more():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     imported -= {*sys.stdlib_module_names, *EXTRAS, "lawbench_core", "pydantic_core"}
-    providers = packages_distributions()
-    needed = {providers[name][0].lower().replace("_", "-") for name in imported}
-    listed = re.findall(r"^[\w-]+", (ROOT / "requirements.txt").read_text(encoding="utf-8"), re.MULTILINE)
+    providers = packages_distributions() | {"backports": ["backports.zstd"]}  # a shared namespace
+    needed = {re.sub("[_.]", "-", providers[name][0].lower()) for name in imported}
+    listed = re.findall(
+        r"(?m)^[\w-]+", (ROOT / "requirements.txt").read_text(encoding="utf-8").replace(".", "-")
+    )
     # Used without an import: pictures of PDF pages, the table of readings, and posted forms.
     assert set(listed) == needed | {"pillow", "pypinyin", "python-multipart"}
 
@@ -110,7 +112,7 @@ def test_requirements_list_what_is_imported_and_no_more():
 def test_scores_are_those_of_the_checkout(run):
     rewards = json.loads(run("python", "-c", SCORE_ALL))
     assert rewards == json.loads(succeed(sys.executable, "-c", SCORE_ALL, cwd=ROOT))
-    assert len(rewards) == 25 and all(max(values) > 0 for values in rewards.values())
+    assert len(rewards) == 29 and all(max(values) > 0 for values in rewards.values())
 
 
 def test_a_class_is_served(installed, odd_home, tmp_path, new_page):

@@ -72,4 +72,7 @@ def test_the_audit_serves_any_suite_that_scores_by_itself():
     audit = json.loads(command("audit", "--suite", "citation", "--split", "starter", "--json").stdout)
     assert [row["gold_score"] for row in audit["tasks"]] == [1] * 5
     assert [row["baseline_score"] for row in audit["tasks"]][2:] == pytest.approx([0.6, 0.4, 0.6])
-    assert "nothing to audit" in command("audit", "--suite", "rubric").stderr
+    (marked,) = json.loads(command("audit", "--suite", "rubric", "--json").stdout)["tasks"]
+    assert (marked["task"], marked["gold_score"]) == ("deal-points", 1)
+    for by_hand in (("--task", "rubric"), ("--split", "plawbench")):
+        assert "nothing to audit" in command("audit", "--suite", "rubric", *by_hand).stderr
