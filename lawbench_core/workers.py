@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from lawbench_core.errors import LawBenchError
@@ -20,7 +21,16 @@ T = TypeVar("T")
 
 MAX_PROCESSES = 4  # one more than there can be uploads, which each keep theirs to the end
 MAX_QUEUED = 16  # each holds one of the server's 40 threads
+MAX_QUEUED_EACH = 4
 _ATTEMPTS = 2
+_NICENESS = 10  # the web process gets a core first
+
+visitor = ContextVar("visitor", default="")  # whose request this is
+hurried = ContextVar("hurried", default=False)  # set in a thread that others wait for
+
+
+class WouldWait(Exception):
+    """A hurried thread needed a worker. Its caller begins again in another thread."""
 
 
 class Busy(LawBenchError):
@@ -28,12 +38,12 @@ class Busy(LawBenchError):
 
 
 class Workers:
-    """First come, first served. A process starts only when all that run are busy."""
+    """Visitors take turns. A process starts only when all that run are busy."""
 
     def __init__(self) -> None:
         self._all = [_Worker() for _ in range(MAX_PROCESSES)]
         self._idle = list(self._all)
-        self._queue: deque[Future[_Worker]] = deque()
+        self._queues: dict[str, deque[Future[_Worker]]] = {}  # by visitor, the next one first
         self._changing = threading.Lock()
         self._closed = False
 
@@ -64,19 +74,29 @@ class Workers:
         with self._changing:
             if self._idle:
                 turn.set_result(self._idle.pop())
-            elif patient or len(self._queue) < MAX_QUEUED:
-                self._queue.append(turn)
+            elif patient or self._has_room():
+                self._queues.setdefault(visitor.get(), deque()).append(turn)
             else:
                 raise Busy("core.busy")
         worker = turn.result()
         try:
             yield worker
         finally:
-            with self._changing:
-                if self._queue:
-                    self._queue.popleft().set_result(worker)
-                else:
-                    self._idle.append(worker)
+            self._hand_on(worker)
+
+    def _has_room(self) -> bool:
+        own = len(self._queues.get(visitor.get(), ()))
+        return own < MAX_QUEUED_EACH and sum(map(len, self._queues.values())) < MAX_QUEUED
+
+    def _hand_on(self, worker: "_Worker") -> None:
+        with self._changing:
+            if not self._queues:
+                return self._idle.append(worker)
+            who = next(iter(self._queues))
+            queue = self._queues.pop(who)
+            queue.popleft().set_result(worker)
+            if queue:
+                self._queues[who] = queue
 
 
 class _Worker:
@@ -103,6 +123,8 @@ class _Worker:
 
 def _work(pipe: "Connection") -> None:
     end_with_parent()
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     while True:
         try:
             function, arguments = pipe.recv()
@@ -149,4 +171,8 @@ def at_hand() -> bool:
 
 def run(function: Callable[..., T], *arguments: object, patient: bool = False) -> T:
     """In a worker if this is the web server's process, and else here."""
-    return _serving.run(function, *arguments, patient=patient) if _serving else function(*arguments)
+    if _serving is None:
+        return function(*arguments)
+    if hurried.get():
+        raise WouldWait
+    return _serving.run(function, *arguments, patient=patient)

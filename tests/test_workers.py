@@ -1,9 +1,13 @@
 """Costly work gives the same result in a worker process, even if that process dies."""
 
 import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from starlette.testclient import TestClient
 
 from lawbench_core import access, catalog, scoring, workers
 from lawbench_core.answers.answer_sets import Part
@@ -11,6 +15,8 @@ from lawbench_core.answers.task_results import score_answers
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.leaderboard import kept, upload_progress, uploads
 from lawbench_core.studies.analysis import demonstration, exports, report
+from lawbench_core.ui.server import create_app
+from tests.studies.making import make_study, sit_down
 
 
 def die_once(marker):
@@ -45,3 +51,47 @@ def test_answers_uploads_and_reports_are_the_same_from_a_worker(monkeypatch):
         assert [s.value for s in score_answers(kept.answers_of(row), "official")] == [score.value]
         assert workers.run(report.build, study.id).overall == built.overall
         assert workers.run(exports.export, study.id, "answers", "csv", None, "en").content
+
+
+def test_visitors_take_turns(monkeypatch):
+    monkeypatch.setattr(workers, "MAX_PROCESSES", 1)
+    served, go, pool = [], threading.Event(), workers.Workers()
+    monkeypatch.setattr(workers._Worker, "call", lambda _, work, sent: (go.wait() and work(*sent), None))
+
+    def ask(name):
+        workers.visitor.set(name[0])
+        pool.run(served.append, name)
+
+    with ThreadPoolExecutor(6) as threads:
+        for number, name in enumerate(("a1", "a2", "a3", "a4", "b1", "c1")):
+            threads.submit(ask, name)
+            while pool._idle or sum(map(len, list(pool._queues.values()))) < number:
+                time.sleep(0.001)
+        go.set()
+    assert served == ["a1", "a2", "b1", "c1", "a3", "a4"]
+
+
+def test_a_class_goes_on_while_long_answers_wait_for_a_worker(monkeypatch):
+    waiting, go, study = threading.Semaphore(0), threading.Event(), make_study()
+    run = workers.Workers.run
+
+    def held(pool, work, *sent, patient):
+        waiting.release()
+        go.wait()
+        return run(pool, work, *sent, patient=patient)
+
+    def answer(token, text):
+        sent = {"attempt": 1, "kind": "answer", "answer": text}
+        return 'id="score"' in client.post(f"/s/{study.id}/{token}/items/0", data=sent).text
+
+    monkeypatch.setattr(workers.Workers, "run", held)
+    monkeypatch.setattr(workers, "MAX_PROCESSES", 1)
+    client, tokens = TestClient(create_app(playground=False)), [sit_down(study, name) for name in "甲乙丙丁"]
+    with workers.serving(), ThreadPoolExecutor(4) as threads:
+        try:
+            long = [threads.submit(answer, token, "A" + "。" * 5000) for token in tokens[1:]]
+            assert all(waiting.acquire(timeout=60) for _ in long)
+            assert threads.submit(answer, tokens[0], "A").result(60)
+        finally:
+            go.set()
+        assert [sent.result() for sent in long] == [True] * 3

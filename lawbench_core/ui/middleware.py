@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from lawbench_core import workers
 from lawbench_core.env.body_limit import LimitedBody
 from lawbench_core.ui.listening import SCOPE_KEY, Listening
 from lawbench_core.ui.problems import problem
@@ -31,6 +32,7 @@ class Surroundings:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             prefix = self.listening.prefix
+            workers.visitor.set((scope.get("client") or [""])[0])
             scope.update({SCOPE_KEY: self.listening, NAV_KEY: self.nav, "root_path": prefix})
             if not scope["path"].startswith(f"{prefix}/"):
                 scope["path"] = f"{prefix}/" if scope["path"] == prefix else prefix + scope["path"]

@@ -178,12 +178,25 @@ def _(limit):
     return settled(visitor(), sent.headers["location"].removeprefix("..")).text
 
 
+def refusals(waiting, visitor_of):
+    def ask(number):
+        workers.visitor.set(visitor_of(number))
+        pool.run(time.sleep, 600)
+
+    pool, asking = workers.Workers(), workers.MAX_PROCESSES + waiting + 1
+    with ThreadPoolExecutor(asking) as threads, closing(pool):
+        calls = [threads.submit(ask, number) for number in range(asking)]
+        return [call.exception().http_status for call in wait(calls, 60, FIRST_COMPLETED).done]
+
+
 @past("Long answers and reports that wait for a worker process", "[429]")
 def _(limit):
-    pool, asking = workers.Workers(), workers.MAX_PROCESSES + limit + 1
-    with ThreadPoolExecutor(asking) as threads, closing(pool):
-        calls = [threads.submit(pool.run, time.sleep, 600) for _ in range(asking)]
-        return [call.exception().http_status for call in wait(calls, 60, FIRST_COMPLETED).done]
+    return refusals(limit, str)
+
+
+@past("Those of one address, or of one participant", "[429]")
+def _(limit):
+    return refusals(limit, lambda number: "one")
 
 
 @past("How long uploads are kept, after a visitor's last one", "[False, True]")

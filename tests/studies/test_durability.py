@@ -1,4 +1,4 @@
-"""A real server process, killed or left without disk while people answer."""
+"""Real server processes: killed or left without disk while people answer, and two on one database."""
 
 import http.client
 import json
@@ -11,16 +11,20 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.parse import urlencode
 
+import httpx
 import pytest
 
+from lawbench_core import catalog
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
+from lawbench_core.leaderboard import kept
 from lawbench_core.schema import Example
 from lawbench_core.store import database
 from lawbench_core.studies import collection, participation
+from lawbench_core.ui.pages.leaderboard.view import COOKIE
 from tests.studies.making import make_study, sit_down
 from tests.support import ROOT, require
 
@@ -30,11 +34,12 @@ ITEMS = 300
 
 
 class Server:
-    def __init__(self, listener):
+    def __init__(self, listener, **env):
         self.port, self.pid = listener.getsockname()[1], None
         self.parent = subprocess.Popen(
             [sys.executable, "-m", "tests.studies.reborn_server", str(listener.fileno())],
             cwd=ROOT,
+            env=os.environ | env,
             pass_fds=[listener.fileno()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -57,16 +62,35 @@ class Server:
             reply = connection.getresponse()
             return reply.status, reply.read().decode()
 
+    def browser(self):
+        address, cookies = f"http://127.0.0.1:{self.port}", {COOKIE: "mine"}
+        return httpx.Client(base_url=address, cookies=cookies, timeout=60, trust_env=False)
+
+
+def upload(browser):
+    rows = "".join(f"{example.id},{example.gold[5]}\n" for example in catalog.load("1-2", "starter"))
+    files = [("files", ("1-2.csv", f"id,prediction\n{rows}")), ("files", ("2-8.json", "{"))]
+    sent = browser.post("/leaderboard/upload", files=files, data={"split": "starter", "model": "my-model"})
+    assert sent.status_code == 303, sent.text
+
+
+def outcome(browser):
+    while not browser.get("/leaderboard/upload/progress?upload=mine").json()["finished"]:
+        time.sleep(0.05)
+    while "data-poll" in (page := browser.get("/leaderboard/upload?upload=mine").text):
+        time.sleep(0.05)
+    return page
+
 
 @pytest.fixture
 def serve():
     require(sys.platform == "linux", "Linux, to fork a server and limit its files")
     servers = []
 
-    def start():
+    def start(**env):
         database.close()  # or this process would keep SQLite's log alive, and spare the server its recovery
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            servers.append(Server(listener))
+            servers.append(Server(listener, **env))
         servers[-1].start()
         return servers[-1]
 
@@ -77,16 +101,19 @@ def serve():
 
 
 def test_twenty_kills_lose_and_double_nothing(store, serve):
-    examples = tuple(Example(f"many/2-5/{n}", "2-5", "", f"问{n}", "答") for n in range(ITEMS))
-    packs.install(Pack("many", "generated", examples))
-    study = make_study(items=[{"task": "2-5", "split": "many"}], feedback="never")
+    tasks = {"2-5": "答", "true-false": "正确"}
+    examples = [
+        Example(f"many/{t}/{n}", t, "", f"问{t}{n}", tasks[t]) for t in tasks for n in range(ITEMS // 2)
+    ]
+    packs.install(Pack("many", "generated", tuple(examples)))
+    study = make_study(items=[{"task": task, "split": "many"} for task in tasks], feedback="never")
     tokens = [sit_down(study, str(number)) for number in range(STUDENTS)]
     server, acknowledged, cut_off, stop = serve(), [], [], threading.Event()
 
     def student(number):
         """Sends an answer again until it is acknowledged, and never after that."""
         for position in range(ITEMS):
-            text = f"{number}/{position}"
+            text = f"{number}/{position}" + "。" * 5000 * (number == 0)  # which waits for a worker
             while True:
                 try:
                     status, body = server.answer(study, tokens[number], position, text)
@@ -99,9 +126,21 @@ def test_twenty_kills_lose_and_double_nothing(store, serve):
             if stop.is_set():
                 return
 
+    def researcher():
+        """Sends an upload again whenever its server has died."""
+        with server.browser() as browser:
+            while True:
+                taker = server.pid
+                with suppress(httpx.TransportError):
+                    upload(browser)
+                while server.pid == taker:
+                    if stop.wait(0.01) and server.pid == taker:
+                        return outcome(browser)
+
     pauses = random.Random(0)
-    with ThreadPoolExecutor(STUDENTS) as pool:
+    with ThreadPoolExecutor(STUDENTS + 1) as pool:
         students = [pool.submit(student, number) for number in range(STUDENTS)]
+        uploaded = pool.submit(researcher)
         try:
             for _ in range(KILLS):
                 before = len(acknowledged)
@@ -113,11 +152,24 @@ def test_twenty_kills_lose_and_double_nothing(store, serve):
         finally:
             stop.set()
     assert [done.result() for done in students] == [None] * STUDENTS
+    assert "<strong>100.00</strong>" in uploaded.result()
     server.kill()
+    assert [len(kept.answers_of(row).answers) for row in kept.listed([kept.owner_of("mine")])] == [10]
     collected = collection.collect(study.id)
     assert len(cut_off) >= KILLS
     assert sorted(r.answer for r in collected.responses + collected.earlier_attempts) == sorted(acknowledged)
     assert sum(person.position for person in collected.participants) == len(acknowledged)
+
+
+def test_two_servers_on_one_database_serve_an_upload_alike(postgresql, serve, tmp_path):
+    one, two = (serve(LAWBENCH_DATABASE_URL=postgresql, LAWBENCH_HOME=str(tmp_path / n)) for n in "12")
+    with one.browser() as first, two.browser() as second:
+        upload(first)
+        page = outcome(second)
+        assert "my-model" in page and "<strong>100.00</strong>" in page and "2-8.json" in page
+        assert outcome(first) == page
+        second.post("/leaderboard/upload/forget?upload=mine")
+        assert "my-model" not in first.get("/leaderboard/upload").text
 
 
 def test_a_full_disk_gives_an_error_and_hands_the_answer_back(serve):
