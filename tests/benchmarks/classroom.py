@@ -29,6 +29,8 @@ from itertools import cycle, islice, zip_longest
 from pathlib import Path
 from urllib.parse import urlencode, urljoin
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
@@ -74,9 +76,9 @@ class Browser:
     def __init__(self, port):
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
 
-    def send(self, path, body=None, accept="text/html", kind="application/x-www-form-urlencoded"):
+    def send(self, path, body=None, accept="text/html", kind="application/x-www-form-urlencoded", **more):
         # On a classroom's plain-HTTP address, browsers do not offer Brotli.
-        headers = {"Accept": accept, "Accept-Encoding": "gzip, deflate", "Content-Type": kind}
+        headers = {"Accept": accept, "Accept-Encoding": "gzip, deflate", "Content-Type": kind, **more}
         for last in (self.connection.sock is None, True):
             try:
                 self.connection.request(
@@ -264,11 +266,13 @@ def measure(students, answers, at_once, earlier):
     errors, gradio_errors, acknowledgements, pages = [], [], [], []
     with server(str(ROOT / "app.py")) as (port, pid):
         page_load_s, page_files = first_visits(port, files_of(port, f"/s/{study.id}"), wave, errors)
+        own, served = time.process_time(), sum(psutil.Process(pid).cpu_times()[:2])
         for first in range(0, students, wave):
             acknowledged, shown = take_class(port, study, range(first, min(students, first + wave)), errors)
             acknowledgements += acknowledged
             pages += shown
-        server_mb = peak_mb(pid)
+        server_mb, client_s = peak_mb(pid), time.process_time() - own
+        server_s = sum(psutil.Process(pid).cpu_times()[:2])
     collected = collection.collect(study.id)  # after the server was killed
     database.close()
     with server("-c", GRADIO, "tuned") as (port, _):
@@ -294,6 +298,8 @@ def measure(students, answers, at_once, earlier):
         "stock_page_files": stock_page_files,
         "gradio_errors": len(gradio_errors),
         "server_mb": server_mb,
+        "server_cpu_s": round(server_s - served, 1),
+        "client_cpu_s": round(client_s, 1),
     }
 
 

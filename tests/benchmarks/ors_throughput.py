@@ -1,10 +1,13 @@
 """The ORS server against an empty ors-sdk environment, its memory, and the replay of all GPT4's answers.
 
 python -m tests.benchmarks.ors_throughput [speed] [memory] [replay]
+
+`speed` uses plain http.client and reports its CPU. The others, which time nothing, use the SDK's client.
 """
 
 import argparse
 import asyncio
+import json
 import os
 import random
 import statistics
@@ -16,6 +19,7 @@ from contextlib import asynccontextmanager, suppress
 
 import psutil
 
+from tests.benchmarks.classroom import together
 from tests.env.serving import gpt4_episodes, ors_server
 from tests.support import MIRROR, free_port
 
@@ -100,48 +104,63 @@ def family(process):
     return [server, *server.children()]
 
 
-async def timed(environment, process, episodes):
-    """Episodes a second, and the server's CPU milliseconds for each."""
+def timed(url, process, episodes):
+    """Episodes a second, and the server's and the client's CPU milliseconds for each."""
+    waiting, errors = iter(episodes), []
 
     def cpu():
         return sum(sum(member.cpu_times()[:2]) for member in family(process))
 
-    started, used = time.perf_counter(), cpu()
-    await play(environment, episodes)
-    return len(episodes) / (time.perf_counter() - started), 1000 * (cpu() - used) / len(episodes)
+    def client(browser, *_):
+        for item, answer, _ in waiting:
+            steps = {
+                "/create_session": {},
+                "/create": {"env_name": "lawbench", "task_spec": {"id": item}},
+                "/lawbench/prompt": None,
+                "/lawbench/call": {"name": "submit", "input": {"answer": answer}},
+                "/delete": {},
+            }
+            session = {"X-Session-ID": str(uuid.uuid4())}
+            for path, sent in steps.items():
+                body = None if sent is None else json.dumps(sent)
+                reply = browser.send(path, body, "*/*", "application/json", **session)
+                assert path != "/lawbench/call" or "reward" in reply, reply
+
+    started, used, own = time.perf_counter(), cpu(), time.process_time()
+    together(int(url.rpartition(":")[2]), CLIENTS, client, errors)
+    assert not errors, errors
+    each = 1000 / len(episodes)
+    rate = len(episodes) / (time.perf_counter() - started)
+    return rate, each * (cpu() - used), each * (time.process_time() - own)
 
 
-async def speed(ours, process, by_task, options):
+async def speed(ours, server, by_task, options):
     command = ("-c", "from tests.benchmarks.ors_throughput import serve_empty; serve_empty()")
-    with ors_server(command=command) as (url, empty_process):
-        async with connected(url) as empty:
-            for name, tasks in (("choice tasks", CHOICE_TASKS), ("all tasks", by_task)):
-                episodes = random.Random(0).choices(
-                    [e for t in tasks for e in by_task[t]], k=options.episodes
-                )
-                await play(empty, episodes[:CLIENTS])
-                rounds = [
-                    (*await timed(ours, process, episodes), *await timed(empty, empty_process, episodes))
-                    for _ in range(options.rounds)
-                ]
-                rate, cost, empty_rate, empty_cost = map(statistics.median, zip(*rounds, strict=True))
-                print(
-                    f"{name}: {rate:.0f} episodes/s, empty {empty_rate:.0f}, ratio {rate / empty_rate:.2f};"
-                    f" server CPU {cost:.2f} ms an episode, empty {empty_cost:.2f}"
-                )
+    with ors_server(command=command) as empty:
+        async with connected(empty[0]):  # it is up
+            pass
+        for name, tasks in (("choice tasks", CHOICE_TASKS), ("all tasks", by_task)):
+            episodes = random.Random(0).choices([e for t in tasks for e in by_task[t]], k=options.episodes)
+            timed(*empty, episodes[:CLIENTS])
+            rounds = [(*timed(*server, episodes), *timed(*empty, episodes)) for _ in range(options.rounds)]
+            rate, cost, own, empty_rate, empty_cost, _ = map(statistics.median, zip(*rounds, strict=True))
+            print(
+                f"{name}: {rate:.0f} episodes/s, empty {empty_rate:.0f}, ratio {rate / empty_rate:.2f};"
+                f" CPU ms an episode: server {cost:.2f}, empty {empty_cost:.2f}, client {own:.2f}"
+            )
 
 
-async def memory(ours, process, by_task, options):
+async def memory(ours, server, by_task, options):
     episodes = random.Random(0).choices([e for rows in by_task.values() for e in rows], k=10_000)
     sizes = []
     for start in range(0, len(episodes), 1000):
         await play(ours, episodes[start : start + 1000], options.abandon_every)
-        sizes.append(psutil.Process(process.pid).memory_info().rss / 1e6)
+        sizes.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
     print(f"MB after each 1,000 episodes, one in {options.abandon_every} abandoned:", *map(round, sizes))
     print(f"last / second: {sizes[-1] / sizes[1]:.3f}")
 
 
-async def replay(ours, process, by_task, options):
+async def replay(ours, server, by_task, options):
     episodes = [episode for rows in by_task.values() for episode in rows]
     wrong = await play(ours, episodes)
     print(f"replay: {len(episodes) - len(wrong)} of {len(episodes)} rewards are the original scorer's")
@@ -164,7 +183,7 @@ async def main():
         ):
             async with connected(url) as ours:
                 await play(ours, [episode for rows in by_task.values() for episode in rows[:4]])
-                await jobs[name](ours, process, by_task, options)
+                await jobs[name](ours, (url, process), by_task, options)
 
 
 if __name__ == "__main__":

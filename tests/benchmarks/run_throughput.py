@@ -83,6 +83,7 @@ def main():
     early = next(size for seen, size in memory if seen >= calls / 5)
     peak = max(size for _, size in memory)
     print(f"{calls:,} calls, ideal {ideal:.1f} s, {1000 * cpu / calls:.1f} ms of CPU a call")
+    print(f"this script, with its endpoint: {1000 * time.process_time() / calls:.1f} ms of CPU a call")
     print(f"first call to last reply: {calling:.1f} s, {ideal / calling:.1%} of the ideal throughput")
     print(f"whole command:            {whole:.1f} s, {ideal / whole:.1%}")
     print(f"memory: {early:.0f} MB after a fifth of the calls, {peak:.0f} MB at the peak")

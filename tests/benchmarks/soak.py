@@ -37,13 +37,14 @@ PASSWORD = "open sesame"
 CLASS_SIZE = 12
 KEPT = 3  # uploads and classes; older ones are removed, as their owners would
 SAMPLE_SECONDS = 5
-PAGES = ("/", "/scoring", "/scoring/pad", "/leaderboard/citation", "/leaderboard/rubric")
+PAGES = ("/", "/scoring", "/scoring/pad", "/law", "/leaderboard/citation", "/leaderboard/rubric")
 
 
 class Load:
     """Each public method is one kind of visit, and raises if a reply is not the expected one."""
 
-    def __init__(self, url, model):
+    def __init__(self, url, model, server):
+        self.server, self.kills = server, 0
         self._http = httpx.Client(base_url=url, timeout=120, follow_redirects=True, trust_env=False)
         self._model, self._random = model, random.Random(0)
         self._tasks = cycle(catalog.tasks())
@@ -60,14 +61,37 @@ class Load:
             self._get(urljoin(path, html.unescape(link)))
 
     def playground(self):
-        example, session = self._example(next(self._tasks).id), secrets.token_hex(6)
-        fields = json.dumps({"id": example.id, "query": example.question[5:9]})
+        example = self._example(next(self._tasks).id)
         for name, *answer in (["open_item"], ["search"], ["submit", self._answer(example)], ["reveal"]):
-            event = {"data": [fields, *answer], "session_hash": session}
-            shown = self._post(f"/gradio_api/run/playground_{name}", json=event).json()["data"][0]
-            _expect(
-                not shown.startswith('<p class="notice error"'), f"{name} of {example.id} showed an error"
-            )
+            self._event(name, *answer, id=example.id, query=example.question[5:9])
+
+    def challenge(self):
+        ids = json.loads(html.unescape(re.search(r'data-json="(.*?)"', self._event("deal"))[1]))
+        for item in self._random.sample(ids, 3):
+            self._event("open_item", id=item)
+            for name in ("submit", "law"):
+                self._event(name, self._random.choice(["A", "B", "盗窃"]), id=item)
+        given = {item: {"value": self._random.randrange(2)} for item in ids}
+        self._event("result", challenge=",".join(ids), given=given)
+        self._event("schedule", histories={item: [[int(1000 * time.time()), 0]] for item in ids})
+        self._event("practise", met={item: answer["value"] for item, answer in given.items()})
+
+    def law(self):
+        if self._public:
+            example = self._example("3-2")
+            self._get("/law", q=f"刑法第{self._random.randint(1, 450)}条")
+            self._get("/law", q=example.question[:60])
+            self._event("law", self._answer(example), id=example.id)
+
+    def long_answer(self):
+        """A worker scores it, and now and then the workers have just been killed."""
+        if self._random.random() < 0.03:
+            for child in self.server.children():
+                if "spawn_main" in " ".join(child.cmdline()):
+                    child.kill()
+                    self.kills += 1
+        example = self._example(self._random.choice(["1-1", "3-3", "3-8"]))
+        self._event("submit", (self._answer(example) * 6000)[:6000], id=example.id)
 
     def generate(self):
         example, session = self._example(self._random.choice(self._lawbench)), secrets.token_hex(6)
@@ -120,7 +144,11 @@ class Load:
         for position, example in enumerate(examples):
             self._get(home)
             answer = {"attempt": 1, "kind": "answer", "answer": self._answer(example)}
-            _expect('id="score"' in self._post(f"{home}/items/{position}", data=answer).text, "no feedback")
+            page = self._post(f"{home}/items/{position}", data=answer).text
+            if rival := re.search(r'name="picked" value="([^"]*)"', page):  # it asks which was meant
+                picked = {"picked": html.unescape(rival[1])}
+                page = self._post(f"{home}/items/{position}", data=answer | picked).text
+            _expect('id="score"' in page, "no feedback")
 
     def organiser(self):
         study = f"/organiser/studies/{self._classes[-1][0]}"
@@ -130,7 +158,7 @@ class Load:
         self._get(urljoin(f"{study}/export", html.unescape(self._random.choice(links))))
 
     def _open_class(self):
-        tasks = self._random.sample(self._lawbench, 4)
+        tasks = [*self._random.sample(self._lawbench, 3), self._random.choice(["multi-select", "true-false"])]
         examples = [self._random.choice(catalog.load(task, "starter")) for task in tasks]
         items = [{"task": e.task, "split": "starter", "pick": [e.id]} for e in examples]
         definition = json.dumps({"preset": "class", "title": "Soak", "shuffle": False, "items": items})
@@ -150,6 +178,12 @@ class Load:
         known = self._random.choice([*example.samples.values()] or [example.gold])
         return f"{known}{''.join(chr(self._random.randrange(0x4E00, 0x5A00)) for _ in range(4))}"
 
+    def _event(self, name, *answer, **fields):
+        event = {"data": [json.dumps(fields), *answer], "session_hash": secrets.token_hex(6)}
+        shown = self._post(f"/gradio_api/run/playground_{name}", json=event).json()["data"][0]
+        _expect(not shown.startswith('<p class="notice error"'), f"{name} showed {shown}")
+        return shown
+
     def _generate_index(self):
         events = self._get("/config").json()["dependencies"]
         return next(event["id"] for event in events if event["api_name"] == "playground_generate")
@@ -164,6 +198,7 @@ class Load:
 ROUND = (
     *("student", "playground", "page", "playground", "generate", "api", "playground", "student"),
     *("playground", "leaderboard", "playground", "upload", "generate", "api", "playground", "organiser"),
+    *("challenge", "law", "long_answer"),
 )
 
 
@@ -173,11 +208,11 @@ def _expect(holds, fault):
 
 
 def apply_load(load, server, seconds, cores):
-    """The visits, the errors, and samples of (minute, MB, threads, open files)."""
+    """The visits, the errors, and samples of (minute, MB with workers, threads, open files, MB without)."""
     visits, errors, samples = Counter(), Counter(), []
 
     def cpu():
-        return sum(server.cpu_times()[:2]) + time.process_time()
+        return sum(sum(own.cpu_times()[:4]) for own in (server, *server.children())) + time.process_time()
 
     began, cpu_before = time.monotonic(), cpu()
     for kind in cycle(ROUND):
@@ -185,7 +220,7 @@ def apply_load(load, server, seconds, cores):
             if now >= SAMPLE_SECONDS * len(samples):
                 size = sum(process.memory_info().rss for process in (server, *server.children(True))) / 1e6
                 files = server.num_fds() if psutil.POSIX else server.num_handles()
-                samples.append((now / 60, size, server.num_threads(), files))
+                samples.append((now / 60, size, server.num_threads(), files, server.memory_info().rss / 1e6))
             if cpu() - cpu_before <= cores * now:
                 break
             time.sleep(0.1)
@@ -204,8 +239,8 @@ def measure(minutes, cores, folder):
         endpoint("") as model,
         running_app(folder, LAWBENCH_ADMIN_PASSWORD=PASSWORD, **caps, **model.env) as app,
     ):
-        load, server = Load(app.url, model), psutil.Process(app.process.pid)
-        visits, errors, samples, used = apply_load(load, server, minutes * 60, cores)
+        load = Load(app.url, model, psutil.Process(app.process.pid))
+        visits, errors, samples, used = apply_load(load, load.server, minutes * 60, cores)
     log = app.log.read_text(encoding="utf-8", errors="replace")
     if "Traceback" in log:
         print(log[-5000:], file=sys.stderr)
@@ -217,11 +252,14 @@ def measure(minutes, cores, folder):
     return {
         "minutes": minutes,
         "cores": round(used, 2),
+        "client_cores": round(time.process_time() / (60 * minutes), 2),
+        "workers_killed": load.kills,
         "visits": dict(visits),
         "errors": errors.total(),
         "error_kinds": dict(errors.most_common(10)),
         "tracebacks": log.count("Traceback"),
         "mb_by_tenth": [median(tenth / 10, (tenth + 1) / 10) for tenth in range(10)],
+        "web_mb_by_tenth": [median(tenth / 10, (tenth + 1) / 10, 4) for tenth in range(10)],
         "warm_mb": median(1 / 3, 1 / 2),
         "growth_mb": round(median(5 / 6, 1) - median(1 / 3, 1 / 2), 1),
         "peak_mb": round(max(sample[1] for sample in samples), 1),
