@@ -1,5 +1,6 @@
 """A user's file as bytes within its limits, and as text in whichever encoding it was saved."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,8 @@ MAX_EXPANDED = 10_000_000  # characters of a YAML file with its aliases written 
 MAX_FILE_BYTES = 100_000_000
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
+_UNKNOWN = -22.0  # the log probability of a character that is not Chinese
+_CLEAR = 4.0  # the lead in log probability that settles between Big5 and GBK
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, name: str | None = None) -> bytes:
@@ -34,7 +37,7 @@ def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
 
 def decode(content: bytes, name: str) -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a mark; else GB18030, Big5 or Windows-1252."""
-    encoding = _encoding_of(content)
+    encoding = _encoding_of(content, name)
     try:
         return content.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
@@ -42,10 +45,10 @@ def decode(content: bytes, name: str) -> str:
         raise InputError("tables.undecodable", file=name, line=line) from error
 
 
-def _encoding_of(content: bytes) -> str:
+def _encoding_of(content: bytes, name: str) -> str:
     """chardet chooses, among the encodings that could be meant.
 
-    Offered all, it reads a damaged file as some other encoding, and rarer names (李喆) as Big5.
+    Offered all, it reads a damaged file as some other encoding. In a list of names it cannot tell Big5.
     """
     head, text = content[:4000], content.decode("utf-8", "replace")
     wide = head.count(0) > len(head) // 100
@@ -55,13 +58,42 @@ def _encoding_of(content: bytes) -> str:
 
     first = re.search(rb"[\x80-\xff]", content)  # chardet reads only the start of what it is given
     sample = content[max(0, first.start() - 200) :] if first and not wide else content
-    offered, leads = [*_ENCODINGS], re.findall(rb"([\x80-\xff]).", sample[:4000])
-    if sum(b"\xa1" <= lead <= b"\xc6" for lead in leads) > 0.9 * len(leads):  # Big5's everyday characters
-        offered.append("cp950")
+    if not wide and _is_big5(sample[:4000], name):
+        return "cp950"
+    offered = [*_ENCODINGS]
     if not re.search(rb"[\x80-\xff]{4}", sample):
         offered.append("cp1252")
     found = chardet.detect(sample, include_encodings=offered, no_match_encoding="gb18030", compat_names=False)
     return found["encoding"] or "utf-8"
+
+
+def _is_big5(sample: bytes, name: str) -> bool:
+    """Big5 is valid GBK too, so the reading with the commoner characters wins. A near tie is refused."""
+    try:
+        big5 = codecs.getincrementaldecoder("cp950")().decode(sample)
+    except UnicodeDecodeError:
+        return False
+    # A lone character in a Latin word is an accented letter.
+    if not re.search(r"(?<![A-Za-z])[^\0-\x7f](?![a-z])", big5):
+        return False
+    lead = _likelihood(big5) - _likelihood(codecs.getincrementaldecoder("gb18030")("replace").decode(sample))
+    if abs(lead) < _CLEAR:
+        raise InputError("tables.two_encodings", file=name)
+    return lead > 0
+
+
+def _likelihood(text: str) -> float:
+    from jieba.finalseg import emit_P
+    from opencc import OpenCC
+
+    characters = OpenCC("t2s").convert(
+        "".join(one for one in set(text) if one.isalpha() or not one.isprintable())
+    )
+    return sum(
+        float(max(state.get(one, _UNKNOWN) for state in emit_P.values()))
+        for one in characters
+        if not one.isascii()
+    )
 
 
 def check_expansion(root: "yaml.Node", name: str) -> None:

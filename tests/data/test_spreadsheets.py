@@ -60,11 +60,21 @@ def test_encodings(encoding):
         ("id,name\n1,姚晨俊\n", "gb18030"),
         ("id,name\n1,李喆\n2,王玥\n", "gb18030"),
         ("name\nConceição\n", "cp1252"),
+        ("name\nÁngel Álvarez\n", "cp1252"),
+        ("id,name\n1,曾欣婕\n2,洪家婷\n", "cp950"),
+        ("1,廖志珮\n2,吳鈺柏\n3,羅妤珮\n", "cp950"),
+        ("1,陈浩\n2,梁军玥\n", "gb18030"),
         pytest.param("a" * 300_000 + "张三李堃", "gb18030", id="late"),
     ],
 )
 def test_legacy_encodings_are_told_apart(text, encoding):
     assert decode(text.encode(encoding), "f") == text
+
+
+@pytest.mark.parametrize("content", ["1,马刚\n".encode("gbk"), "1,李玥\n".encode("gbk")])
+def test_a_name_that_could_be_big5_or_gbk_is_not_guessed(content):
+    with pytest.raises(InputError, match="GBK or Big5"):
+        decode(content, "f")
 
 
 @pytest.mark.parametrize(
