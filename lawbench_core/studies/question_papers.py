@@ -5,15 +5,19 @@
 A. 配偶  B. 子女  C. 兄弟姐妹
 答案：AB
 解析：……
+
+The answers of a key at the end are first put under their questions.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from lawbench_core.data.spreadsheets import TableRow, UserTable
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.studies import question_keys
+from lawbench_core.studies.question_keys import Line
 from lawbench_core.studies.question_rows import MAX_QUESTION_LENGTH, MAX_QUESTIONS
 from lawbench_core.studies.question_text import STATED_POINTS, kind_named, split_options
 from lawbench_core.wording import message
@@ -35,6 +39,7 @@ _LABEL_IN_LINE = re.compile(
 )
 _NUMBER = re.compile(r"(?:第 ?(\d{1,4}) ?题[.．、:：]?|(\d{1,4}) ?[.．、)）])\s*")
 _SUB_NUMBER = re.compile(r"(?:[(（](\d{1,2})[)）]|问题?(\d{1,2})[.．、:：])\s*")
+_BEFORE_SUB_NUMBER = re.compile(r"(?=[(（]\d{1,2}[)）])")
 _FIRST_OPTION = re.compile(r"[(（]?[AＡ] ?[.．、:：)）]")
 _SECTION = r"(?:[一二三四五六七八九十]{1,3}[、.．]|第.{1,3}部分[ :：、]?|Part \w{1,4}[.:]|#{1,6}) ?"
 _TITLE = r"[^\W\d]{1,8}(?<!问)题|\w{0,4}(?:选择|[单多]选|判断|简答|论述|名词解释|案例分析|填空)"
@@ -49,8 +54,6 @@ _FACTS = re.compile(
 _RANGE = re.compile(r"回答第? ?\d{1,4} ?[-–—~～至到、] ?(\d{1,4}) ?题")
 _CASE_NUMBER = "[(（][一二三四五六七八九十]+[)）]"
 _TAG = re.compile(r"[(（【\[]([单多]选|[单多]项选择|不定项(?:选择)?|判断|简答)题?[)）】\]]")
-
-Line = tuple[int, str]
 
 
 @dataclass(frozen=True)
@@ -83,15 +86,21 @@ class _Block:
 
 
 def is_paper(text: str) -> bool:
-    return any(_label(line) == "gold" for _, line in _lines(text))
+    lines = list(_lines(text))
+    return _has_answer(lines) or (
+        any(_NUMBER.match(line) for _, line in lines) and any(question_keys.titles(lines))
+    )
 
 
 def read(text: str, file: str) -> UserTable:
-    if not is_paper(text):
+    lines, key = _without_key(list(_lines(text)), file)
+    if not (key or _has_answer(lines)):
         raise InputError("questions.paper.no_answers", file=file)
-    blocks, passed_over = _blocks(list(_lines(text)))
+    blocks, passed_over = _blocks(lines, keyed=bool(key))
     if len(blocks) > MAX_QUESTIONS:
         raise InputError("organiser.sheet.count", file=file, count=len(blocks), limit=MAX_QUESTIONS)
+    for at, answer in _keyed_answers(key, [block.number for block in blocks], file).items():
+        blocks[at].lines = _answered(blocks[at].lines, answer)
     numbered = len({block.number for block in blocks} - {0}) == len(blocks)  # sections may each start at 1
     rows = [
         row
@@ -113,6 +122,82 @@ def _label(line: str) -> str:
     return next((column for column, label in _LABELLED.items() if label.match(line)), "")
 
 
+def _has_answer(lines: Sequence[Line]) -> bool:
+    return any(_label(text) == "gold" for _, text in lines)
+
+
+def _without_key(lines: list[Line], file: str) -> tuple[list[Line], list[Line]]:
+    """A key has a title, follows questions that have no answers, and is numbered as they are."""
+    first = next((at for at, (_, text) in enumerate(lines) if _NUMBER.match(text)), len(lines))
+    title = next((found for found in question_keys.titles(lines) if found[0] > first), None)
+    if not title or _has_answer(body := lines[: title[0]]):
+        return lines, []
+    place, text = lines[title[0]]
+    # After a single question, "答案：" and a numbered list are its own key points.
+    if _label(text) and len(_blocks(body, keyed=True)[0]) < 2:
+        return lines, []
+    key = list(question_keys.spread([(place, title[1]), *lines[title[0] + 1 :]], file))
+    opening = next((text for _, text in key if not _is_section(text)), "")
+    return (body, key) if _number(opening) else (lines, [])
+
+
+def _is_section(text: str) -> bool:
+    return bool(_heading(text)) or (question_keys.is_title(text) and not _label(text))
+
+
+def _keyed_answers(key: Sequence[Line], numbers: Sequence[int], file: str) -> dict[int, list[Line]]:
+    """The key's lines for each question, by its position. `numbers` may start anew in each section."""
+    answers: dict[int, list[Line]] = {}
+    sections = list(accumulate(_is_section(text) for _, text in key))
+    last = {
+        (section, _number(text)): n for n, (section, (_, text)) in enumerate(zip(sections, key, strict=True))
+    }
+    at, listed = -1, -1  # the question, and how far a numbered list in its answer has come
+    for n, (place, text) in enumerate(key):
+        number = _number(text)
+        is_next = number in numbers[at + 1 : at + 2]
+        if not is_next and re.match(r"\d+[.．]\d", text):  # a decimal
+            number = 0
+        # Where it could be either, it goes on the list if the next question's answer can still come.
+        in_list = number == listed + 1 and (
+            not is_next or (last[sections[n], number] > n if listed else sections[-1] > 0)
+        )
+        if _is_section(text):
+            listed = -1
+        elif not number or in_list:
+            answers.setdefault(at, []).append((place, text))
+            listed += in_list and number > 0
+        elif number in numbers[at + 1 :]:
+            at, text = numbers.index(number, at + 1), _NUMBER.sub("", text, 1)
+            answers[at], listed = [(place, text)], int(_number(text) == 1)
+        else:
+            where = message("tables.place.line", file=file, number=place)
+            raise InputError("questions.paper.key_number", place=where, number=number)
+    return answers
+
+
+def _answered(question: list[Line], answer: list[Line]) -> list[Line]:
+    """The question's lines with its answer, or each sub-question's with its own."""
+
+    def labelled(lines: list[Line]) -> list[Line]:
+        return lines if _has_answer(lines) else [(lines[0][0], "答案："), *lines]
+
+    def parts(lines: list[Line]) -> list[list[Line]]:
+        found = {
+            at: int(n[1] or n[2]) for at, (_, text) in enumerate(lines) if (n := _SUB_NUMBER.match(text))
+        }
+        starts = list(found) if list(found.values()) == list(range(1, len(found) + 1)) else []
+        return [lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]
+
+    pieces = [(place, piece) for place, text in answer for piece in _BEFORE_SUB_NUMBER.split(text) if piece]
+    (facts, *asked), (lead, *said) = parts(question), parts(pieces)
+    if not 1 < len(asked) == len(said) or _LABELLED["gold"].sub("", _joined(lead)):
+        return question + labelled(answer)
+    for own, ((place, text), *rest) in zip(asked, said, strict=True):
+        facts += own + labelled([(place, _SUB_NUMBER.sub("", text, 1)), *rest])
+    return facts
+
+
 def _heading(line: str) -> str:
     """A section's title, which names its questions' type."""
     if not (found := _HEADING.match(line)):
@@ -125,8 +210,8 @@ def _number(line: str) -> int:
     return int(found[1] or found[2]) if (found := _NUMBER.match(line)) else 0
 
 
-def _blocks(lines: Sequence[Line]) -> tuple[list[_Block], list[Line]]:
-    """The questions, and the lines that belong to none."""
+def _blocks(lines: Sequence[Line], *, keyed: bool) -> tuple[list[_Block], list[Line]]:
+    """The questions, and the lines that belong to none. With `keyed`, no answer marks a question's end."""
     answers = sum(_label(text) == "gold" for _, text in lines)
     numbered = 2 * sum(bool(_NUMBER.match(text) or _SUB_NUMBER.match(text)) for _, text in lines) > answers
     numbered &= any(_NUMBER.match(text) for _, text in lines)
@@ -138,6 +223,8 @@ def _blocks(lines: Sequence[Line]) -> tuple[list[_Block], list[Line]]:
     for (place, text), asks, before in zip(lines, _asking(lines), ["", *(t for _, t in lines)], strict=False):
         heading, facts = _heading(text), _FACTS.match(text)
         unasked = block is not None and not block.label  # a question's own text may open with its facts
+        if keyed and block and (heading or block.has_options or setting.facts or _RANGE.search(text)):
+            unasked = False
         if heading and not unasked:
             each = _EACH.search(text)
             block, setting = None, _Setting(heading, (each[1] or each[2]) if each else "")

@@ -148,8 +148,7 @@ def _choice_task(gold: str, options: Mapping[str, str], paper: bool) -> Task:
     letters = letters_in(gold, _task_for("multiple"), options)
     if len(letters) > 1:
         return _task_for("multiple")
-    verdicts = len(options) == 2 and all(map(_verdict, options.values()))
-    if verdicts and (paper if letters else _verdict(gold)):
+    if len(options) == 2 and all(map(_verdict, options.values())) and (letters or _verdict(gold)):
         return _task_for("true_false")
     usual = catalog.choice_task(len(options))
     return _task_for("single") if paper or len(options) > len(usual.options) else usual
