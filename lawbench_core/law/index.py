@@ -42,6 +42,10 @@ def prepare() -> None:
             _build(path())
 
 
+def is_under_way() -> bool:
+    return _building.locked() and not path().is_file()
+
+
 class Index:
     """Articles are numbered from 0, those of replaced versions after the first `latest`."""
 

@@ -75,7 +75,7 @@ def _lesson(example: Example, answer: str, grounds: Grounds) -> Lesson:
             *unknown,
             *on_terms,
         ),
-        missing=None if whole and (searchable or gold or not grounds.topic) else message("law.missing"),
+        missing=None if whole and (searchable or gold or not grounds.topic) else _absence(),
     )
 
 
@@ -100,6 +100,12 @@ def _is_searchable() -> bool:
     from lawbench_core.law import index
 
     return index.path().is_file()
+
+
+def _absence() -> Message:
+    from lawbench_core.law import index
+
+    return message("law.coming" if index.is_under_way() else "law.missing")
 
 
 def _related(topic: str, shown: Sequence[Article]) -> tuple[Article, ...]:

@@ -13,6 +13,7 @@ from lawbench_core.law import book, index
 from lawbench_core.law.lesson import lesson
 from lawbench_core.ui import shell
 from lawbench_core.ui.pages import law as law_page
+from lawbench_core.ui.playground import challenge, views
 from lawbench_core.ui.server import create_app
 from lawbench_core.wording import say
 
@@ -102,6 +103,23 @@ def test_related_articles_are_good_matches_or_none(statutes):
 
     assert related("当事人对仲裁协议的效力有异议的，由谁裁定?A:仲裁员;B:人民法院")[0] == "仲裁法第20条"
     assert related("下列哪种观点不是分析实证主义法学派的观点?A:恶法亦法;B:法内含道德因素") == []
+
+
+def test_the_challenges_list_of_items_with_an_article_is_true(statutes):
+    fit = {task: [one for one, _ in challenge._rated(lb.load(task))] for task in challenge.TASKS}
+    found = {
+        task: [one for one in fit[task] if (own := lesson(one, "", None)) and own.articles] for task in fit
+    }
+    lists = {task: [int(one.item.own) for one in own] for task, own in found.items()}
+    assert challenge.taught() == {one.id for own in found.values() for one in own}, str(lists)
+
+
+def test_a_book_that_is_being_indexed_is_awaited_and_not_asked_for():
+    example = lb.Example("x/1-2/0", "1-2", "", "仲裁协议的效力由谁裁定?A:仲裁员;B:人民法院", "B")
+    with index._building:
+        markup = views.law(example, "A", "en")
+    assert "data-coming" in markup and "on its way" in markup and "data fetch" not in markup
+    assert "data-coming" not in views.law(example, "A", "en")
 
 
 def test_an_answers_citations_are_checked_and_stay_text(statutes):

@@ -4,6 +4,7 @@
 
   const { $, root, on, onClick, emit, parsed, announce, records, server } = playground;
   const JUDGE_PATIENCE = 600_000;
+  const LAW_RETRY = 2000;
   let card = null; // {record, text, nodes, peers}; with a null text it holds for any answer
   let latest = 0;
 
@@ -62,13 +63,19 @@
     draw();
     if (!law) return;
     // Either may have to download something, so the score does not wait for them.
-    server.call("law", { id: record.id }, sent).then((reply) => (law.innerHTML = reply?.trim() ?? ""));
+    teach(shown, law);
     server.call("compare", { id: record.id }).then((reply) => {
       const peers = parsed(reply ?? "");
       emit("models", { id: record.id, rows: [...peers.querySelectorAll("[data-value]")].map((row) => ({ ...row.dataset })) });
       shown.peers = [...peers.children];
       draw();
     });
+  }
+
+  // On a fresh server the statute book may still be on its way.
+  async function teach(shown, law) {
+    law.innerHTML = (await server.call("law", { id: shown.record.id }, shown.sent))?.trim() ?? "";
+    if (law.querySelector("[data-coming]")) setTimeout(() => card === shown && teach(shown, law), LAW_RETRY);
   }
 
   // The markup of a score that cost nothing is not stored, but asked for again.

@@ -2,15 +2,17 @@
 
 import random
 import time
+import tomllib
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import NormalDist, fmean
 
-from lawbench_core import access, catalog, content
+from lawbench_core import access, catalog, content, resources
 from lawbench_core.data import packs
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.leaderboard import item_table
-from lawbench_core.schema import Example
+from lawbench_core.schema import Example, ItemId
 from lawbench_core.ui.jobs import Jobs
 from lawbench_core.ui.playground import navigation
 from lawbench_core.ui.playground.event_input import EventInput, Given
@@ -27,7 +29,7 @@ _RETRY = 600.0  # seconds before the statute book is tried again
 
 Pool = list[tuple[Example, float]]  # items and their difficulty
 
-_searches = Jobs[set[str]]()
+_indexing = Jobs[None]()
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,11 @@ def rivals() -> int:
 
 
 def taught() -> Container[str]:
-    """The items whose feedback shows an article; none until the statute book has been searched."""
-    job = _searches.get("taught")
-    if job and job.result is not None:
-        return job.result
-    _searches.start("taught", lambda _: _find_taught(), fresh_for=_RETRY)
-    return ()
+    """The items whose feedback shows an article. The statute book is made ready while the first is read."""
+    from lawbench_core.law import index
+
+    _indexing.start(index.path(), lambda _: index.prepare(), fresh_for=_RETRY)
+    return _listed()
 
 
 def deal(chance: random.Random, with_law: Container[str] = (), met: Container[str] = ()) -> list[Example]:
@@ -163,12 +164,12 @@ def _published() -> dict[str, Pool]:
     return {task: pool for task, pool in pools.items() if len(pool) >= SIZE}
 
 
-def _find_taught() -> set[str]:
-    from lawbench_core.law import index, lesson
-
-    index.prepare()
-    examples = (example for task in TASKS for example, _ in _rated(catalog.load(task)))
-    return {one.id for one in examples if (found := lesson.lesson(one, "", None)) and found.articles}
+@cache
+def _listed() -> frozenset[str]:
+    listed = tomllib.loads(resources.find("law", "taught.toml").read_text(encoding="utf-8"))
+    return frozenset(
+        str(ItemId(catalog.default_split(task), task, str(n))) for task in listed for n in listed[task]
+    )
 
 
 def _preferred(pool: Pool, is_wanted: Callable[[str], bool]) -> Pool:
