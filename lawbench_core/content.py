@@ -32,6 +32,11 @@ def replaced_statutes(example: Example) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_REPLACED.findall(f"{example.question}\n{example.gold}")))
 
 
+def asked(example: Example) -> str:
+    """The question for a list, where a case's sub-questions would all begin with the same facts."""
+    return example.question.rpartition("\n\n")[2] if example.part else example.question
+
+
 def is_lettered(task: Task) -> bool:
     """Whether its questions hold options, of which an answer names one or several by letter."""
     return task.shape == "option" or (task.shape == "labels" and task.options[:2] == ("A", "B"))

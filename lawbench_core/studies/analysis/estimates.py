@@ -44,7 +44,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Cells:
-    """One entry for each graded answer. Within a task each item weighs the same, and so does each task."""
+    """One entry for each graded answer. Items weigh what is possible on them, and tasks the same."""
 
     person: Numbers
     item: Numbers

@@ -1,7 +1,9 @@
 """The grade book: a row for each student, with those on the roster who never came."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
 
 from lawbench_core.data.exports import Sheet
 from lawbench_core.schema import Language
@@ -26,21 +28,37 @@ _COLUMNS = (
 )
 
 
+Answers = dict[int, tuple[Response, Outcome]]  # by item
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The grade book's percentages, over the students who have one."""
+
+    students: int
+    mean: float
+    lowest: float
+    highest: float
+
+
+def totals(graded: Graded) -> Totals | None:
+    by_person, people = _by_person(graded), graded.collected.participants
+    percents = (_total(graded.study, person, by_person[person.number]).percent for person in people)
+    found = [percent for percent in percents if percent is not None]
+    return Totals(len(found), round(fmean(found), 1), min(found), max(found)) if found else None
+
+
 def sheet(graded: Graded, language: Language) -> Sheet:
     study, counted = graded.study, {item.number for item in graded.study.counted_items}
     shown = sorted(counted) if len(counted) <= MAX_ITEM_COLUMNS else []
-    by_person: dict[int, dict[int, tuple[Response, Outcome]]] = defaultdict(dict)
-    for response, outcome in graded.outcomes:
-        if response.item in counted:
-            by_person[response.participant][response.item] = response, outcome
-    rows, named = [], basis(study, graded.reading)
+    rows, named, by_person = [], basis(study, graded.reading), _by_person(graded)
     for own_id, name, person in _students(graded):
         outcomes = by_person[person.number] if person else {}
         status = "absent" if not person else "finished" if person.finished_at else "unfinished"
         notes = ["simulated"] * study.definition.simulated
         notes += graded.excluded.get(person.number, []) if person else []
         hand = counted.intersection(person.hand) | outcomes.keys() if person else set()
-        total = grading.total(study, hand, ((r, o.value) for r, o in outcomes.values()))
+        total = _total(study, person, outcomes)
         rows.append(
             [
                 *(own_id, name, say(f"reports.grades.{status}", language)),
@@ -59,6 +77,20 @@ def sheet(graded: Graded, language: Language) -> Sheet:
     return Sheet(columns, rows, say("reports.grades.title", language))
 
 
+def _by_person(graded: Graded) -> dict[int, Answers]:
+    counted = {item.number for item in graded.study.counted_items}
+    by_person: dict[int, Answers] = defaultdict(dict)
+    for response, outcome in graded.outcomes:
+        if response.item in counted:
+            by_person[response.participant][response.item] = response, outcome
+    return by_person
+
+
+def _total(study: Study, person: Participant | None, answers: Answers) -> Total:
+    hand = {*person.hand, *answers} if person else ()
+    return grading.total(study, hand, ((r, o.value) for r, o in answers.values()))
+
+
 def _students(graded: Graded) -> Iterator[tuple[str, str, Participant | None]]:
     """In the roster's order, then the others in the order of joining."""
     people = {person.number: person for person in graded.collected.participants}
@@ -70,9 +102,7 @@ def _students(graded: Graded) -> Iterator[tuple[str, str, Participant | None]]:
         yield person.external_id, person.name or f"#{person.number}", person
 
 
-def _totals(
-    study: Study, outcomes: Mapping[int, tuple[Response, Outcome]], total: Total
-) -> tuple[float | None, ...]:
+def _totals(study: Study, outcomes: Answers, total: Total) -> tuple[float | None, ...]:
     """The second percentage is the total as if only the graded items had been dealt."""
     graded = {number: (r, o.value) for number, (r, o) in outcomes.items() if o.value is not None}
     skipped = sum(outcome.status == "skipped" for _, outcome in outcomes.values())

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 
 from lawbench_core import catalog
 from lawbench_core.data import packs
@@ -138,7 +139,7 @@ def _analysis(report: Report, language: Language) -> Iterator[Message]:
         yield _sentence("ungraded", count=statuses["ungraded"])
     if not report.overall:
         return
-    yield _sentence("weights")
+    yield _sentence("weights" if all(i.example.points == 1 for i in report.study.counted_items) else "points")
     yield from filter(None, (catalog.get_task(task).pooling.method for task in tasks))
     yield _sentence("intervals")
     if report.overall.models:
@@ -149,6 +150,8 @@ def _analysis(report: Report, language: Language) -> Iterator[Message]:
     name = "simulated_result" if report.study.definition.simulated else "result"
     interval = _sentence("interval", span=span(people.interval)) if people.interval else ""
     yield _sentence(name, score=points(people.score), interval=interval)
+    if report.totals:
+        yield _sentence("totals", **asdict(report.totals))
 
 
 def _split(task: str, split: str) -> Message | str:

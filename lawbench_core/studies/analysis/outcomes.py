@@ -89,6 +89,7 @@ class Grader:
         unknown = response.kind == "dont_know"
         pooling = catalog.get_task(item.example.task).pooling
         earned, possible = pooling.share(score, unknown or grading.given_mark(item, response) is not None)
+        earned, possible = earned * item.example.points, possible * item.example.points
         if unknown:
             return Outcome("dont_know", score.value, earned, possible)
         status: Literal["scored", "abstained"] = "abstained" if score.status == "abstained" else "scored"

@@ -10,7 +10,7 @@ from lawbench_core import catalog
 from lawbench_core.statistics import agreement
 from lawbench_core.statistics.resampling import Floats, holm
 from lawbench_core.studies import grading, open_book
-from lawbench_core.studies.analysis import items, models
+from lawbench_core.studies.analysis import grade_book, items, models
 from lawbench_core.studies.analysis.estimates import Cells, Estimate, Gap
 from lawbench_core.studies.analysis.items import ItemFigures
 from lawbench_core.studies.analysis.models import Model
@@ -70,6 +70,7 @@ class Report:
     items: tuple[ItemFigures, ...]
     place: Place | None
     lookups: int
+    totals: grade_book.Totals | None  # of a class
 
 
 def build(study_id: str, reading: str | None = None) -> Report:
@@ -99,6 +100,7 @@ def build(study_id: str, reading: str | None = None) -> Report:
         items=tuple(items.analyse(graded)),
         place=place_of(graded),
         lookups=len(open_book.consultations(study.id)),
+        totals=grade_book.totals(graded) if study.definition.is_class else None,
     )
 
 

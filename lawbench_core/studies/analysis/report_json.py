@@ -34,6 +34,7 @@ def document(report: Report, language: Language = "en") -> dict[str, Any]:
         "marked": report.marked,
         "median_seconds": report.median_seconds,
         "overall": _standing(report.overall),
+        "totals": report.totals and asdict(report.totals),
         "place": report.place and asdict(report.place),
         "tasks": [
             {

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from functools import partial
 
-from lawbench_core import catalog
+from lawbench_core import catalog, content
 from lawbench_core.data.exports import Sheet
 from lawbench_core.errors import excerpt
 from lawbench_core.schema import Language, Message
@@ -32,7 +32,9 @@ def place_note(report: Report) -> Message | None:
 
 
 def task_name(task: str, language: Language) -> str:
-    return f"{task} {say(catalog.get_task(task).name, language)}"
+    """With its id where that is a number, by which the benchmark's readers know it."""
+    name = say(catalog.get_task(task).name, language)
+    return f"{task} {name}" if any(map(str.isdigit, task)) else name
 
 
 def points(fraction: float | None, sign: str = "") -> str:
@@ -117,7 +119,7 @@ class Tables:
     def items(self) -> Sheet:
         rows = [
             [
-                f"{own.item.number + 1}. {excerpt(' '.join(own.item.example.question[:400].split()), 40)}",
+                f"{own.item.number + 1}. {_asked(own)}",
                 *(own.item.example.task, own.graded, points(own.mean_score), decimal(own.discrimination)),
                 *(own.dont_know, own.skipped, decimal(own.median_seconds, 0), _wrong_answers(own)),
             ]
@@ -145,6 +147,10 @@ def _said(language: Language, text: str | Message, /, **values: object) -> str:
 
 def _p_value(p: float | None) -> str:
     return "<0.001" if p is not None and p < 0.001 else decimal(p, 3)
+
+
+def _asked(figures: ItemFigures) -> str:
+    return excerpt(" ".join(content.asked(figures.item.example)[:400].split()), 40)
 
 
 def _wrong_answers(figures: ItemFigures) -> str:
