@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import ceil
 
 from sqlalchemy import Connection, select
 
-from lawbench_core import content
+from lawbench_core.schema import Example
 from lawbench_core.store import clock, tables
 from lawbench_core.studies import seats
 from lawbench_core.studies.records import Item, Study
@@ -36,19 +37,34 @@ def hand(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]
     return [item.number for item in others if item.role == "practice"] + order
 
 
-def sub_questions(study: Study, dealt: Sequence[int], position: int) -> list[tuple[str, bool]]:
-    """What the hand's questions on this case ask, without the facts, and whether each is this one."""
+@dataclass(frozen=True)
+class Case:
+    """What may be shown before any of its questions is answered: no gold."""
+
+    facts: Example
+    parts: Mapping[int, Example]  # by position in the hand, without the facts
+
+
+def case_at(study: Study, dealt: Sequence[int], position: int) -> Case | None:
+    """None unless the hand has several questions on the case of this one."""
     own = study.items[dealt[position]]
-    if not own.example.part:
-        return []
-    items = [study.items[n] for n in dealt if study.items[n].case == own.case and n not in study.dropped]
-    if len(items) < 2:
-        return []
-    stems = [content.split_options(item.example)[0].strip() for item in items]
-    facts = stems[0].rpartition("\n\n")[0]
-    while facts and not all(stem.startswith(f"{facts}\n\n") for stem in stems):
+    examples = {
+        at: replace(study.items[n].example, gold="", explanation=None, samples={}, articles=())
+        for at, n in enumerate(dealt)
+        if own.example.part and study.items[n].case == own.case and n not in study.dropped
+    }
+    if len(examples) < 2:
+        return None
+    facts = examples[position].question.rpartition("\n\n")[0]
+    while facts and not all(one.question.startswith(f"{facts}\n\n") for one in examples.values()):
         facts = facts.rpartition("\n\n")[0]
-    return [(stem.removeprefix(facts).strip(), item is own) for stem, item in zip(stems, items, strict=True)]
+    return Case(
+        replace(examples[position], question=facts, documents=()),
+        {
+            at: replace(one, question=one.question.removeprefix(facts).lstrip())
+            for at, one in examples.items()
+        },
+    )
 
 
 def _neediest(study: Study, participant: int, takers: Mapping[int, int]) -> list[int]:

@@ -51,6 +51,10 @@ def content_notice(example: Example) -> Message | None:
     return message("ui.question.criminal") if content.is_criminal(example) else None
 
 
+def asked(example: Example) -> str:
+    return content.asked(example)
+
+
 def is_blurred(example: Example) -> bool:
     return content.is_sensitive(example)
 

@@ -43,4 +43,5 @@ def test_an_exam_from_a_sheet_to_its_evidence(organiser, new_page, check_page): 
     phone.check("[value=C]")
     phone.click("#submit")
     phone.click("#next")
-    expect(phone.locator("#question")).to_contain_text("甲把相机借给乙")
+    expect(phone.locator("#facts")).to_contain_text("甲把相机借给乙")
+    expect(phone.locator("#question")).to_have_text("甲可以怎样救济？")

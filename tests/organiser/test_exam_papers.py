@@ -1,6 +1,7 @@
 """A teacher's exam, as a sheet, a pasted paper or Aiken text. The questions are model-written."""
 
 import re
+from dataclasses import astuple
 from io import BytesIO
 
 import docx
@@ -12,6 +13,7 @@ from lawbench_core import catalog, content, scoring
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError
 from lawbench_core.studies import dealing, participation, question_sheets, question_text
+from lawbench_core.studies.analysis import report
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import say
 from tests.organiser.signing import error_of
@@ -123,6 +125,55 @@ def test_a_heading_is_told_from_a_key_point(heading):
     assert (len(criteria(first)), second.task, second.points) == (2, "multi-select", 2)
 
 
+UNANSWERED = """一、单项选择题（每题2分，请选出正确答案）
+题号 1 2 3
+答案
+1. 时效多久？
+A.一年 B.二年 C.三年
+案情：甲把相机借给乙。
+2. 谁是所有人？
+A.甲 B.乙
+3. （多选）谁是当事人？
+A.甲 B.乙
+二、判断题
+1. 法院可以主动适用时效。
+三、案例分析题
+1. 丁的狗咬伤了戊。
+（1）丁应当赔偿。
+（2）丁何时可以减责？
+2. 什么是要约？
+"""
+ESSAYS = "1.（1）对（2）戊故意；戊有重大过失\n2.\n1. 内容确定（1分）\n2. 愿受约束（2分）"
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "参考答案\n一、单项选择题\n1.C 2.A 3.A、B\n二、判断题\n1.×\n三、案例分析题",
+        "民法期中测验答案及解析\n一、单选题：1-3 C A AB\n二、判断题 1、错误\n三、案例分析题答案",
+        "答案：1～2：CA 3AB\n1.错",
+        "Answer key\n题号\t1\t2\t3\n答案\tC\tA\tAB\n1) false",
+        "【参考答案】\n1.【答案】C\n【解析】见第188条。\n1.5年不对。\n2. A 解析：借用。\n3. 答案：AB\n\n1. ×",
+    ],
+)
+def test_a_key_at_the_end_is_put_under_its_questions(key):
+    found = paper(f"{UNANSWERED}{key}\n{ESSAYS}")
+    items = found.pack.examples
+    assert [(e.points, e.part, e.gold if e.task != "rubric" else criteria(e)) for e in items] == [
+        *((2, 0, "C"), (2, 1, "A"), (2, 2, "AB"), (1, 0, "错误"), (1, 1, "正确")),
+        (1, 2, [("戊故意", 1), ("戊有重大过失", 1)]),
+        (3, 0, [("内容确定", 1), ("愿受约束", 2)]),
+    ]
+    assert items[0].question.endswith("C:三年") and items[3].question == "法院可以主动适用时效。"
+    assert found.problems == () and ("解析：" in key) == bool(items[1].explanation)
+
+
+def test_a_gap_in_a_key_moves_no_answer():
+    found = paper("1. 甲？\n2. 乙？\n3. 丙？\n参考答案\n1.对 3.错")
+    assert [e.gold for e in found.pack.examples] == ["正确", "错误"]
+    assert "line 2: the gold is empty" in say(*found.problems)
+
+
 def test_a_word_file_gives_what_its_text_gives():
     document, saved = docx.Document(), BytesIO()
     for line in PAPER.splitlines():
@@ -169,6 +220,8 @@ def test_a_faulty_question_is_named(text, cause):
     ("text", "cause"),
     [
         ("1. 甲？\n2. 乙？", "nor a paper"),
+        ("1. 甲？\n2. 乙？\n参考答案\n1-2 对错对", "line 4: the key has 3 answers for 2"),
+        ("1. 甲？\n2. 乙？\n参考答案\n1.对 2.错 3.对", "line 4: the key answers a question 3"),
         ("1. 甲？\n答案：对\n2. 乙？\n答案：错\n丙？\n答案：错", "several answers"),
     ],
 )
@@ -177,7 +230,12 @@ def test_a_text_that_cannot_be_cut_is_refused(text, cause):
         paper(text)
 
 
-@given(st.lists(st.sampled_from([*PAPER.splitlines(), *AIKEN.splitlines(), "案情："]), max_size=12))
+@given(
+    st.lists(
+        st.sampled_from([*PAPER.splitlines(), *AIKEN.splitlines(), *ESSAYS.split(), "案情：", "答案"]),
+        max_size=12,
+    )
+)
 def test_any_lines_are_read_or_refused_in_words(lines):
     try:
         found = paper("\n".join(lines))
@@ -199,10 +257,11 @@ def test_any_lines_are_read_or_refused_in_words(lines):
         ({"答案": "√"}, "true-false", "正确"),
         ({"A": "正确", "B": "错误", "题型": "判断题", "答案": "B"}, "true-false", "错误"),
         ({"A": "对", "B": "错", "答案": "×"}, "true-false", "错误"),
+        ({"A": "对", "B": "错", "答案": "错"}, "true-false", "错误"),
+        ({"题目": "问题 A.正确 B.错误", "答案": "A"}, "true-false", "正确"),
         # As in the first release.
         ({**OPTIONS, "答案": "C"}, "1-2", "正确答案：C。"),
         ({**OPTIONS, "E": "十年", "答案": "E"}, "2-8", "正确答案：E。"),
-        ({"A": "对", "B": "错", "答案": "错"}, "1-2", "正确答案：B。"),
     ],
 )
 def test_a_rows_task_and_gold(row, task, gold):
@@ -242,11 +301,32 @@ def test_a_class_keeps_the_papers_order_and_a_shuffle_keeps_its_cases_together(o
     hands = [dealing.hand(whole(pack, shuffle=True, seed=1), person, {}) for person in range(5)]
     assert len(set(map(tuple, hands))) == 5
     assert all(hand.index(3) - hand.index(2) == hand.index(9) - hand.index(8) == 1 for hand in hands)
-    assert dealing.sub_questions(study, range(10), 3) == [("谁是所有人？", False), ("谁应赔偿？", True)]
+    case = dealing.case_at(study, range(10), 3)
+    assert case.facts.question == "甲把相机借给乙，乙卖给了丙。" and not any(
+        e.gold for e in case.parts.values()
+    )
+    assert {at: e.question for at, e in case.parts.items()} == {
+        2: "谁是所有人？\nA:甲\nB:丙",
+        3: "谁应赔偿？\nA:乙\nB:丙",
+    }
+    assert '4. <span lang="zh-Hans">谁应赔偿？' in organiser.get(f"/organiser/studies/{study.id}/items").text
     token = sit_down(study, "甲")
     for position in range(3):
         assert ("谁应赔偿？" in organiser.get(f"/s/{study.id}/{token}").text) == (position == 2)
         participation.submit(study.id, token, position, 1, "answer", "A")
+
+
+def test_a_classs_report_counts_points_as_its_grade_book_does(organiser):
+    text = "1. 甲？（1分）\n2. 乙？（3分）\n3. 丙？（6分）\nA. 一 B. 二\n参考答案\n1-3 对对A"
+    study = whole(question_sheets.install(paper(text)))
+    for name, answers in (("甲", "错对A"), ("乙", "错对")):
+        token = sit_down(study, name)
+        for position, answer in enumerate(answers):
+            participation.submit(study.id, token, position, 1, "answer", answer)
+    built = report.build(study.id)
+    assert astuple(built.totals) == (2, 60, 30, 90) and built.tasks[0].standing.people.score == 0.75
+    page = organiser.get(f"/organiser/studies/{study.id}/report").text
+    assert '<dd id="score">60.0%' in page and "Mean of 2 tasks" not in page
 
 
 def test_a_pasted_paper_is_previewed_before_it_is_installed(organiser):

@@ -69,7 +69,7 @@ def current(visit: Visit) -> Response:
     if stage == "item":
         if (item := seat.item(seat.cursor)).role == "practice" or seat.study.definition.feedback != "never":
             lessons.prepare(item.example)
-        case = dealing.sub_questions(seat.study, seat.participant.hand, seat.cursor)
+        case = dealing.case_at(seat.study, seat.participant.hand, seat.cursor)
         return visit.show("item", study=seat.study, seat=seat, turn=review.current(seat), case=case)
     reviews = review.overview(seat) if stage == "done" else []
     return visit.show(stage, study=seat.study, seat=seat, reviews=reviews, total=review.total(seat, reviews))
