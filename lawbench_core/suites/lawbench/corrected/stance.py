@@ -8,14 +8,16 @@ Verdict = Literal["rejected", "false", "affirmed", "chosen"]
 
 TRAILER = r"[ )\]】\"'”’」》项罪吧]|选项"
 _END = r"(?![^,;。.!)\n])"
-# A negation reaches a value across auxiliaries and verbs of judging, and across nothing else.
+# A negation reaches a value across auxiliaries and verbs of judging, and across whom they are said of.
 _JUDGING = (
     "[应当该能可会宜要得再另被按以予对为是算定选判属归犯甲乙其]|足以|将|单独|直接|认[定为]|觉得|同意|赞[成同]|支持|采纳"
     "|理由|评价|证[据明]|被?告人|在?于|[择处]|构成|成立|[涉提]及|适[用合]|存在|包[括含]|符合|具备|满足|触[发犯]|转化"
     "|一起|答案|的?(?:标签|类别|罪名|法条|事件)有?"
 )
+_OF_WHOM = r"(?:认[定为]|觉得|证明|[应当宜能]对)[^,;。:\n而但却应只仅]{1,10}?(?:犯|构成|是|以|属于)"
 _DENIED_BEFORE = re.compile(
-    rf"(?:(?:不|没有?|未|难以|无[法需须]|是否)(?:{_JUDGING}){{0,6}}|[非无]|(?<!不)(?<!不能)(?<!无法)排除了?|(?<!排)除了?"
+    rf"(?:(?:不|没有?|未|难以|无[法需须]|是否)(?:{_JUDGING}|充分){{0,6}}(?:{_OF_WHOM})?|[谈算称]不上|(?<![分类])别选"
+    r"|[非无]|(?<!不)(?<!不能)(?<!无法)排除了?|(?<!排)除了?"
     r"|[区有]别于|不同于|误(?:选|[认以]为是?)|(?P<false>(?:错误|不正确)的?(?:答案|选项)?[是为有:])"
     r"|(?:n't|(?<![a-z])(?:not|cannot|never|neither|nor|except|than|instead of|anything but|rule out"
     r"|eliminate|reject))(?: be| choose| (?:think|believe)(?: it is| it's| the answer is)?)?)"
@@ -42,7 +44,7 @@ _NEXT_TO = re.compile(
 # A clause that is nothing but a verdict speaks of the value before it.
 _OWN_CLAUSE = re.compile(
     r"(?:[,;。.:(\n—]|<eoa>) ?(?:但是?|不过|然而|故|因此|所以|but |so )?"
-    r"(?:(?P<points>[这该此]个?(?:答案|选?项|结[论果]|数字|金额|刑期|罪名?)?"
+    r"(?:(?P<points>(?:[这该此]个?|以上|上述)(?:答案|选?项|结[论果]|数字|金额|刑期|罪名?)?"
     r"|(?:this|that|which)(?: answer)? )"
     r"|[这该此本][一种]?(?:[项案罪条]|说法|表述|观点)?中?|说法|表述|[二两三]者)?"
     rf"(?:(?P<all>[都均皆])|{_ADVERB}){{0,3}}{_VERDICTS}[的了]?{_END}"
@@ -53,7 +55,7 @@ _NOT_OWN = re.compile(
     rf"(?:(?:有的?人|(?:有|一种|少数)(?:观点|说)|[有的些多](?:同学|学者|考生|人)|辩护(?:人|律师)){_SAYS}"
     r"|(?:some|others|one might)(?: [a-z]+){0,2} (?:say|argue|think|choose|pick)"
     r"|(?:如果|若(?!干)|假[如设]|除非|(?<![a-z])if )(?!我|要[选我]|不[对是行]|i )"
-    rf"(?:[^,;。\n]{{1,40}}, ?(?=[则就那才便应可将会构选答判]|then|the answer|it would))?){_SAME_CLAUSE}"
+    rf"(?:[^,;。\n]{{1,40}}, ?(?=[则就那才便还应可将会构选答判]|then|the answer|it would))?){_SAME_CLAUSE}"
 )
 _PROVISIONAL = re.compile(
     rf"(?:(?<!根据)(?:公诉|起诉书|检察|[检控]方|[一原]审){_SAYS}|同案犯|类似案件|起初|本来|一开始|先算|乍一?看"
