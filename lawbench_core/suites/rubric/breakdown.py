@@ -63,6 +63,12 @@ def report(answers: AnswerSet) -> Report:
         cautions.append(message("results.own_judge", model=answers.model))
     if unchecked := sum(bool(own.marks and own.marks.unchecked) for own in graders):
         cautions.append(message("rubric.board.unchecked", count=unchecked))
+    if any(score.value is None and "fields" in score.parts for score in scores):
+        right, graded, fields = (
+            int(sum(score.parts.get(name, 0) for score in scores)) for name in ("right", "graded", "fields")
+        )
+        counts = {"right": right, "graded": graded, "fields": fields, "waiting": fields - graded}
+        cautions.append(message("rubric.deal.incomplete", **counts))
     judged_by = {part for score in scores for part in score.depends_on}
     if judged_by and (overridden := sum(own.person is not None for own in graders)):
         judged_by.add(f"manual:{overridden}")

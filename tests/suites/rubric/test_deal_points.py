@@ -15,6 +15,7 @@ from lawbench_core.suites.rubric.deal_points.comparing import compare
 from lawbench_core.suites.rubric.deal_points.fields import BY_KEY, FIELDS, key_of
 from tests.endpoint import endpoint
 from tests.papers import judge, sections
+from tests.support import command
 
 PARTY = "Acme Tools, Inc. (Delaware corporation)"
 SHARES = '1000 or "all of the equity"'
@@ -70,6 +71,12 @@ def by_id(answer):
         ("governing_law", "Delaware or New York", "Delaware", None),
         ("governing_law", "特拉华州", "Delaware", None),
         ("governing_law", "", "N/A", False),
+        ("effective_date", "8 March 2021 (Preamble, p. 1)", "2021-03-08", True),
+        ("base_purchase_price", "$5,000,000 (Section 2.1(a))", "$50,000,000", False),
+        ("governing_law", "Delaware [§ 10.2]", "Delaware", True),
+        ("governing_law", "Delaware (Section 9 excepted)", "Delaware", None),
+        ("price_per_share", "—", "N/A", True),
+        ("transfer_taxes", "-", "- Buyer pays", False),
     ],
 )
 def test_code_settles_only_what_is_sure(name, given, gold, right):
@@ -112,6 +119,26 @@ def test_every_form_of_the_gold_scores_one(item):
         "\n".join(f"{n}: {v}" for n, v in gold.items()),
     ]
     assert [lb.score("deal-points", form, item.gold).value for form in forms] == [1] * len(forms)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        '[{"field": "Governing Law", "value": "Ohio"}, {"Value": "$5", "Field": "Price Per Share", "p": 3}]',
+        '{"points": [{"field": "governing_law", "value": "Ohio"}, {"price_per_share": "$5"}]}',
+        "- Governing Law – Ohio\n- **Price Per Share** - $5",
+    ],
+)
+def test_rows_in_json_and_lines_with_a_dash_are_read(answer):
+    assert by_id(answer) == {"governing_law": "Ohio", "price_per_share": "$5"}
+
+
+def test_a_report_says_how_many_fields_code_has_graded(item, tmp_path):
+    answer = json.loads(item.gold) | {"Transfer Taxes": "Halved", "Governing Law": "Ohio"}
+    rows = [{"id": item.id, "prediction": json.dumps(answer)}]
+    (tmp_path / "m.json").write_text(json.dumps(rows), "utf-8")
+    told = command("rubric", "grade", tmp_path / "m.json")
+    assert told.returncode == 1 and "27 of 28 fields are graded. Right: 26." in told.stderr
 
 
 def test_a_field_given_twice_is_no_free_guess():

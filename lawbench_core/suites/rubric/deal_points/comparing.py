@@ -20,6 +20,8 @@ _NOTHING = re.compile(
     r"(?=$|\s*[^\w\s]|\n)"
 )
 _DENIAL = re.compile(r"\b(?:no|not|none|n/?a|silent|neither|without|un\w+ed)\b|n't|[无未没不]")
+_PLACE = r"(?:preamble|recitals?|(?:sections?|articles?|pages?|pp?\.|§+) ?[\divx][\d.ivx–-]*(?:\(\w{1,4}\))*)"
+_SOURCE = re.compile(rf"(?<=\S) ?[(\[](?:see )?{_PLACE}(?:[,;] {_PLACE}){{0,3}}[)\]]$")
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,9})?"
 _AMOUNT = re.compile(
     rf"(?P<before>us\$|usd|eur|gbp|[$€£¥])? ?(?P<number>{_NUMBER})(?![\d,.]*\d)"
@@ -54,6 +56,7 @@ def compare(field: Field, given: str, gold: str) -> Settled | None:
     given, gold = _plain(given), _plain(gold)
     if _signs(given) == _signs(gold):
         return Settled(True, "same")
+    given = _SOURCE.sub("", given) if _signs(given) else "n/a"  # a table has a dash for nothing
     # Only `1000 or "all of the shares"` offers a choice; in other golds "or" is part of the term.
     choices = [_plain(choice) for choice in re.split(r' or (?=")', gold)]
     found = [_against(field, given, choice) for choice in choices]

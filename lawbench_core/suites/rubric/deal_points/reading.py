@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lawbench_core.suites.rubric.deal_points.fields import BY_KEY, Field, key_of
@@ -53,12 +53,21 @@ def _from_json(answer: str) -> list[Given]:
 
 def _walk(value: object, path: tuple[str, ...]) -> Iterator[Given]:
     """The longest end of a path that names a field counts, so a wrapper around the fields does no harm."""
-    for key, inner in value if isinstance(value, tuple) and len(path) < _DEEPEST else ():
+    for key, inner in _members(value) if len(path) < _DEEPEST else ():
         keys = (*path, key_of(key))
         if field := next(filter(None, (BY_KEY.get("".join(keys[n:])) for n in range(len(keys)))), None):
             yield field, _text(inner, 0, labelled=not field.is_name)
         else:
             yield from _walk(inner, keys)
+
+
+def _members(value: object) -> Sequence[tuple[str, object]]:
+    """An object is a tuple of pairs. One may be a table's row, which names its field and gives the value."""
+    if not isinstance(value, tuple):
+        return [("", entry) for entry in value] if isinstance(value, list) else ()
+    cells = {key_of(key): inner for key, inner in value}
+    name = cells.get("field")
+    return [(name, cells["value"])] if isinstance(name, str) and "value" in cells else value
 
 
 def _text(value: object, depth: int, *, labelled: bool) -> str:
@@ -95,7 +104,7 @@ def _from_lines(answer: str) -> list[Given]:
             found += [(field, cells[n + 1 : n + 2]) for n, field in enumerate(named[:2]) if field][:1]
         else:
             bare = text[marker.end() :] if (marker := _MARKER.match(text)) else text
-            name, *value = re.split(r"[:：\t]", bare, maxsplit=1)
+            name, *value = re.split(r"[:：\t]| [–—-] ", bare, maxsplit=1)
             field = _field(name)
             # A party's word alone also heads lists within a value, as in "Seller:" over its deliverables.
             within = key_of(name) in seen & _PARTIES and found[-1][0] != field
