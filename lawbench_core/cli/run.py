@@ -60,7 +60,7 @@ def run(
     no_score: Annotated[bool, Option("--no-score", help="Only collect the answers.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and tokens; call nothing.")] = False,
     name: Annotated[str | None, Option(help="The run's name in results. Default: the model's.")] = None,
-    system: Annotated[str | None, Option(help="A system prompt.")] = None,
+    system: Annotated[str | None, Option(help="A system prompt, or a file that holds one.")] = None,
     template: Annotated[
         str | None, Option(help="A prompt with {instruction} and {question}, or a file that holds one.")
     ] = None,
@@ -83,7 +83,7 @@ def run(
         raise InputError("runs.no_tasks")
     endpoint = run_endpoint(model, base_url, key_env, warn, calling=not dry_run)
     asked = prompting.Prompting(
-        system or None,
+        _text_or_file(system) if system else None,
         template and _text_or_file(template),
         None if extra_body is None else prompting.parse_extra_body(extra_body),
     )
@@ -108,7 +108,7 @@ def run(
 def _text_or_file(given: str) -> str:
     from lawbench_core.data import decoding
 
-    if "{question}" in given or not os.path.isfile(given):  # noqa: PTH113 (Path raises for a long text)
+    if not os.path.isfile(given):  # noqa: PTH113 (Path raises for a long text)
         return given
     return decoding.decode(decoding.read_bytes(Path(given)), given).replace("\r\n", "\n").rstrip("\n")
 

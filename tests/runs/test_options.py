@@ -69,3 +69,13 @@ def test_samples_are_averaged_or_vote_and_only_missing_ones_are_asked_again(tmp_
     assert (mean["n"], mean["score"], voted["score"]) == (size, pytest.approx(2 / 3), 1)
     assert f"|samples:3|vote:majority|n:{size}|" in voted["signature"]
     assert uploaded_row(out / "1-2.json").scores == {"1-2": pytest.approx(2 / 3)}
+
+
+def test_a_system_prompt_and_a_template_may_stand_in_files(tmp_path):
+    files = {"--system": tmp_path / "system.txt", "--template": tmp_path / "template.txt"}
+    files["--system"].write_text("你是律师。\n", "utf-8")
+    files["--template"].write_text("问：\n{question}\n", "utf-8")
+    with endpoint("B") as server:
+        printed(*arguments(server, tmp_path / "out", "1-2", "--concurrency", 1, *words(files)))
+    sent = [turn["content"] for turn in server.calls[0].body["messages"]]
+    assert sent == ["你是律师。", f"问：\n{catalog.load('1-2', 'starter')[0].question}"]
