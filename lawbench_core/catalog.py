@@ -1,7 +1,7 @@
 """Look up suites, tasks and examples, whichever suite or pack they come from."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -46,6 +46,11 @@ def get_suite(suite_id: str | None = None) -> Suite:
         if suite_id in (suite.id, None):
             return suite
     raise InputError("core.unknown_suite", suite=excerpt(suite_id), known=", ".join(s.id for s in suites()))
+
+
+def averaged(task_ids: Collection[str]) -> tuple[str, ...]:
+    """Those that make a mean. A task that is run only on request counts only among its own kind."""
+    return tuple(task for task in task_ids if not get_task(task).on_request) or tuple(task_ids)
 
 
 def suite_of(task_id: str) -> Suite:

@@ -174,7 +174,7 @@ class Score:
     parts: Mapping[str, float] = field(default_factory=dict)
     read: object = None  # what the reader took from the answer, as plain JSON data
     summary: Message | None = None  # one sentence on how the number came about
-    evidence: tuple[Evidence, ...] = ()
+    evidence: tuple[Evidence, ...] = field(default=(), repr=False)
     notes: tuple[Message, ...] = ()
     depends_on: tuple[str, ...] = ()  # further parts of the signature, such as "tables:none"
     candidates: tuple[Candidate, ...] = ()  # where the reader could not tell which was meant

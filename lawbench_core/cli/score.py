@@ -199,7 +199,8 @@ def _print_tables(results: Sequence["TaskResult"]) -> None:
             ]
             for result in group
         ]
-        scores = [r.aggregate.score for r in _first_by_task(group).values() if r.aggregate.score is not None]
+        by_task = {task: result.aggregate.score for task, result in _first_by_task(group).items()}
+        scores = [score for task in catalog.averaged(by_task) if (score := by_task[task]) is not None]
         if len(scores) > 1:
             rows.append(["", f"Mean of {len(scores)} tasks", terminal.percent(fmean(scores)), "", "", ""])
         title = f"{group[0].model} ({group[0].split}, {group[0].reading} reading)"

@@ -1,7 +1,7 @@
 """The board of one suite, split and reading. Rows are ranked only where they are comparable."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lawbench_core import catalog
@@ -52,14 +52,14 @@ class Board:
         """None stands for a file that does not say its task."""
         return not self.tasks or task is None or task in self.tasks
 
-    def is_whole(self, row: Row) -> bool:
-        return row.scores.keys() == set(self.tasks) if self.tasks else row.has_all_tasks
+    def row_of_results(self, results: Mapping[str, TaskResult]) -> Row:
+        return rows.of_results(results, catalog.averaged(self.tasks))
 
-    def narrowed(self, figures: Figures) -> Figures:
-        if not self.tasks:
-            return figures
-        scores = {task: score for task, score in figures.scores.items() if self.counts(task)}
-        return replace(figures, scores=scores, measures={})
+    def row_of_figures(self, origin: str, figures: Figures, results: Mapping[str, TaskResult] = {}) -> Row:
+        if self.tasks:
+            scores = {task: score for task, score in figures.scores.items() if self.counts(task)}
+            figures = replace(figures, scores=scores, measures={})
+        return rows.of_figures(self.suite, origin, figures, results, catalog.averaged(self.tasks))
 
     @property
     def rules(self) -> BoardRules:
@@ -81,8 +81,9 @@ class Board:
             "intervals": any(cell.interval for row in self.rows for cell in row.cells.values()),
             "baselines": any(row.kind == "baseline" for row in self.rows),
             "samples": any(row.kind == "sample" for row in self.rows),
-            "some_tasks": any(row.rank and not self.is_whole(row) for row in self.rows),
-            "counted": any(len(row.counted) < len(self.suite.usual_tasks) for row in self.rows),
+            "some_tasks": any(row.rank and not row.has_all_tasks for row in self.rows),
+            "counted": not self.tasks
+            and any(len(r.counted) < len(self.suite.usual_tasks) for r in self.rows),
             "flaws": any(row.flaws for row in self.rows),
             "chosen_tasks": bool(self.tasks),
             "best": self.marks_best,
@@ -104,23 +105,25 @@ class Board:
         """With the published figures, and a row for each model of the outcome."""
         groups = self._grouped(outcome)
         made = [] if self.tasks else rows.of_table(self.suite, self.split, self.reading)
-        for figures in () if made else map(self.narrowed, self.rules.published(self.split)):
+        for figures in () if made else self.rules.published(self.split):
             results = groups.pop(("published", figures.model), {})
             if self.reading == figures.reading:
-                made.append(rows.of_figures(self.suite, "published", figures, results))
+                made.append(self.row_of_figures("published", figures, results))
             elif results:
                 same_tasks = replace(figures, scores={task: figures.scores[task] for task in results})
-                twin = rows.of_figures(self.suite, "published", same_tasks)
-                made.append(replace(rows.of_results(results), twin=twin))
-        return self.with_rows([*made, *map(rows.of_results, groups.values())], outcome)
+                twin = self.row_of_figures("published", same_tasks)
+                made.append(replace(self.row_of_results(results), twin=twin))
+        return self.with_rows([*made, *map(self.row_of_results, groups.values())], outcome)
 
     def with_kept(self, found: Sequence[Kept], progress: Progress | None = None) -> "Board":
         found = [row for row in found if (row.suite, row.split) == (self.suite.id, self.split)]
         outcome, reported = self._results(entrants.of_kept(found), progress), []
         for row in (row for row in found if row.reading == self.reading):
             with noting_failure(row.model, outcome):
-                reported.append(rows.of_figures(self.suite, row.owner, self.narrowed(kept.figures_of(row))))
-        return self.with_rows([*reported, *map(rows.of_results, self._grouped(outcome).values())], outcome)
+                reported.append(self.row_of_figures(row.owner, kept.figures_of(row)))
+        return self.with_rows(
+            [*reported, *map(self.row_of_results, self._grouped(outcome).values())], outcome
+        )
 
     def gathered(
         self,

@@ -53,16 +53,14 @@ def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     if asked[0] != asked[1]:
         notes.append(message("board.compare.other_setup", a=asked[0] or "–", b=asked[1] or "–"))
     by_task, overall = paired_differences(pairs)
-    usual = {task: own for task, own in pairs.items() if not catalog.get_task(task).on_request}
-    if 0 < len(usual) < len(pairs):  # as on the board, the others are no part of the overall score
+    usual = {task: pairs[task] for task in catalog.averaged(pairs)}
+    if len(usual) < len(pairs):
         overall = paired_differences(usual)[1]
     corrected = holm([result.p for result in by_task.values()])
     tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
     sides = [side[next(iter(pairs))] for side in (first, second)]
     splits = dict.fromkeys(side.aggregate.signature.split for side in sides)
-    return Comparison(
-        tuple(tasks), overall, len(usual or pairs), tuple(splits), sides[0].reading, tuple(notes)
-    )
+    return Comparison(tuple(tasks), overall, len(usual), tuple(splits), sides[0].reading, tuple(notes))
 
 
 def compare_entrants(a: Entrant, b: Entrant, reading: str, progress: Progress) -> Comparison:

@@ -37,12 +37,12 @@ def board_with(empty: Board, paths: Sequence[Path], progress: Progress, *, vote:
                 others.append(path)
             case AnswerSet() as answers:
                 reported.append(
-                    rows.of_results({answers.task: mark(answers, empty.reading, keep_items=True)})
+                    empty.row_of_results({answers.task: mark(answers, empty.reading, keep_items=True)})
                 )
             case document:
-                figures = empty.narrowed(empty.rules.figures(document))
+                figures = empty.rules.figures(document)
                 if (figures.split, figures.reading) == (empty.split, empty.reading):
-                    reported.append(rows.of_figures(empty.suite, f"{kept.SHARED}:{path}", figures))
+                    reported.append(empty.row_of_figures(f"{kept.SHARED}:{path}", figures))
                 else:
                     scale = {"split": figures.split, "reading": figures.reading}
                     outcome.notes.append(message("board.other_scale", file=str(path), **scale))
@@ -75,7 +75,7 @@ def only(board: Board, names: Sequence[str], paths: Sequence[Path]) -> Board:
     for name in names:
         if not any(is_called(row, name) for row in board.rows):
             known = some([row.model for row in board.rows], 60)
-            raise InputError("board.no_such_row", name=excerpt(name), known=known)
+            raise InputError("board.no_such_row", name=excerpt(name), split=board.split, known=known)
     chosen = (
         row
         for row in board.rows
@@ -105,6 +105,8 @@ def results_of(
             return score_marked(files, reading, progress, keep_items=True, in_process=in_process)
         under = scoring.resolve_reading(next(iter(named.tasks)), reading)
         return entrants.results_of([(named, task) for task in wanted], under, progress)
+    if not path.exists():
+        path, split = _run_named(side, split), None
     found = discover([path], tasks, split)
     outcome.add(Outcome([], found.notes, found.failures))
     files = entrants.of_suite(suite, found.files) if suite else found.files
@@ -151,3 +153,13 @@ def _named(name: str, suite: Suite, split: str | None) -> entrants.Entrant | Non
     splits = [split] if split else [suite.default_split, packs.STARTER]
     known = (entrant for own in splits for entrant in entrants.everyone(suite, own, (), rows_kept))
     return next((entrant for entrant in known if entrant.model == name), None)
+
+
+def _run_named(name: str, split: str | None) -> Path:
+    """Its folder. Where the name has runs of several splits, `split` chooses."""
+    files = [file for file in entrants.runs().files if file.model == name]
+    folders = list(dict.fromkeys(f.origin for f in [f for f in files if f.split == split] or files))
+    if len(folders) != 1:
+        key = "board.compare.several_runs" if folders else "board.compare.no_such_side"
+        raise InputError(key, name=excerpt(name, 200), folders=", ".join(folders))
+    return Path(folders[0])

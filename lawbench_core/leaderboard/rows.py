@@ -131,14 +131,20 @@ def of_results(results: Mapping[str, TaskResult], counted: tuple[str, ...] = ())
     )
 
 
-def of_figures(suite: Suite, origin: str, figures: Figures, results: Mapping[str, TaskResult] = {}) -> Row:
+def of_figures(
+    suite: Suite,
+    origin: str,
+    figures: Figures,
+    results: Mapping[str, TaskResult] = {},
+    counted: tuple[str, ...] = (),
+) -> Row:
     """`results` are those of the answers at hand, which add intervals and the true abstention rates."""
     results = {task: r for task, r in results.items() if not suite.shortfall(r.aggregate.signature)}
     rates = {**figures.abstention_rates, **{t: r.aggregate.abstention_rate for t, r in results.items()}}
     cells = {
         task: Cell(score, rates.get(task), partial=figures.partial) for task, score in figures.scores.items()
     }
-    counted = tuple(task.id for task in suite.usual_tasks)
+    counted = counted or tuple(task.id for task in suite.usual_tasks)
     answered = suite.published_answers(figures.split).get(figures.model, cells)
     unseen = {
         task: (cell.score, size)

@@ -52,8 +52,7 @@ def board_sheet(board: Board, kind: str, language: Language = "en", *, by_task: 
         for row in with_twins(board.rows):
             fractions = _fractions([row.cells.get(name) for name in titles])
             fractions += map(row.measures.get, board.rules.measures)
-            numbers = [None if fraction is None else round(100 * fraction, 4) for fraction in fractions]
-            rows.append([*_lead(board, row, language), *numbers, split, row.reading])
+            rows.append([*_lead(board, row, language), *map(_in_points, fractions), split, row.reading])
     else:
         overall, *others = titles.values()
         columns = [*lead, overall, *_columns(language, "interval", "abstained"), *others, *measures]
@@ -86,6 +85,9 @@ def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language
     scale = [split, compared.reading] if kind in _FOR_SPREADSHEETS else []
 
     def row(name: str, result: "Difference", p: float) -> list[object]:
+        if kind == "xlsx":  # which would keep a figure that is written out as text
+            fractions = result.a, result.b, result.difference, *(result.interval or (None, None))
+            return [name, result.n, *map(_in_points, fractions), p, *scale]
         low, high = map(signed, result.interval) if result.interval else ("–", "–")
         sides = points(result.a), points(result.b)
         return [name, result.n, *sides, signed(result.difference), low, high, p_text(p), *scale]
@@ -94,7 +96,7 @@ def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language
         row(f"{own.task} {say(catalog.get_task(own.task).name, language)}", own.result, own.p)
         for own in compared.tasks
     ]
-    if len(rows) > 1:
+    if compared.averaged > 1:
         mean = say("board.compare.mean", language, count=compared.averaged)
         rows.append(row(mean, compared.overall, compared.overall.p))
     columns = [
@@ -111,7 +113,7 @@ def comparison_sheet(compared: "Comparison", a: str, b: str, kind: str, language
 
 def remarks(board: Board, row: Row) -> list[Message]:
     """All that a reader has to know beside the row's figures."""
-    if board.is_whole(row):
+    if row.has_all_tasks:
         found = [*row.flaws, *row.labels]
     else:
         found = [row.standing, *row.labels] if row.rank else row.marks
@@ -131,6 +133,10 @@ def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def _in_points(fraction: float | None) -> float | None:
+    return None if fraction is None else round(100 * fraction, 4)
+
+
 def _columns(language: Language, *names: str) -> list[str]:
     return [say(f"board.column.{name}", language) for name in names]
 
@@ -138,7 +144,7 @@ def _columns(language: Language, *names: str) -> list[str]:
 def _lead(board: Board, row: Row, language: Language) -> list[object]:
     kind = [] if row.kind in ("published", "sample") else [message(f"board.kind.{row.kind}")]
     said = "; ".join(say(remark, language) for remark in kind + remarks(board, row))
-    return [row.rank if board.is_whole(row) else None, say(row.name, language), said]
+    return [row.rank if row.has_all_tasks else None, say(row.name, language), said]
 
 
 def _fractions(cells: list[Cell | None]) -> list[float | None]:
@@ -153,7 +159,7 @@ def _is_best(board: Board, row: Row, column: str) -> bool:
 
     def figure(own: Row) -> float | None:
         cell = own.cells.get(column)
-        whole = cell and (board.is_whole(own) or not cell.partial)
+        whole = cell and (own.has_all_tasks or not cell.partial)
         return round(100 * cell.score, 2) if cell and whole and own.rank else None
 
     if not board.marks_best or (ours := figure(row)) is None:

@@ -146,7 +146,11 @@ def _task_ids(tasks: Tasks) -> Sequence[str]:
 
 
 def _warn(note: Message) -> None:
-    warnings.warn(say(note), stacklevel=2)
+    """At the caller's line. At one of ours, Python would show a warning once and hide its repeats."""
+    level = 2
+    while sys._getframe(level - 1).f_globals.get("__name__", "").startswith("lawbench_core."):
+        level += 1
+    warnings.warn(say(note), stacklevel=level)
 
 
 @contextmanager

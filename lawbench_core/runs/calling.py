@@ -3,10 +3,14 @@
 import asyncio
 import contextvars
 import inspect
+import os
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import cache
 
+from lawbench_core import catalog
 from lawbench_core.data.reasoning import split_reasoning
 from lawbench_core.errors import excerpt
 from lawbench_core.runs.asking import Asking
@@ -15,6 +19,14 @@ from lawbench_core.schema import Example, Progress
 from lawbench_core.wording import say
 
 Function = Callable[[Example], str | Awaitable[str]]
+
+
+class _WithDocuments(Example):
+    """Its prompt is what a run would send, so that a function is not asked about papers that it never saw."""
+
+    @property
+    def prompt(self) -> str:
+        return catalog.model_prompt(Example(**vars(self)))
 
 
 class Calling(Asking):
@@ -37,7 +49,10 @@ class Calling(Asking):
             said = await asyncio.wrap_future(
                 self._threads.submit(contextvars.copy_context().run, self._call, example)
             )
-            said = await said if inspect.isawaitable(said) else said
+            if inspect.isawaitable(said):
+                said = await asyncio.wrap_future(
+                    asyncio.run_coroutine_threadsafe(_awaited(said), _lasting_loop(os.getpid()))
+                )
             if not isinstance(said, str):
                 raise TypeError(say("runs.not_text", kind=type(said).__name__))
         except (Exception, asyncio.CancelledError) as error:
@@ -50,6 +65,24 @@ class Calling(Asking):
 
     def _call(self, example: Example) -> object:
         try:
-            return self._function(example)
+            return self._function(_WithDocuments(**vars(example)) if example.documents else example)
         except StopIteration as error:  # a future cannot carry it, and would never end
             raise RuntimeError("StopIteration") from error
+
+
+async def _awaited(said: Awaitable[object]) -> object:
+    return await said
+
+
+@cache
+def _lasting_loop(process: int) -> asyncio.AbstractEventLoop:
+    """One for all runs, since a client or a semaphore is bound to the loop that first used it."""
+    loop = asyncio.new_event_loop()
+
+    def serve() -> None:
+        while True:
+            with suppress(KeyboardInterrupt, SystemExit):  # a function's own; its run is told
+                loop.run_forever()
+
+    threading.Thread(target=serve, daemon=True).start()
+    return loop

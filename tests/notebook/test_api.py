@@ -9,7 +9,7 @@ import lawbench_core as lb
 from tests.runs.running import printed
 from tests.support import command
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:lawbench_core")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 EXAMPLES = lb.load("1-2", "starter")
 
 
@@ -124,3 +124,62 @@ def test_a_papers_table_has_the_chosen_rows_and_marks_the_best():
     assert "split: starter; reading: official" in text
     assert command(*table, "right,half", "--format", "latex").stdout.count(r"\textbf{100.00}") == 4
     assert "No row" in command(*table, "other").stderr
+
+
+def test_an_async_functions_own_objects_serve_a_second_run():
+    two_at_a_time = asyncio.Semaphore(2)
+
+    async def limited(example):
+        async with two_at_a_time:
+            await asyncio.sleep(0.001)
+        return example.gold
+
+    async def interrupted(example):
+        raise KeyboardInterrupt
+
+    assert lb.evaluate(limited, "1-2", "starter").table().n[0] == len(EXAMPLES)
+    with pytest.raises(KeyboardInterrupt):
+        lb.evaluate(interrupted, "1-2", "starter", concurrency=1)
+    assert lb.evaluate(limited, "1-2", "starter").table().n[0] == len(EXAMPLES)
+
+
+def test_a_function_gets_the_documents_in_its_prompt():
+    prompts = []
+    lb.evaluate(lambda e: prompts.append(e.prompt) or e.gold, "deal-points", "starter")
+    assert prompts == [lb.Environment("starter", tasks="deal-points").start("deal-points", 0).prompt]
+    assert "End of document 1" in prompts[0]
+
+
+def test_a_warning_points_at_the_callers_line():
+    with pytest.warns(UserWarning) as told:
+        lb.evaluate(lambda e: e.gold if e != EXAMPLES[0] else None, "1-2", "starter")
+    assert {warning.filename for warning in told} == {__file__}
+
+
+def test_a_run_is_compared_by_its_name(tmp_path):
+    blank = lb.evaluate(lambda e: "", "1-2", "starter", "blank")
+    lb.evaluate(gold, "1-2", "starter", "right")
+    assert lb.compare("right", blank).difference[0] == 1
+    assert printed("compare", "blank", "right", "-o", tmp_path / "c.xlsx")["tasks"][0]["difference"] == -1
+    assert pandas.read_excel(tmp_path / "c.xlsx", dtype=object).Difference[0] == -100  # a number
+    with pytest.raises(lb.LawBenchError, match="no run or published model"):
+        lb.compare(blank, "rihgt")
+    lb.evaluate(gold, "1-2", "starter", "right", out=tmp_path / "again")
+    with pytest.raises(lb.LawBenchError, match="Several runs"):
+        lb.compare(blank, "right")
+
+
+def test_deal_points_are_in_no_mean(tmp_path):
+    lb.evaluate(lambda e: "", ["rubric", "deal-points"], "starter", out=tmp_path / "run")
+    for words in (["score"], ["compare", tmp_path / "run"]):
+        text = command(*words, tmp_path / "run").stdout
+        assert "deal-points" in text and "Mean of" not in text
+
+
+def test_a_papers_overall_score_is_of_the_chosen_tasks_even_where_the_board_leaves_them_out(mirror):
+    lb.evaluate(lambda e: e.gold if e.task == "1-2" else "", ["1-2", "2-9"], "mini", "mine")
+    rows = printed("leaderboard", "--split", "mini", "--tasks", "1-2,2-9", "--only", "mine,GPT4")["rows"]
+    assert [(row["model"], row["ranked_on"]) for row in rows] == [("mine", ["1-2", "2-9"]), ("GPT4", ["1-2"])]
+    assert rows[0]["overall"] == 0.5
+    rows = printed("leaderboard", "--suite", "rubric", "--tasks", "deal-points")["rows"]
+    assert [(row["rank"], row["overall"]) for row in rows[:2]] == [(1, 1), (2, pytest.approx(19 / 28))]

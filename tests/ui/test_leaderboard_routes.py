@@ -260,4 +260,8 @@ def test_every_suite_has_intervals_paired_tests_and_exports(client, suite):
     )
     assert any(name.endswith("95% low") and value for name, value in flawed.items())
     compared = client.get(f"/leaderboard/compare?suite={suite}&format=csv").text.splitlines()
-    assert float(compared[-1].split(",")[-3].lstrip("<")) < 0.05  # the overall difference
+    p = {row.split()[0]: float(row.split(",")[-3].lstrip("<")) for row in compared[1:]}
+    if suite == "citation":
+        assert p["Mean"] < 0.05
+    else:  # six tasks all differ one way, and Holm doubles that; deal points make no mean with them
+        assert p == {"rubric": pytest.approx(2 * 2 / 2**6, abs=0.01), "deal-points": 1}
