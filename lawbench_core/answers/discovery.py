@@ -10,7 +10,6 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from lawbench_core import catalog
-from lawbench_core.answers import work_folders
 from lawbench_core.answers.answer_sets import UNFINISHED, AnswerFile, Part
 from lawbench_core.answers.names import split_in_name, task_in_name, without_split
 from lawbench_core.answers.records import SUFFIXES
@@ -53,7 +52,7 @@ def discover(paths: Sequence[Path], tasks: Sequence[str] = (), split: str | None
         if not path.exists():
             raise InputError("results.no_such_path", path=excerpt(path, 200))
         members = list(_walk(path, MAX_DEPTH, found)) if path.is_dir() else [path]
-        for member in work_folders.without_reviewed(members):
+        for member in _without_reviewed(members):
             shown = member.relative_to(path.parent).as_posix() if path.is_dir() else str(member)
             by_folder[_absolute(member).parent].setdefault(member.name, Part(shown, _absolute(member)))
     named = {_absolute(path) for path in paths}
@@ -187,9 +186,7 @@ def _absolute(path: Path) -> Path:
 def _walk(folder: Path, depth: int, found: Found) -> Iterator[Path]:
     try:
         members = [(path, path.is_dir()) for path in sorted(folder.iterdir())]
-        skipped = [
-            path.name for path, is_folder in members if is_folder and work_folders.holds_no_answers(path)
-        ]
+        skipped = [path.name for path, is_folder in members if is_folder and _holds_no_answers(path)]
     except OSError as error:
         found.failures.append(message("data.unreadable", file=excerpt(folder, 200), cause=error.strerror))
         return
@@ -206,6 +203,33 @@ def _walk(folder: Path, depth: int, found: Found) -> Iterator[Path]:
             yield from _walk(path, depth - 1, found)
         elif path.suffix.lower() in SUFFIXES or task_in_name(path.stem) == path.stem:
             yield path
+
+
+def _holds_no_answers(folder: Path) -> bool:
+    """OpenCompass and EvalScope keep answers in `predictions/<model>/`, beside files of the same names."""
+    predictions = folder.parent / "predictions"
+    if folder.name == "logs":  # a run that failed early has these and no predictions
+        by_stage = {member.name for member in _members(folder)} <= {"infer", "eval"}
+        return by_stage and (predictions.is_dir() or (folder.parent / "configs").is_dir())
+    if folder.name == "timer":
+        return (folder / "time.jsonl").is_file()
+    if folder.name in ("results", "reports") and predictions.is_dir():
+        return any((predictions / model.name).is_dir() for model in _members(folder))
+    return folder.name in ("configs", "summary") and predictions.is_dir()
+
+
+def _without_reviewed(files: list[Path]) -> list[Path]:
+    """EvalScope writes its predictions again in `reviews/`, and only there with their golds."""
+    reviewed = {
+        file.parents[2] / "predictions" / file.parent.name / file.name
+        for file in files
+        if file.parent.parent.name == "reviews"
+    }
+    return [file for file in files if file not in reviewed]
+
+
+def _members(folder: Path) -> list[Path]:
+    return [member for member in folder.iterdir() if not member.name.startswith(".")]
 
 
 def _run_record(folder: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """`lawbench env serve` and `lawbench env export`"""
 
 import os
+from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +10,10 @@ import typer
 from typer import Option
 
 from lawbench_core import catalog
+from lawbench_core.cli.score import task_list
 from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, warn
 from lawbench_core.env.episodes import Environment
-from lawbench_core.env.extras import require_extra
+from lawbench_core.errors import LawBenchError
 from lawbench_core.schema import ItemId
 from lawbench_core.wording import message, say
 
@@ -50,7 +52,8 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the environment `lawbench` over the Open Reward Standard (ORS)."""
-    require_extra("env")
+    if not find_spec("ors"):
+        raise LawBenchError("env.missing_extra", extra="env")
     os.environ.setdefault("ORS_LOG_LEVEL", "WARNING")  # read on import; the default logs every request
     from lawbench_core.env import ors_server
     from lawbench_core.env.splits import Splits
@@ -110,4 +113,4 @@ def export(
 
 
 def _ids(tasks: str | None) -> list[str] | None:
-    return None if tasks is None else tasks.replace("，", ",").replace(",", " ").split()
+    return None if tasks is None else task_list([tasks])

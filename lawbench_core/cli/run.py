@@ -13,7 +13,7 @@ from typer import Option
 
 from lawbench_core import catalog
 from lawbench_core.cli.law_rates import law_rates
-from lawbench_core.cli.score import VoteFlag
+from lawbench_core.cli.score import VoteFlag, task_list
 from lawbench_core.cli.terminal import (
     JsonFlag,
     percent,
@@ -78,7 +78,7 @@ def run(
     from lawbench_core.runs import prompting, running
     from lawbench_core.runs.plan import Plan, select
 
-    named = (tasks or "").replace(",", " ").replace("，", " ").split()
+    named = task_list([tasks or ""])
     if tasks is not None and not named:
         raise InputError("runs.no_tasks")
     endpoint = run_endpoint(model, base_url, key_env, warn, calling=not dry_run)

@@ -1,6 +1,7 @@
 """`lawbench score`: score answer files."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -114,7 +115,7 @@ def score(
 
 
 def task_list(options: list[str] | None) -> list[str]:
-    return list(dict.fromkeys(name for option in options or [] for name in option.replace(",", " ").split()))
+    return list(dict.fromkeys(re.findall(r"[^\s,，]+", " ".join(options or []))))
 
 
 def tasks_of(suite_id: str | None) -> list[str]:

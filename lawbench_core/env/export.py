@@ -3,16 +3,16 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from lawbench_core import catalog
 from lawbench_core.data.atomic import replacing
 from lawbench_core.env.episodes import Environment
-from lawbench_core.env.extras import require_extra
 from lawbench_core.env.rewards import ROW_VERSION
 from lawbench_core.env.score_json import plain
-from lawbench_core.errors import InputError, excerpt
+from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.schema import Example
 
 FORMATS = ("jsonl", "parquet")
@@ -28,8 +28,8 @@ def export(
         raise InputError("tables.unknown_format", format=excerpt(kind), known=", ".join(FORMATS))
     if not 0 <= test_fraction <= 1:
         raise InputError("env.export.fraction", fraction=test_fraction)
-    if kind == "parquet":
-        require_extra("parquet")
+    if kind == "parquet" and not find_spec("pyarrow"):
+        raise LawBenchError("env.missing_extra", extra="parquet")
     examples = list(environment._examples())
     if not examples:
         raise InputError("env.export.empty")

@@ -15,9 +15,9 @@ from pyarrow import parquet
 
 import lawbench_core as lb
 from lawbench_core import env
+from lawbench_core.cli.env import serve
 from lawbench_core.env import compute_score, trl_reward
 from lawbench_core.env.export import export, groups
-from lawbench_core.env.extras import require_extra
 from tests.support import lawbench
 
 
@@ -162,7 +162,7 @@ def test_a_bad_option_writes_nothing(tmp_path, kind, fraction):
 
 
 @pytest.mark.parametrize(("extra", "module"), [("env", "ors"), ("parquet", "pyarrow")])
-def test_a_missing_extra_names_the_command(monkeypatch, extra, module):
+def test_a_missing_extra_names_the_command(monkeypatch, tmp_path, extra, module):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(lb.LawBenchError, match=rf'pip install "lawbench-playground\[{extra}\]"'):
-        require_extra(extra)
+        serve() if extra == "env" else export(lb.Environment("starter"), tmp_path, extra, 0.2, 0)

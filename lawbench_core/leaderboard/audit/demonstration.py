@@ -22,8 +22,7 @@ def instant_readings(task_id: str) -> list[str]:
 
 def demonstrate(example: Example, answer: str) -> Demonstration:
     suite = catalog.suite_of(example.task)
-    readings = filter(None, (suite.default_reading, suite.lenient_reading))
-    scores = tuple(scoring.score_example(example, answer, reading) for reading in readings)
+    scores = tuple(scoring.score_example(example, answer, reading) for reading in suite.offered_readings)
     difference = suite.difference(example, answer, scores[0], scores[1]) if scores[1:] else None
     if difference is None:
         return Demonstration(example, answer, scores[:1])

@@ -1,14 +1,20 @@
-"""Faults of the data, found by looking at it."""
+"""Faults of the data, found by looking at it and at the published models' scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean, linear_regression, median
 
 from lawbench_core import catalog
-from lawbench_core.leaderboard import rows
-from lawbench_core.leaderboard.audit import outliers
-from lawbench_core.leaderboard.rules import rules_of
+from lawbench_core.leaderboard import item_table, rows
+from lawbench_core.leaderboard.rules import Scores, rules_of
 from lawbench_core.schema import Example, Message
 from lawbench_core.wording import message
+
+# A cell is out of line if it is this far above what the model's other tasks predict, by both measures.
+_LEAST_POINTS = 0.20
+_LEAST_DEVIATIONS = 4
+_FEWEST_MODELS = 20
+_MAD_TO_DEVIATION = 1.4826
 
 
 @dataclass(frozen=True)
@@ -43,12 +49,12 @@ def find_faults(task_id: str, split: str) -> list[Fault]:
         "duplicate": [example for example in examples if first[example.question] is not example],
         "empty_gold": [example for example in examples if not example.gold.strip()],
         "no_full_marks": [example for example in examples if suite.ceiling(example)],
-        "nobody_gets": outliers.nobody_gets(examples),
+        "nobody_gets": [example for example in examples if item_table.difficulty(example) == 1],
     }
     faults = [Fault.of(kind, task_id, members) for kind, members in found.items() if members]
     published = {row.model: row.scores for row in rows.of_table(suite, split, suite.default_reading)}
     if split == suite.default_split:
-        lines = outliers.out_of_line(task_id, published)
+        lines = _out_of_line(task_id, published)
         faults += [
             Fault("out_of_line", task_id, 1, other=model, scores=(own, line)) for model, own, line in lines
         ]
@@ -69,3 +75,18 @@ def find_shared_cases(split: str, tasks: Sequence[str]) -> list[Fault]:
             if leaked := [e for e, twin in twins if twin and ":" in e.gold and e.gold in twin.question]:
                 faults.append(Fault.of("gold_printed", task, leaked, other))
     return faults
+
+
+def _out_of_line(task_id: str, scores: Mapping[str, Scores]) -> Iterator[tuple[str, float, float]]:
+    """Models, each with its score and the one that a line through all the models predicts for it."""
+    scores = {model: own for model, own in scores.items() if task_id in own and len(own) > 1}
+    if len(scores) < _FEWEST_MODELS:
+        return
+    elsewhere = [fmean(score for task, score in own.items() if task != task_id) for own in scores.values()]
+    here = [own[task_id] for own in scores.values()]
+    slope, intercept = linear_regression(elsewhere, here)
+    gaps = [score - slope * rest - intercept for score, rest in zip(here, elsewhere, strict=True)]
+    deviation = _MAD_TO_DEVIATION * median(abs(gap - median(gaps)) for gap in gaps)
+    for model, score, gap in zip(scores, here, gaps, strict=True):
+        if gap >= max(_LEAST_POINTS, _LEAST_DEVIATIONS * deviation):
+            yield model, score, score - gap
