@@ -148,7 +148,14 @@ def _choice_task(gold: str, options: Mapping[str, str], paper: bool) -> Task:
     letters = letters_in(gold, _task_for("multiple"), options)
     if len(letters) > 1:
         return _task_for("multiple")
-    if len(options) == 2 and all(map(_verdict, options.values())) and (letters or _verdict(gold)):
+    # X and Y may be parties, so a lone letter makes a verdict only where the gold is one too.
+    words = (
+        text
+        for text in options.values()
+        if _verdict(gold) or re.search("[a-z]{2}|[对對错錯确確是否真假√✓✔×✗✘]", text, re.I)
+    )
+    opposed = list(options) == ["A", "B"] and len(set(map(_verdict, words)) - {""}) == 2
+    if opposed and (letters or _verdict(gold)):
         return _task_for("true_false")
     usual = catalog.choice_task(len(options))
     return _task_for("single") if paper or len(options) > len(usual.options) else usual

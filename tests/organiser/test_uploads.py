@@ -57,7 +57,7 @@ def test_the_starter_items_of_every_task_pass_as_a_sheet():
         ({**OPTIONS, "gold": "ｃ"}, "C"),
         ({**OPTIONS, "gold": "三年"}, "C"),
         ({**OPTIONS, "E": "十年", "gold": "(E)"}, "E"),
-        ({"A": "A. 对", "B": "B、错", "gold": "错"}, "B"),
+        ({"A": "A. 甲", "B": "B、乙", "gold": "乙"}, "B"),
         ({"task": "charges", "gold": "盗窃罪、诈骗罪"}, "盗窃;诈骗"),
         ({"task": "3-3", "gold": "走私、贩卖、运输、制造毒品罪"}, "走私、贩卖、运输、制造毒品"),
         ({"task": "3-7", "gold": "12,000元"}, "12000元"),
