@@ -2,8 +2,9 @@
 
 import codecs
 import re
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lawbench_core.errors import InputError
 
@@ -82,18 +83,24 @@ def _is_big5(sample: bytes, name: str) -> bool:
     return lead > 0
 
 
-def _likelihood(text: str) -> float:
-    from jieba.finalseg import emit_P
+def simplified(text: str) -> str:
+    return text if text.isascii() else str(_converter().convert(text))
+
+
+@cache
+def _converter() -> Any:
     from opencc import OpenCC
 
-    characters = OpenCC("t2s").convert(
-        "".join(one for one in set(text) if one.isalpha() or not one.isprintable())
+    return OpenCC("t2s")
+
+
+def _likelihood(text: str) -> float:
+    from jieba.finalseg import emit_P
+
+    characters = simplified(
+        "".join(one for one in set(text) if one > "\x7f" and (one.isalpha() or not one.isprintable()))
     )
-    return sum(
-        float(max(state.get(one, _UNKNOWN) for state in emit_P.values()))
-        for one in characters
-        if not one.isascii()
-    )
+    return sum(float(max(state.get(one, _UNKNOWN) for state in emit_P.values())) for one in characters)
 
 
 def check_expansion(root: "yaml.Node", name: str) -> None:

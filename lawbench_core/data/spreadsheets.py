@@ -23,7 +23,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", ".xlsx", ".xlsm")
 HEADER_SEARCH_ROWS = 30
 
-# For each column's own name, its other titles, best first. Case, width, spaces and punctuation do not count.
+# For each column's own name, its other titles, best first. Case, width, script and punctuation do not count.
 Columns = Mapping[str, Sequence[str]]
 
 
@@ -133,10 +133,16 @@ class _Header:
             for rank, title in reversed(list(enumerate(titles)))
         }
 
+    def _known_as(self, title: str) -> tuple[str, int] | None:
+        folded = _folded(title)
+        return self.known.get(folded) or self.known.get(
+            decoding.simplified(folded) if len(folded) < 9 else ""
+        )
+
     def _meaning(self, title: str) -> tuple[str, int] | None:
-        if exact := self.known.get(_folded(title)):
+        if exact := self._known_as(title):
             return exact
-        remarked = self.known.get(_folded(re.sub(r"[(（].*[)）]\W*$", "", title[:200])))  # 学号（必填）
+        remarked = self._known_as(re.sub(r"[(（].*[)）]\W*$", "", title[:200]))  # 学号（必填）
         return remarked and (remarked[0], remarked[1] + len(self.known))
 
     def positions(self, titles: Iterable[str], *, strict: bool = False) -> dict[str, int]:

@@ -80,6 +80,7 @@ def test_a_name_that_could_be_big5_or_gbk_is_not_guessed(content):
 @pytest.mark.parametrize(
     "text",
     [
+        '學號（必填）,姓名\n007,张三\n12,"李四, 小"\n',
         "学号\t姓名\r\n007\t张三\r\n12\t李四, 小\r\n",
         f"```csv\n{CLEAN}```\n",
         "sep=;\nStudent_ID;NAME\n007;张三\n12;李四, 小",
