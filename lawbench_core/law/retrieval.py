@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -115,11 +116,27 @@ def _count(text: str) -> Counter[str]:
 
 
 def _named(words: str) -> list[Article]:
-    """The articles that the words cite, or whose charge they are."""
+    """The articles that the words cite, whose charge they are, or that open the chapter of that name."""
     words = spelling.simplified(words[-SEARCHED_LENGTH:])
     cited = [(mention.law, mention.article) for mention in citations.find(words)][:MAX_CITED]
     cited = cited or [(titles.CRIMINAL_LAW, article) for article in charges.articles_of(words)]
-    return [article for law, number in cited for article in book.find(law, number)[:1]]
+    found = [article for law, number in cited for article in book.find(law, number)[:1]]
+    return found or [
+        _chapters()[word] for word in words.split()[:3] if len(word) < 12 and word in _chapters()
+    ]
+
+
+@cache
+def _chapters() -> dict[str, Article]:
+    """The two codes name a doctrine in a heading, and often not in its articles: 无因管理, 共同犯罪."""
+    opening: dict[tuple[str, ...], Article] = {}
+    for law in (titles.CIVIL_CODE, titles.CRIMINAL_LAW):
+        for article in book.versions(law)[0].articles.values():
+            words = re.split("第.{1,3}?分?[编章节]", "".join(article.heading.split()))
+            for end in range(1, len(words) + 1):
+                opening.setdefault((law, *words[:end]), article)
+    names = Counter(path[-1] for path in opening)
+    return {name: article for path, article in opening.items() if names[name := path[-1]] == 1}
 
 
 def _distinct(articles: list[Article]) -> list[Article]:

@@ -92,7 +92,10 @@ def _known() -> dict[str, str]:
         unsigned = _COURTS.sub("", key(law))
         known[unsigned] = known[unsigned.removesuffix("试行")] = law
         if applying := _APPLYING.fullmatch(unsigned):
-            known[f"{applying[1]}解释{applying[2]}"] = known[f"{applying[1]}司法解释{applying[2]}"] = law
+            # Those of the Civil Code also go by its part alone: 婚姻家庭编解释（一）, 担保制度解释.
+            part = re.sub(f"^{CIVIL_CODE}(?:有关)?", "", applying[1]) or CIVIL_CODE
+            for name in (applying[1], applying[1].replace("有关", ""), part):
+                known[f"{name}解释{applying[2]}"] = known[f"{name}司法解释{applying[2]}"] = law
         if law.startswith("宪法修正案"):
             known[unsigned.removesuffix("年")] = known[f"{unsigned[5:]}宪法修正案"] = law
     for file in files()[CIVIL_CODE]:

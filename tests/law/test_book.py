@@ -37,6 +37,8 @@ def run(*arguments):
         ("刑法二六六条", [FRAUD]),
         ("刑法第264、266条", [THEFT, FRAUD]),
         ("刑法第264条至第266条", [THEFT, ("刑法", "265"), FRAUD]),
+        ("婚姻家庭编解释一第5条", [("最高人民法院关于适用《民法典》婚姻家庭编的解释（一）", "5")]),
+        ("担保制度解释第7条", [("最高人民法院关于适用《民法典》有关担保制度的解释", "7")]),
         ("民诉法 122", [("民事诉讼法", "122")]),
         ("第133条之一", [("刑法", "133-1")]),
         ("刑法133-1", [("刑法", "133-1")]),
@@ -155,6 +157,7 @@ def test_numerals_read_as_cn2an_writes_them(number):
 def test_search(statutes):
     assert ("劳动合同法", "19") in named(law.search("试用期最长不得超过多久"))
     assert named(law.search("危险驾驶罪", 1)) == [("刑法", "133-1")]
+    assert named(law.search("无因管理 监护", 2)) == [("民法典", "979"), ("民法典", "26")]
     assert named(law.search("民法典第七条的内容是什么？"))[0] == ("民法典", "7")
     assert len(law.search("合同", 30)) == 30 and law.search("hello") == []
     for words, top in ((" ", 5), ("合同", 0), ("合同", 101)):
