@@ -66,6 +66,13 @@ def test_a_link_to_data_that_is_not_here_names_no_setting(monkeypatch):
     assert "cannot fetch" in reply and "LAWBENCH" not in reply
 
 
+def test_a_mistake_is_listed_in_words():
+    choice = Example("x/1-2/0", "1-2", "", "时效？A:一年B:三年", "正确答案：B。")
+    charge = Example("x/3-3/0", "3-3", "", "事实", "罪名:盗窃")
+    asked = [(choice, None), (choice, "[正确答案]A<eoa>"), (choice, "不会"), (charge, "[罪名]诈骗<eoa>")]
+    assert [challenge.spelt_out(*one) for one in asked] == ["B 三年", "A 一年", "不会", "诈骗"]
+
+
 def test_an_answer_stays_text_in_the_result():
     given = {one: {"value": 0, "text": "<img src=x>"} for one in STARTERS}
     markup = events.result(json.dumps({"challenge": ",".join(STARTERS), "given": given}))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist, fmean
 
-from lawbench_core import access, catalog, content, resources
+from lawbench_core import access, catalog, content, resources, scoring
 from lawbench_core.data import packs
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.leaderboard import item_table
@@ -113,10 +113,16 @@ def named(link: str) -> list[Example]:
     return examples
 
 
-def gold(example: Example) -> str:
-    """Its charges, or its letter with that option's words."""
+def spelt_out(example: Example, answer: str | None = None) -> str:
+    """The gold's or an answer's charges, or its letter with that option's words."""
     options = content.split_options(example)[1] if content.is_lettered(catalog.get_task(example.task)) else {}
-    labels = catalog.suite_of(example.task).gold_labels(example)
+    suite = catalog.suite_of(example.task)
+    if answer is None:
+        labels = suite.gold_labels(example)
+    elif read := scoring.score_example(example, answer, suite.offered_readings[-1], explain=False).read:
+        labels = list(map(str, read if isinstance(read, list | tuple) else [read]))
+    else:
+        return answer
     return "、".join(f"{label} {options.get(label, '')}".strip() for label in labels)
 
 

@@ -125,7 +125,7 @@ def result(outcome: challenge.Result, asked: EventInput) -> Markup:
         favourite=challenge.FAVOURITE,
         model=asked.model,
         known=asked.known,
-        gold=challenge.gold,
+        spelt_out=challenge.spelt_out,
     )
 
 
