@@ -61,6 +61,11 @@ class Study:
         return [item for item in self.items if item.role == "main" and item.number not in self.dropped]
 
     @property
+    def has_points(self) -> bool:
+        """Whether its items are worth more or less than one point each."""
+        return any(item.example.points != 1 for item in self.items)
+
+    @property
     def hand_size(self) -> int:
         """The most items that one person gets, apart from practice."""
         main = len(self.counted_items)

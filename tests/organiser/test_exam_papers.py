@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lawbench_core import catalog, content, scoring
+from lawbench_core import catalog, content, law, scoring
 from lawbench_core.data import packs
 from lawbench_core.errors import InputError
-from lawbench_core.studies import dealing, participation, question_sheets, question_text
+from lawbench_core.studies import changes, dealing, participation, question_sheets, question_text
 from lawbench_core.studies.analysis import report
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import say
@@ -257,9 +257,11 @@ def test_any_lines_are_read_or_refused_in_words(lines):
         ({"答案": "√"}, "true-false", "正确"),
         ({"A": "正确", "B": "错误", "题型": "判断题", "答案": "B"}, "true-false", "错误"),
         ({"A": "对", "B": "错", "答案": "×"}, "true-false", "错误"),
-        ({"A": "对", "B": "错", "答案": "错"}, "true-false", "错误"),
+        ({"A": "A. 对", "B": "B、错", "答案": "错"}, "true-false", "错误"),
         ({"题目": "问题 A.正确 B.错误", "答案": "A"}, "true-false", "正确"),
         # As in the first release.
+        ({"A": "X", "B": "Y", "答案": "B"}, "1-2", "正确答案：B。"),
+        ({"A": "不对", "B": "错", "答案": "B"}, "1-2", "正确答案：B。"),
         ({**OPTIONS, "答案": "C"}, "1-2", "正确答案：C。"),
         ({**OPTIONS, "E": "十年", "答案": "E"}, "2-8", "正确答案：E。"),
     ],
@@ -327,6 +329,17 @@ def test_a_classs_report_counts_points_as_its_grade_book_does(organiser):
     assert astuple(built.totals) == (2, 60, 30, 90) and built.tasks[0].standing.people.score == 0.75
     page = organiser.get(f"/organiser/studies/{study.id}/report").text
     assert '<dd id="score">60.0%' in page and "Mean of 2 tasks" not in page
+    assert "Points: 6" in organiser.get(f"/s/{study.id}/{token}").text
+    assert "3&nbsp;/&nbsp;3" in organiser.get(f"/organiser/studies/{study.id}/people/2").text
+
+
+def test_a_short_answers_law_comes_with_its_mark(organiser, mirror):
+    study = whole(question_sheets.install(paper("1. 何谓诚信？\n答案：秉持诚实\n法条：民法典第7条")))
+    token, (article,) = sit_down(study, "甲"), law.show("民法典第7条")
+    participation.submit(study.id, token, 0, 1, "answer", "不骗人")
+    assert article.text not in organiser.get(f"/s/{study.id}/{token}/items/0").text
+    changes.mark(study.id, 1, 0, 1)
+    assert article.text in organiser.get(f"/s/{study.id}/{token}/items/0").text
 
 
 def test_a_pasted_paper_is_previewed_before_it_is_installed(organiser):

@@ -139,7 +139,7 @@ def _analysis(report: Report, language: Language) -> Iterator[Message]:
         yield _sentence("ungraded", count=statuses["ungraded"])
     if not report.overall:
         return
-    yield _sentence("weights" if all(i.example.points == 1 for i in report.study.counted_items) else "points")
+    yield _sentence("points" if report.study.has_points else "weights")
     yield from filter(None, (catalog.get_task(task).pooling.method for task in tasks))
     yield _sentence("intervals")
     if report.overall.models:

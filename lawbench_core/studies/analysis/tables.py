@@ -37,6 +37,11 @@ def task_name(task: str, language: Language) -> str:
     return f"{task} {name}" if any(map(str.isdigit, task)) else name
 
 
+def _short_name(task: str, language: Language) -> str:
+    name = task_name(task, language)
+    return task if name.startswith(f"{task} ") else name
+
+
 def points(fraction: float | None, sign: str = "") -> str:
     return NONE if fraction is None else f"{100 * fraction:{sign}z.1f}".replace("-", "−")
 
@@ -120,7 +125,8 @@ class Tables:
         rows = [
             [
                 f"{own.item.number + 1}. {_asked(own)}",
-                *(own.item.example.task, own.graded, points(own.mean_score), decimal(own.discrimination)),
+                _short_name(own.item.example.task, self._language),
+                *(own.graded, points(own.mean_score), decimal(own.discrimination)),
                 *(own.dont_know, own.skipped, decimal(own.median_seconds, 0), _wrong_answers(own)),
             ]
             for own in self._report.items
