@@ -37,5 +37,7 @@ class Withheld(LawBenchError):
 def excerpt(value: object, length: int = 60) -> str:
     """A user's value, made short, printable and one line long for an error message."""
     text = str(value)
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:length])
+    shown = text[:length]
+    if not shown.isprintable():
+        shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
     return shown + "…" if len(text) > length else shown

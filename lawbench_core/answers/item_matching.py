@@ -107,7 +107,7 @@ class Join:
             text = gold_text(self.task, gold, takes_json=self.suite.structured)
         except InputError as error:  # the item keeps its place, but nothing is scored against this
             response, text = Response(fault=error.message), shown(gold)
-        return replace(record, response=response, gold=text or None)
+        return Record(record.row, response, text or None, record.prompt, record.question)
 
     def _gold(self, record: Record) -> str | None:
         return record.gold or ("" if self.blank_gold else None)

@@ -78,6 +78,8 @@ def _plain_id(text: str) -> str:
 
 def _task_of(record: Record, file: AnswerFile) -> str:
     stated = record.label("task")
+    if file.task and not stated and not record.row.sheet:
+        return file.task
     if is_task(stated):
         return stated
     named = task_in_name(unicodedata.normalize("NFKC", stated[:200])) if stated else None

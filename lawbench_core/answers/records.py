@@ -74,9 +74,8 @@ class Record:
 
     def label(self, column: str) -> str:
         """A cell such as an id or a model's name. A list or an object gives none."""
-        return (
-            "" if isinstance(self.row.values.get(column), list | dict | Response) else self.row.text(column)
-        )
+        value = self.row.values.get(column)
+        return "" if value is None or isinstance(value, (list, dict, Response)) else as_text(value).strip()
 
 
 def read_records(source: Path | bytes, name: str) -> list[Record]:
@@ -118,9 +117,8 @@ def _response(value: object) -> Response:
 def _without_totals(records: list[Record]) -> list[Record]:
     """Without the rows that sum a sheet up. A baseline may be called "mean", but has many answers."""
     last_rows = {record.row.sheet: record.row for record in records}
-    answered = Counter(
-        (record.row.sheet, name) for record in records for name in _sums(record) if record.label("prediction")
-    )
+    suspects = list(filter(_sums, records))
+    answered = Counter((r.row.sheet, name) for r in suspects for name in _sums(r) if r.label("prediction"))
 
     def is_total(record: Record) -> bool:
         row, prediction = record.row, record.label("prediction")
@@ -133,7 +131,8 @@ def _without_totals(records: list[Record]) -> list[Record]:
             for name in _sums(record)
         )
 
-    kept = [record for record in records if not (_sums(record) and is_total(record))]
+    totals = {id(record) for record in suspects if is_total(record)}
+    kept = [record for record in records if id(record) not in totals]
     # Whatever it is headed, a last row with no answer and no model is not one more model.
     match kept:
         case [*others, last] if others and last.row.unit == "row" and all(r.label("model") for r in others):
@@ -144,7 +143,7 @@ def _without_totals(records: list[Record]) -> list[Record]:
 def _sums(record: Record) -> set[str]:
     """Those of a row's labels that are words such as "Total"."""
     labels = (record.row.first_cell.strip(), *map(record.label, ("id", "task", "model")))
-    return set(filter(_TOTAL.fullmatch, labels))
+    return set(filter(_TOTAL.fullmatch, filter(None, labels)))
 
 
 def _prompt(value: object) -> str:

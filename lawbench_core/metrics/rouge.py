@@ -1,11 +1,12 @@
 """ROUGE over words, with the values of rouge_chinese 1.0.3."""
 
 from collections.abc import Sequence
+from itertools import chain, count, repeat
 
 from rapidfuzz.distance import LCSseq
-from rouge_chinese import Rouge, rouge_score
+from rouge_chinese import Rouge
 
-from lawbench_core.metrics.sets import Overlap
+from lawbench_core.metrics.sets import Overlap, set_overlap
 
 EPSILON = 1e-8
 MAX_TRACED_PAIRS = 400_000_000  # tracing the subsequence keeps one bit for each pair of words
@@ -16,7 +17,7 @@ _SENTENCES = Rouge()
 def rouge_tokens(words: Sequence[str]) -> list[str]:
     """The tokens that rouge_chinese sees. A segment of only white space yields one empty token."""
     segments = _SENTENCES.cut_sent(" ".join(words))
-    return [token for segment in segments if segment for token in segment.split() or [""]]
+    return list(chain.from_iterable([segment.split() or [""] for segment in segments if segment]))
 
 
 def rouge_l(answer: Sequence[str], gold: Sequence[str], epsilon: float = EPSILON) -> Overlap:
@@ -24,9 +25,9 @@ def rouge_l(answer: Sequence[str], gold: Sequence[str], epsilon: float = EPSILON
 
 
 def rouge_n(answer: Sequence[str], gold: Sequence[str], n: int) -> float:
-    if not answer or not gold:
-        return 0.0
-    return float(rouge_score.rouge_n([" ".join(answer)], [" ".join(gold)], n)["f"])
+    """Each n-gram counts once."""
+    grams = (zip(*(tokens[skip:] for skip in range(n)), strict=False) for tokens in (answer, gold))
+    return set_overlap(*grams)._replace(epsilon=EPSILON).f1
 
 
 def common_positions(answer: Sequence[str], gold: Sequence[str]) -> tuple[list[int], list[int]]:
@@ -42,5 +43,5 @@ def common_positions(answer: Sequence[str], gold: Sequence[str]) -> tuple[list[i
 
 def _numbered(answer: Sequence[str], gold: Sequence[str]) -> tuple[list[int], list[int]]:
     """rapidfuzz would compare words by their hashes, which differ from process to process."""
-    numbers = {word: number for number, word in enumerate(dict.fromkeys(gold), start=1)}
-    return [numbers.get(word, 0) for word in answer], [numbers[word] for word in gold]
+    numbers = dict(zip(gold, count(1)))
+    return list(map(numbers.get, answer, repeat(0))), list(map(numbers.__getitem__, gold))

@@ -6,14 +6,17 @@ rjieba takes the first step. The second stays jieba's wherever rjieba's differs:
 """
 
 import re
-from collections.abc import Iterable
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import cast
 
 import rjieba
 from jieba import finalseg
 
 MAX_RUN = 4000  # of Han characters that the model sees at once; no published run is as long
 
+_SHORT = 12  # characters; such blocks recur, and are remembered
 _BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
 _SINGLE = re.compile(r"\r\n|.", re.DOTALL)
 _HAN = re.compile(r"[\u4E00-\u9FD5]+")
@@ -26,26 +29,43 @@ rjieba.add_word("\ue000", 3, None)
 
 def cut_words(text: str) -> list[str]:
     words: list[str] = []
-    for position, part in enumerate(_BLOCK.split(text)):
-        if position % 2 == 0:
-            words += _SINGLE.findall(part)
-            continue
-        for single, run in groupby(rjieba.cut(part, hmm=False), _is_left_single):
-            cut = list(run)
-            words += _guess_words("".join(cut)) if single else cut
+    parts = _BLOCK.split(text)
+    for between, block in zip(parts[::2], [*parts[1::2], ""], strict=True):
+        words += _SINGLE.findall(between) if "\r" in between else between
+        words += _cut_short(block) if len(block) <= _SHORT else _cut_block(block)
     return words
 
 
-def _is_left_single(word: str) -> bool:
-    # rjieba joins single letters and digits even without its model.
-    return len(word) == 1 or (word.isascii() and not rjieba.has_word(word))
+def _cut_block(block: str) -> Sequence[str]:
+    if _is_plain(block):
+        return cast("list[str]", rjieba.cut(block))
+    words: list[str] = []
+    run = ""
+    for word in [*rjieba.cut(block, False), ""]:
+        # rjieba joins single letters and digits even without its model.
+        if len(word) == 1 or (word and word.isascii() and not rjieba.has_word(word)):
+            run += word
+        else:
+            if run:
+                words += run if len(run) == 1 else _guess_words(run)
+                run = ""
+            words.append(word)
+    return words[:-1]
 
 
-def _guess_words(run: str) -> Iterable[str]:
-    if len(run) == 1 or rjieba.has_word(run):
+_cut_short = lru_cache(1 << 13)(_cut_block)
+
+
+def _is_plain(text: str) -> bool:
+    """Whether rjieba's model cuts it as jieba's does."""
+    return len(set(text)) == len(text) and _HAN.fullmatch(text) is not None
+
+
+def _guess_words(run: str) -> Sequence[str]:
+    if rjieba.has_word(run):
         return run
-    if len(set(run)) == len(run) and _HAN.fullmatch(run):
-        return list(rjieba.cut(run))
+    if _is_plain(run):
+        return cast("list[str]", rjieba.cut(run))
     pieces = (
         _likeliest(piece) if _HAN.match(piece) else finalseg.cut(piece) for piece in _PIECE.findall(run)
     )

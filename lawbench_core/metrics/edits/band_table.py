@@ -69,7 +69,8 @@ def _fill(source: str, target: str, costs: SubstitutionCosts, margin: int) -> St
     for j, new in enumerate(target, 1):
         first, last = max(1, j - highest), min(rows, j - lowest)
         offsets.append(len(flags) - first)
-        ending = {block_rows[k]: block_lengths[k] for k in range(bounds[j], bounds[j + 1])}
+        here = range(bounds[j], bounds[j + 1])
+        ending = {block_rows[k]: block_lengths[k] for k in here} if here else {}
         diagonal = column[first - 1]
         cost = column[first - 1] = float(j) if j <= highest else inf
         for i, old in enumerate(source[first - 1 : last], first):

@@ -11,6 +11,7 @@ from lawbench_core.metrics.edits.costs import SubstitutionCosts, Traits, cost_of
 # A pair's kind is 6 × the levels at which the meanings differ + 3 if alike + their punctuation marks.
 COST_OF_KIND = (*(cost_of(*kind) for kind in product(range(4), (False, True), range(3))), 0.0)
 SAME = len(COST_OF_KIND) - 1
+_PAST_HAN = 0xA000
 
 
 def kinds_of_pairs(source: str, target: str, costs: SubstitutionCosts) -> NDArray[np.uint8]:
@@ -38,16 +39,20 @@ def _alike(old: list[Traits], new: list[Traits]) -> NDArray[np.bool_]:
     for column, character in enumerate(new):
         for reading in character.readings:
             by_reading[reading].append(column)
-    rows, columns = ({c.han: place for place, c in enumerate(side) if c.han} for side in (old, new))
-    alike = np.zeros((len(old), len(new)), np.bool_)
+    alike = _listed(old, new) | _listed(new, old).T
     pairs = alike.data
     for row, character in enumerate(old):
         for reading in character.readings:
             for column in by_reading.get(reading, ()):
                 pairs[row, column] = True
-        for other in columns.keys() & character.look_alikes:
-            pairs[row, columns[other]] = True
-    for column, character in enumerate(new):
-        for other in rows.keys() & character.look_alikes:
-            pairs[rows[other], column] = True
     return alike
+
+
+def _listed(old: list[Traits], new: list[Traits]) -> NDArray[np.bool_]:
+    lists = [character.look_alikes for character in old]
+    codes = np.frombuffer("".join(lists).encode("utf-32-le"), np.uint32)
+    column_of = np.full(_PAST_HAN + 1, len(new), np.int32)  # the last column takes all that are not there
+    column_of[[ord(c.han) for c in new if c.han]] = [place for place, c in enumerate(new) if c.han]
+    listed = np.zeros((len(old), len(new) + 1), np.bool_)
+    listed[np.arange(len(old)).repeat(list(map(len, lists))), column_of.take(codes, mode="clip")] = True
+    return listed[:, :-1]

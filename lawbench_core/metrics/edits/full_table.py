@@ -68,5 +68,6 @@ def _fill(
             taken = (cost <= table.take(ends[here])) & (last_level.take(diagonals[here]) <= begun[here])
             reached = ends[here][taken]
             table[reached], transposed[reached] = cost[taken], True
-        last_level[2 * top - wave + columns : 2 * bottom - wave + width : 2][cells == before] = wave
+        if bounds[wave + 1] < len(ends):
+            last_level[2 * top - wave + columns : 2 * bottom - wave + width : 2][cells == before] = wave
     return table, transposed

@@ -20,6 +20,9 @@ class Blocks(NamedTuple):
     lengths: NDArray[np.int32]
 
 
+_NONE = Blocks(*np.empty((3, 0), np.int32))
+
+
 def transposable_blocks(source: str, target: str, margin: int) -> Blocks:
     """For each cell of the band, the shortest block that ends there and holds no match.
 
@@ -29,6 +32,8 @@ def transposable_blocks(source: str, target: str, margin: int) -> Blocks:
     if len(source) > len(target):
         columns, rows, lengths = transposable_blocks(target, source, margin)
         return Blocks(rows, columns, lengths)
+    if len(set(source).intersection(target)) < 2:
+        return _NONE
     size = len(source)
     padding = [_PADDING] * margin
     weights = _weights([_A_MATCH, *map(ord, source), *padding, *map(ord, target), *padding])
@@ -65,4 +70,6 @@ def _weights(code_points: list[int]) -> NDArray[np.uint64]:
 def group_by(positions: NDArray[np.int32], last: int) -> tuple[NDArray[np.intp], list[int]]:
     """An order and bounds such that `order[bounds[p] : bounds[p + 1]]` indexes those at p."""
     order = positions.argsort()
+    if not len(order):
+        return order, [0] * (last + 2)
     return order, positions[order].searchsorted(np.arange(last + 2)).tolist()

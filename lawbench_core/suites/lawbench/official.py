@@ -1,9 +1,11 @@
 """The official reading: how the published numbers were made, faults included. It must never improve."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Callable
 from decimal import Context, Decimal
+from functools import lru_cache
 from itertools import zip_longest
 
 from lawbench_core.graders import characters, labels, quantities
@@ -12,6 +14,7 @@ from lawbench_core.suites.lawbench import golds
 
 SOFT_EPSILON = 1e-10
 _BLANK = "无内容"
+_USUAL_GOLD = 1500  # characters
 _NO_VALUE = ("无", "未提及")
 _VALUE = re.compile(r"\s*([^\n ]*)")
 
@@ -112,11 +115,20 @@ def _prose(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.metrics import rouge
     from lawbench_core.metrics.words import cut_words
 
-    texts = (answer, golds.text(task, example.gold))
-    answered, gold = (Prose(text, rouge.rouge_tokens(cut_words(text))) for text in texts)
+    text = golds.text(task, example.gold)
+    answered = Prose(answer, rouge.rouge_tokens(cut_words(answer)))
+    gold = Prose(text, (_gold_tokens if len(text) <= _USUAL_GOLD else _gold_tokens.__wrapped__)(text))
     if not answer.strip():  # the original fills the blank after cutting, so this is one word
         answered = Prose(_BLANK, [_BLANK])
     return grade_prose(task, answered, gold, explain, rouge.EPSILON)
+
+
+@lru_cache(maxsize=2048)  # every model meets the same golds
+def _gold_tokens(gold: str) -> tuple[str, ...]:
+    from lawbench_core.metrics import rouge
+    from lawbench_core.metrics.words import cut_words
+
+    return tuple(map(sys.intern, rouge.rouge_tokens(cut_words(gold))))
 
 
 def _proofreading(task: Task, example: Example, answer: str, explain: bool) -> Score:

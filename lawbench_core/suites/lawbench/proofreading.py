@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core import settings
@@ -24,6 +25,7 @@ from lawbench_core.wording import message
 
 NO_ERROR = "没有错误"
 
+_USUAL = 1000  # characters of a sentence and its gold
 _WITHOUT_TABLES = SubstitutionCosts()
 _with_tables: dict[Path, SubstitutionCosts] = {}
 
@@ -63,10 +65,8 @@ def score_officially(task: Task, example: Example, answer: str, explain: bool) -
     one_line = answer.replace("\n", "").replace("\t", "")
     read = one_line[: len(example.gold) + 5] or "无内容"
     notes = [message("grading.edits.cut", length=len(read))] if len(read) < len(one_line) else []
-    try:
-        gold_edits = sentence.edits(example.gold, every_path=True)
-    except TooManyAlignments:
-        gold_edits = sentence.edits(example.gold, every_path=False)
+    usual = len(sentence.source) + len(example.gold) <= _USUAL
+    gold_edits = (_gold_edits if usual else _gold_edits.__wrapped__)(sentence, example.gold)
     try:
         answer_edits, gave_up = sentence.edits(read, every_path=True), False
     except TooManyAlignments:
@@ -78,9 +78,17 @@ def score_officially(task: Task, example: Example, answer: str, explain: bool) -
     return replace(result, parts=parts, notes=(*result.notes, *notes), depends_on=sentence.depends_on)
 
 
+@lru_cache(maxsize=1024)  # every model meets the same golds
+def _gold_edits(sentence: Sentence, gold: str) -> Counter[Edit]:
+    try:
+        return sentence.edits(gold, every_path=True)
+    except TooManyAlignments:
+        return sentence.edits(gold, every_path=False)
+
+
 def _table_costs() -> SubstitutionCosts:
-    home, tables = settings.home(), files.table_files()
-    if home not in _with_tables and all(map(download.obtainable, tables)):
+    home = settings.home()
+    if home not in _with_tables and all(map(download.obtainable, files.table_files())):
         with suppress(DataUnavailable):
-            _with_tables[home] = SubstitutionCosts(*map(download.read, tables))
+            _with_tables[home] = SubstitutionCosts(*map(download.read, files.table_files()))
     return _with_tables.get(home, _WITHOUT_TABLES)
