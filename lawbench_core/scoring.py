@@ -1,9 +1,10 @@
 """Score one answer, and pool many scores, for any suite."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import fsum
+from typing import TypeVar
 
 from lawbench_core import catalog, workers
 from lawbench_core.errors import InputError, excerpt
@@ -11,8 +12,11 @@ from lawbench_core.schema import JUDGE, Aggregate, Example, Score, Signature
 from lawbench_core.version import __version__
 from lawbench_core.wording import message
 
+T = TypeVar("T")
+
 MAX_ANSWER_LENGTH = 100_000
 MAX_VISITORS_SENTENCE = 1_000  # aligning is quadratic; the longest sentence in the data has 452 characters
+MAX_VISITORS_GOLD = 20_000  # comparing takes the product of two lengths
 _COSTLY = 4_000  # work; a thread that does more keeps the interpreter from the others
 _CELLS_A_CHARACTER = 20
 
@@ -31,10 +35,10 @@ def own_example(task_id: str, gold: str, question: str = "") -> Example:
 
 def visitors_example(task_id: str, gold: str, question: str, answer: str) -> Example:
     """`own_example` for a stranger on a server, whose texts must be quick to score."""
-    texts = {"answer": answer, "gold": gold, "question": question}
-    is_sentence = catalog.get_task(task_id).shape == "sentence"
-    for role, text in texts.items():
-        _check_text(role, text, MAX_VISITORS_SENTENCE if is_sentence else MAX_ANSWER_LENGTH)
+    if catalog.get_task(task_id).shape == "sentence":
+        for role, text in {"answer": answer, "gold": gold, "question": question}.items():
+            _check_text(role, text, MAX_VISITORS_SENTENCE)
+    _check_text("gold", gold, MAX_VISITORS_GOLD)
     return own_example(task_id, gold, question)
 
 
@@ -49,6 +53,13 @@ def score_example(
         return workers.run(partial(score_example, explain=explain), example, answer, reading)
     result = catalog.suite_of(task.id).readings[reading](task, example, answer, explain)
     return replace(result, reading=reading)
+
+
+def apart_if_costly(function: Callable[..., T], example: Example, answer: str, *more: object) -> T:
+    """`function(example, answer, *more)`, which a server gives to a worker if the texts are long."""
+    if is_costly(example, answer):
+        return workers.run(function, example, answer, *more)
+    return function(example, answer, *more)
 
 
 def work(example: Example, answer: str) -> int:

@@ -1,6 +1,6 @@
 """Processes that take a server's costly work, so that its own interpreter stays free for everyone else."""
 
-import multiprocessing
+import gc
 import os
 import signal
 import threading
@@ -16,6 +16,7 @@ from lawbench_core.errors import LawBenchError
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 T = TypeVar("T")
 
@@ -101,10 +102,12 @@ class Workers:
 
 class _Worker:
     def __init__(self) -> None:
-        self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
+        self._running: tuple[BaseProcess, Connection] | None = None
 
     def call(self, function: Callable[..., object], arguments: object) -> Any:
         if (running := self._running) is None:
+            import multiprocessing
+
             ours, theirs = multiprocessing.Pipe()
             process = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs,), daemon=True)
             with theirs:
@@ -123,6 +126,7 @@ class _Worker:
 
 def _work(pipe: "Connection") -> None:
     end_with_parent()
+    collect_seldom()
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     while True:
@@ -138,8 +142,15 @@ def _work(pipe: "Connection") -> None:
             pipe.send((None, RuntimeError(traceback.format_exc())))
 
 
+def collect_seldom() -> None:
+    """For a process of our own. Scoring makes few cycles, and looking for them took a tenth of its time."""
+    gc.set_threshold(50_000)
+
+
 def end_with_parent() -> None:
     """A worker ends quietly on Ctrl-C, and does not outlive a command that was killed."""
+
+    import multiprocessing
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

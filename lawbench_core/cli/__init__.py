@@ -6,7 +6,7 @@ from importlib import import_module
 
 import typer
 
-from lawbench_core import catalog, plugins
+from lawbench_core import catalog, plugins, workers
 from lawbench_core.cli.terminal import complain
 from lawbench_core.deployment.file_names import restart_in_utf8_if_needed
 from lawbench_core.errors import LawBenchError
@@ -28,15 +28,17 @@ _MODULES = (
 )
 
 
-def build() -> typer.Typer:
+def build(wanted: str = "") -> typer.Typer:
+    """If a module is named after the wanted command, only its commands: each takes time to set up."""
     app = typer.Typer(
         help="Score answers to legal benchmarks, evaluate models, and run studies and classes.",
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for name in _MODULES:
+    app.callback()(lambda: None)  # or a lone command would take no name
+    for name in [wanted] if wanted in _MODULES else _MODULES:
         import_module(f"{__name__}.{name}").register(app)
-    for module in catalog.extensions("commands"):
+    for module in [] if wanted in _MODULES else catalog.extensions("commands"):
         with plugins.guarding(module.__name__):
             module.register(app)
     return app
@@ -47,8 +49,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the locale may have no Chinese
+    workers.collect_seldom()
+    words = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(build()(sys.argv[1:] or ["--help"], prog_name="lawbench", standalone_mode=False))
+        sys.exit(build(words[0])(words, prog_name="lawbench", standalone_mode=False))
     except LawBenchError as error:
         complain(str(error))
     except typer.TyperException as error:

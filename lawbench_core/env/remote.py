@@ -27,9 +27,7 @@ def open_prompt(example: Example) -> str:
 
 def open_score(example: Example, answer: str, reading: str | None, explain: bool) -> Score:
     access.require_open(example)
-    if scoring.is_costly(example, answer):
-        return workers.run(free_score, example, answer, reading, explain)
-    return free_score(example, answer, reading, explain)
+    return scoring.apart_if_costly(free_score, example, answer, reading, explain)
 
 
 def free_score(example: Example, answer: str, reading: str | None, explain: bool) -> Score:

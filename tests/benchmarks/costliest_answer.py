@@ -66,14 +66,11 @@ def sentences(length=scoring.MAX_VISITORS_SENTENCE):
         yield from (
             (f"{name}, of {kinds}", han(length, 1, kinds), t) for name, t in near(han(length, 1, kinds))
         )
+    anchors = [chr(0x5000 + n) + chr(0x6000 + n) for n in range(length // 3 - 14)]
     for ties in (8, 11, 14):
-        anchors = [chr(0x5000 + n) + chr(0x6000 + n) for n in range(length // 3 - ties)]
-        source = "".join(a + ("ab" if n < ties else "x") for n, a in enumerate(anchors))
-        target = "".join(a + ("bc" if n < ties else "y") for n, a in enumerate(anchors))
-        yield f"{ties} ties among many edits", source, target
-        source = "".join(a + ("aab" if n < ties else "x") for n, a in enumerate(anchors))[:length]
-        target = "".join(a + ("bba" if n < ties else "y") for n, a in enumerate(anchors))[:length]
-        yield f"{ties} swaps among many edits", source, target
+        pairs = [(("ab", "bca"), ("bca", "ab"))[n % 2] if n < ties else "xy" for n in range(len(anchors))]
+        texts = ("".join(a + pair[side] for a, pair in zip(anchors, pairs, strict=True)) for side in (0, 1))
+        yield f"{ties} ties among many edits", *texts
 
 
 def playground(example, answer):
@@ -92,7 +89,7 @@ def requests(task):
         yield "law", name, views.law, example, text, "en"
         if not is_sentence:
             yield "pad", name, pad.fill, task.id, text, example.gold, text
-            yield "pad, as gold too", name, pad.fill, task.id, text[1:], text, ""
+            yield "pad, as gold too", name, pad.fill, task.id, text[1:], text[: scoring.MAX_VISITORS_GOLD], ""
     for name, sentence, text in sentences() if is_sentence else ():
         yield "pad", name, pad.fill, task.id, text, text[:-1] + "丄", sentence
         yield "API", name, public_api.score, task.id, text, text[:-1] + "丄", sentence, "", "en"

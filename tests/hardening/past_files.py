@@ -72,6 +72,18 @@ def _(limit):
     public_api.score("2-1", "乙", "甲", "甲" * (limit + 1), "", "en")
 
 
+@past("Any other gold there", "20,001 characters")
+def _(limit):
+    public_api.score("3-8", "乙", "甲" * (limit + 1), "", "", "en")
+
+
+@past("Values named in one answer, corrected reading", "[1.0, 0.0]")
+def _(limit):
+    noise = "另有1元。" * (limit // 2)
+    answers = (f"{noise * 2}最终答案：7元。", f"{noise}最终答案：7元。{noise}")
+    return [scoring.score("3-7", answer, "7元", reading="corrected").reward for answer in answers]
+
+
 @past("A run of numerals, official reading", "['" + "1" * 41 + "', '" + "一十" * 20 + "一']")
 def _(limit):
     return [numerals.to_arabic((run * limit + run)[: limit + 1]) for run in ("一", "一十")]

@@ -1,26 +1,16 @@
-"""The cheapest alignments of two texts, as sequences of spans."""
+"""The cheapest alignments of two texts, as a graph of spans."""
 
 from collections import Counter
-from collections.abc import Iterator
 from heapq import heappop, heappush
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
 from lawbench_core.metrics.edits.costs import SubstitutionCosts
-from lawbench_core.metrics.edits.steps import (
-    DELETE,
-    INSERT,
-    MATCH,
-    SUBSTITUTE,
-    TRANSPOSE,
-    AlignmentTooLarge,
-    StepTable,
-)
+from lawbench_core.metrics.edits.steps import DELETE, INSERT, MATCH, SUBSTITUTE, TRANSPOSE, StepTable
 
 MAX_PATHS = 20_000
 
-_MAX_SPANS = 3_000_000
 _MAX_GAP_FOR_EVERY_PATH = 10
 _WIDE_FROM = 300  # Surplus characters from which filling whole rows is the faster way.
 _CHANGES = ((SUBSTITUTE, 1, 1), (INSERT, 0, 1), (DELETE, 1, 0))
@@ -43,13 +33,17 @@ class Span(NamedTuple):
     target_end: int
 
 
-def align(source: str, target: str, costs: SubstitutionCosts, *, every_path: bool) -> Iterator[list[Span]]:
-    """Each distinct sequence of spans among the cheapest paths, without the shared suffix."""
+EDGE = Span("M", -1, -1, -1, -1)  # before the first span, and after the last
+Following = dict[Span, list[Span]]  # for each span, those that can come next
+
+
+def align(source: str, target: str, costs: SubstitutionCosts, *, every_path: bool) -> Following:
+    """The spans of the cheapest paths, without the shared suffix."""
     every_path = every_path and abs(len(source) - len(target)) <= _MAX_GAP_FOR_EVERY_PATH
     paths = _CheapestPaths(source, target, costs, every_path)
     if every_path and paths.outnumber(MAX_PATHS):
         raise TooManyAlignments(f"The texts have more than {MAX_PATHS:,} cheapest alignments.")
-    return paths.span_sequences()
+    return paths.spans()
 
 
 def _step_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
@@ -94,26 +88,20 @@ class _CheapestPaths:
                 ways[before] = ways.get(before, 0) + arriving
         return total > limit
 
-    def span_sequences(self) -> Iterator[list[Span]]:
+    def spans(self) -> Following:
         """Walk span by span: most ties lie inside a run of changes and need not be told apart."""
-        known: dict[tuple[_Cell, bool], list[Span]] = {}
-        trail: list[Span] = []
-        waiting = [(0, span) for span in self._spans_into(self._end, changes=True)]
-        spans_walked = 0
+        following: Following = {EDGE: []}
+        waiting = [(EDGE, self._end)]
         while waiting:
-            depth, span = waiting.pop()
-            trail[depth:] = [span]
-            cell = (span.start, span.target_start)
+            later, cell = waiting.pop()
             if cell == _ORIGIN:
-                spans_walked += len(trail)
-                if spans_walked > _MAX_SPANS:
-                    raise AlignmentTooLarge
-                yield trail[::-1]
+                following[EDGE].append(later)
                 continue
-            changes = span.kind in "MT"
-            if (cell, changes) not in known:
-                known[cell, changes] = self._spans_into(cell, changes=changes)
-            waiting += [(depth + 1, earlier) for earlier in known[cell, changes]]
+            for span in self._spans_into(cell, changes=later.kind in "MT"):
+                if span not in following:
+                    waiting.append((span, (span.start, span.target_start)))
+                following.setdefault(span, []).append(later)
+        return following
 
     def _spans_into(self, cell: _Cell, *, changes: bool) -> list[Span]:
         i, j = cell

@@ -1,10 +1,12 @@
 """Counting the edits between two texts, and comparing an answer's edits with the gold's."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
-from lawbench_core.metrics.edits.alignment import align
+from lawbench_core.metrics.edits.alignment import EDGE, align
 from lawbench_core.metrics.edits.costs import SubstitutionCosts
-from lawbench_core.metrics.edits.merging import Edit, merge_spans
+from lawbench_core.metrics.edits.merging import Ahead, Edit, next_edits
+
+_State = frozenset[Ahead]
 
 
 def count_edits(
@@ -15,12 +17,32 @@ def count_edits(
     Only the first cheapest alignment is used without `every_path`, or if the lengths differ by
     more than 10. Raises `TooManyAlignments` or `AlignmentTooLarge`.
     """
-    edit_lists = set()
-    shared: dict[Edit, Edit] = {}  # The lists mostly hold the same edits: store each once.
-    for spans in align(source, target, costs, every_path=every_path):
-        edits = merge_spans(spans, source, target)
-        edit_lists.add(tuple([shared.setdefault(edit, edit) for edit in edits]))
-    counts = Counter(edit for edit_list in edit_lists for edit in edit_list)
+    following = align(source, target, costs, every_path=every_path)
+    # The lists are counted, never listed. All paths that have made the same edits so far share a state.
+    moves: dict[_State, dict[Edit | None, _State]] = {}
+    start: _State = frozenset((span,) for span in following[EDGE])
+    layers = [{start: 1}]  # each state's ways in, by the number of edits made
+    while layers[-1]:
+        reached: dict[_State, int] = defaultdict(int)
+        for state, ways in layers[-1].items():
+            if state not in moves:
+                found: dict[Edit | None, set[Ahead]] = defaultdict(set)
+                for ahead in state:
+                    for edit, rest in next_edits(ahead, following, source, target):
+                        found[edit].add(rest)
+                moves[state] = {edit: frozenset(rests) for edit, rests in found.items()}
+            for edit, later in moves[state].items():
+                if edit:
+                    reached[later] += ways
+        layers.append(reached)
+    counts: dict[Edit, int] = defaultdict(int)
+    ways_out: dict[_State, int] = {}
+    for layer in reversed(layers):
+        for state, ways in layer.items():
+            ways_out[state] = sum([ways_out[later] if edit else 1 for edit, later in moves[state].items()])
+            for edit, later in moves[state].items():
+                if edit:
+                    counts[edit] += ways * ways_out[later]
     return Counter({edit: counts[edit] for edit in sorted(counts)})
 
 

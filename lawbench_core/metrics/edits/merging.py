@@ -1,11 +1,11 @@
-"""From the spans of one alignment to its edits."""
+"""From the spans of the alignments to their edits."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from lawbench_core.metrics.edits.alignment import Span
+from lawbench_core.metrics.edits.alignment import EDGE, Following, Span
 from lawbench_core.metrics.edits.punctuation import MERGE_PUNCTUATION
 
 _MOVES = {"DMI", "DTI", "IMD", "ITD"}
@@ -19,40 +19,59 @@ class Edit(NamedTuple):
     replacement: str
 
 
-def merge_spans(spans: list[Span], source: str, target: str) -> Iterator[Edit]:
-    """The edits of one alignment, from left to right."""
-    for kind, start, end, target_start, target_end in _fuse_reorderings(spans, source, target):
-        if kind == "M":
-            continue
-        old, new = source[start:end], target[target_start:target_end]
-        if old == new:
-            continue
-        if kind == "S":
-            prefix = Prefix.similarity(old, new)
-            suffix = Postfix.similarity(old[prefix:], new[prefix:])
-            start, end, new = start + prefix, end - suffix, new[prefix : len(new) - suffix]
-        yield Edit(start, end, new)
+Ahead = tuple[Span, ...]  # the next span of a path, and the one after if that is already settled
 
 
-def _fuse_reorderings(spans: list[Span], source: str, target: str) -> Iterator[Span]:
-    """Make one transposition of three neighbours that swap or move some text."""
-    kinds = "".join([span.kind for span in spans])
-    position = 0
-    while position < len(spans):
-        span, pattern = spans[position], kinds[position : position + 3]
-        position += 1
-        if pattern == "SMS" or pattern in _MOVES:
-            last = spans[position + 1]
-            old, new = _texts(span, source, target)
-            last_old, last_new = _texts(last, source, target)
-            if (
-                _is_swap(old, new, last_old, last_new)
-                if pattern == "SMS"
-                else _is_move(old or last_old, new or last_new)
-            ):
-                span = Span("T", span.start, last.end, span.target_start, last.target_end)
-                position += 2
-        yield span
+def next_edits(
+    ahead: Ahead, following: Following, source: str, target: str
+) -> Iterator[tuple[Edit | None, Ahead]]:
+    """Each edit that can come next, with what then lies ahead. None ends a path.
+
+    Three neighbours that swap or move some text are one transposition.
+    """
+    waiting = [ahead]
+    while waiting:
+        first, *settled = waiting.pop()
+        if first is EDGE:
+            yield None, ()
+            continue
+        ways: list[tuple[Span, Ahead]] = []
+        for second in settled or following[first]:
+            if first.kind in "MT" or second is EDGE:
+                ways.append((first, (second,)))
+                continue
+            for third in following[second]:
+                if _is_reordering(first, second, third, source, target):
+                    fused = Span("T", first.start, third.end, first.target_start, third.target_end)
+                    ways += [(fused, (later,)) for later in following[third]]
+                else:
+                    ways.append((first, (second, third)))
+        for span, rest in ways:
+            if edit := _edit(span, source, target):
+                yield edit, rest
+            else:
+                waiting.append(rest)
+
+
+def _edit(span: Span, source: str, target: str) -> Edit | None:
+    old, new = _texts(span, source, target)
+    if old == new:
+        return None
+    if span.kind != "S":
+        return Edit(span.start, span.end, new)
+    prefix = Prefix.similarity(old, new)
+    suffix = Postfix.similarity(old[prefix:], new[prefix:])
+    return Edit(span.start + prefix, span.end - suffix, new[prefix : len(new) - suffix])
+
+
+def _is_reordering(first: Span, second: Span, third: Span, source: str, target: str) -> bool:
+    pattern = first.kind + second.kind + third.kind
+    if pattern != "SMS" and pattern not in _MOVES:
+        return False
+    (old, new), (last_old, last_new) = _texts(first, source, target), _texts(third, source, target)
+    if pattern == "SMS":
+        return _is_swap(old, new, last_old, last_new)
+    return _is_move(old or last_old, new or last_new)
 
 
 def _texts(span: Span, source: str, target: str) -> tuple[str, str]:

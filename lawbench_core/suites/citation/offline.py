@@ -1,6 +1,7 @@
 """The offline scorer: eyecite finds the citations, and rules follow the benchmark's ladders. Not official."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from importlib.metadata import version
 
@@ -140,13 +141,14 @@ def _whole_string(entry: str, text: str) -> Finding | None:
 
 def _uncut(gold: golds.Case, found: list[Citation], question: str) -> Finding | None:
     """The benchmark cuts "250 So. 3d 1" to "250 So. 3". The lost page still stands in the question."""
+    pages, by_volume = set(re.findall(r"\d(?:d|th)\s+(\d+)", question)), defaultdict(list)
+    for place, citation in enumerate(found):
+        if not question or citation.key.page in pages:
+            by_volume[citation.key.volume, citation.key.reporter].append(place)
     for cut in gold.cited:
         volume, reporter, series = cut.key
-        for citation in found:
-            same = citation.key.volume == volume and citation.key.reporter in (
-                f"{reporter}{series}d",
-                f"{reporter}{series}th",
-            )
-            if same and (not question or citation.key.page in re.findall(r"\d(?:d|th)\s+(\d+)", question)):
-                return Finding("hit", citation.text, cut.text, "matched", citation.start, citation.end)
+        places = [place for end in ("d", "th") for place in by_volume[volume, f"{reporter}{series}{end}"]]
+        if places:
+            citation = found[min(places)]
+            return Finding("hit", citation.text, cut.text, "matched", citation.start, citation.end)
     return None

@@ -25,7 +25,10 @@ from lawbench_core.wording import message
 
 NO_ERROR = "没有错误"
 
-_USUAL = 1000  # characters of a sentence and its gold
+_USUAL = 2000  # characters of a sentence and its correction
+_remembered = lru_cache(2048)(
+    count_edits
+)  # every model meets the same golds, and each reading the same texts
 _WITHOUT_TABLES = SubstitutionCosts()
 _with_tables: dict[Path, SubstitutionCosts] = {}
 
@@ -54,8 +57,9 @@ class Sentence:
         target = simplified("".join(correction.split()))
         if target in (self.source, NO_ERROR):
             return Counter()
+        count = _remembered if len(self.source) + len(target) <= _USUAL else count_edits
         try:
-            return count_edits(self.source, target, self.costs, every_path=every_path)
+            return count(self.source, target, self.costs, every_path=every_path)
         except AlignmentTooLarge as error:
             raise InputError("grading.too_far_apart", source=len(self.source), target=len(target)) from error
 
@@ -65,8 +69,10 @@ def score_officially(task: Task, example: Example, answer: str, explain: bool) -
     one_line = answer.replace("\n", "").replace("\t", "")
     read = one_line[: len(example.gold) + 5] or "无内容"
     notes = [message("grading.edits.cut", length=len(read))] if len(read) < len(one_line) else []
-    usual = len(sentence.source) + len(example.gold) <= _USUAL
-    gold_edits = (_gold_edits if usual else _gold_edits.__wrapped__)(sentence, example.gold)
+    try:
+        gold_edits = sentence.edits(example.gold, every_path=True)
+    except TooManyAlignments:
+        gold_edits = sentence.edits(example.gold, every_path=False)
     try:
         answer_edits, gave_up = sentence.edits(read, every_path=True), False
     except TooManyAlignments:
@@ -76,14 +82,6 @@ def score_officially(task: Task, example: Example, answer: str, explain: bool) -
     result = grade_edits(task, sentence.source, read, answer_edits, gold_edits, explain, places=4)
     parts = {**result.parts, "gave_up": 1} if gave_up else result.parts
     return replace(result, parts=parts, notes=(*result.notes, *notes), depends_on=sentence.depends_on)
-
-
-@lru_cache(maxsize=1024)  # every model meets the same golds
-def _gold_edits(sentence: Sentence, gold: str) -> Counter[Edit]:
-    try:
-        return sentence.edits(gold, every_path=True)
-    except TooManyAlignments:
-        return sentence.edits(gold, every_path=False)
 
 
 def _table_costs() -> SubstitutionCosts:

@@ -41,6 +41,10 @@ def paid_readings(task_id: str) -> list[str]:
 
 def mark(example: Example, answer: str, *, explain: bool = True) -> Marks:
     access.require_open(example)
+    return scoring.apart_if_costly(_mark, example, answer, explain)
+
+
+def _mark(example: Example, answer: str, explain: bool) -> Marks:
     suite = catalog.suite_of(example.task)
     readings = [name for name in suite.offered_readings if name in scoring.free_readings(example.task)]
     scores = [scoring.score_example(example, answer, name, explain=explain) for name in readings]

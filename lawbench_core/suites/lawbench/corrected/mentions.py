@@ -11,6 +11,7 @@ Value = TypeVar("Value", bound=Hashable)
 
 # Words are looked for only this close to a mention, which keeps reading linear.
 REACH = 32
+MAX_MENTIONS = 5_000
 
 _OR = (
     r"(?:或许|或者?|抑或|亦或|还是|要么|又或者?|也许|也有?可能|也可以?|也|还可能|可能|不能?排除|无法排除|其次|备选|不然|否则"
@@ -78,11 +79,18 @@ def stands_alone(text: str, run: Run[Value]) -> bool:
     return bool(_CLOSED.match(text, run.end))
 
 
+def weighed(found: Iterable[Mention[Value]]) -> list[Mention[Value]]:
+    """Of a flood of values, the first and the last, which is where an answer stands."""
+    mentions = list(found)
+    del mentions[MAX_MENTIONS // 2 : -MAX_MENTIONS // 2]
+    return mentions
+
+
 def gather(text: str, mentions: Sequence[Mention[Value]], *, seeks_false: bool = False) -> list[Run[Value]]:
     """Join mentions into runs, and drop those that are denied or name no value."""
     runs: list[Run[Value]] = []
     previous_end = 0
-    for run in _upheld(text, _tight_runs(text, mentions), seeks_false):
+    for run in _upheld(text, _tight_runs(text, weighed(mentions)), seeks_false):
         gap = text[previous_end : run.start]
         joinable, previous_end = bool(runs) and len(gap) <= 2 * REACH, run.end
         alone = stands_alone(text, run)

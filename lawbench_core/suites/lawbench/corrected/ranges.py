@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
-from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
+from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention, weighed
 
 _BOUND_BEFORE = re.compile(
     r"(?:超过|[少低高多大小]于|不满|不足|不到|至少|至多|最[高低多少长短重轻](?:法定)?(?:刑期?)?(?:可以?|可判处?|判处?)?|[上下]限|起点刑?|[<>≤≥](?<!eoa>)(?<![-=]>)"
@@ -37,7 +37,7 @@ def is_lone_number(text: str, start: int, end: int) -> bool:
 def mark_ranges(text: str, found: Iterable[Mention[Decimal]]) -> list[Mention[Decimal]]:
     """Take the value from every bound, negative number and end of a range."""
     mentions: list[Mention[Decimal]] = []
-    for mention in found:
+    for mention in weighed(found):
         previous_end = mentions[-1].end if mentions else 0
         reach = max(previous_end, mention.start - REACH)
         after = _BOUND_AFTER.match(text, mention.end)

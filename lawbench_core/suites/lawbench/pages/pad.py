@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from lawbench_core import catalog, scoring, workers
+from lawbench_core import catalog, scoring
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.leaderboard.audit.demonstration import Demonstration, demonstrate, instant_readings
 from lawbench_core.schema import Message, Task
@@ -43,9 +43,7 @@ def fill(task_id: str, answer: str, gold: str, question: str) -> Pad:
     pad = Pad(_task(task_id), answer, gold, question)
     try:
         example = scoring.visitors_example(task_id, gold, question, answer)
-        if scoring.is_costly(example, answer):
-            return replace(pad, result=workers.run(demonstrate, example, answer))
-        return replace(pad, result=demonstrate(example, answer))
+        return replace(pad, result=scoring.apart_if_costly(demonstrate, example, answer))
     except InputError as error:
         return replace(pad, problem=error.message)
 
