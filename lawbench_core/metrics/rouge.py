@@ -15,8 +15,14 @@ _SENTENCES = Rouge()
 
 
 def rouge_tokens(words: Sequence[str]) -> list[str]:
-    """The tokens that rouge_chinese sees. A segment of only white space yields one empty token."""
-    segments = _SENTENCES.cut_sent(" ".join(words))
+    """The tokens that rouge_chinese sees in jieba's words. A blank segment yields an empty one."""
+    spaced = " ".join(words)
+    if "......" in spaced:
+        segments = _SENTENCES.cut_sent(spaced)
+    else:  # every other end of a sentence is a word by itself
+        for stop in "。！？?":
+            spaced = spaced.replace(f"{stop} ", f"{stop}\n ")
+        segments = spaced.rstrip().split("\n")
     return list(chain.from_iterable([segment.split() or [""] for segment in segments if segment]))
 
 

@@ -16,7 +16,7 @@ from jieba import finalseg
 
 MAX_RUN = 4000  # of Han characters that the model sees at once; no published run is as long
 
-_SHORT = 12  # characters; such blocks recur, and are remembered
+_SHORT = 24  # characters; such blocks recur, and are remembered
 _BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
 _SINGLE = re.compile(r"\r\n|.", re.DOTALL)
 _HAN = re.compile(r"[\u4E00-\u9FD5]+")

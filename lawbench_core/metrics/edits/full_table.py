@@ -13,7 +13,7 @@ from lawbench_core.metrics.edits.steps import DELETE, INSERT, MATCH, SUBSTITUTE,
 from lawbench_core.metrics.edits.transpositions import group_by, transposable_blocks
 
 _SUBSTITUTIONS = np.array(COST_OF_KIND)
-_GAPS = np.where(np.arange(len(COST_OF_KIND)) == SAME, np.inf, 1.0)  # Equal characters always match.
+_GAPS = np.where(np.arange(len(COST_OF_KIND)) == SAME, np.inf, 1.0).astype(np.float32)  # Equals always match.
 
 
 def full_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
@@ -45,7 +45,8 @@ def _fill(
     """Each cell's cost, row after row, and whether a transposition reaches it at that cost."""
     rows, columns = len(source), len(target)
     width = columns + 1
-    table, transposed = np.empty(len(kinds)), np.zeros(len(kinds), np.bool_)
+    # Until its turn comes, a cell holds the cost of its substitution.
+    table, gaps, transposed = _SUBSTITUTIONS[kinds], _GAPS[kinds], np.zeros(len(kinds), np.bool_)
     table[:width], table[::width] = np.arange(width), np.arange(rows + 1)
     blocks = transposable_blocks(source, target, margin=min(rows, columns))
     order, bounds = group_by(blocks.rows + blocks.columns, rows + columns)
@@ -58,10 +59,10 @@ def _fill(
     for wave in range(2, rows + width):
         top, bottom = max(1, wave - columns), min(rows, wave - 1)
         first, stop = top * columns + wave, bottom * columns + wave + 1
-        kind, cells = kinds[first:stop:columns], table[first:stop:columns]
-        before = table[first - width - 1 : stop - width - 1 : columns]
+        cells, before = table[first:stop:columns], table[first - width - 1 : stop - width - 1 : columns]
         gap = np.minimum(table[first - 1 : stop - 1 : columns], table[first - width : stop - width : columns])
-        np.minimum(gap + _GAPS.take(kind), before + _SUBSTITUTIONS.take(kind), out=cells)
+        gap += gaps[first:stop:columns]
+        np.minimum(gap, before + cells, out=cells)
         if bounds[wave] < bounds[wave + 1]:
             here = slice(bounds[wave], bounds[wave + 1])
             cost = table.take(starts[here]) + prices[here]

@@ -20,7 +20,10 @@ warnings.filterwarnings("ignore", module=r"cn2an\.")
 
 
 def to_arabic(text: str) -> str:
-    parts = _LONG_RUN.split(text.replace("廿", "二十").replace("半", "0.5").replace("两", "2"))
+    text = text.replace("廿", "二十").replace("半", "0.5").replace("两", "2")
+    if not _NUMERAL.search(text):
+        return text
+    parts = _LONG_RUN.split(text)
     return "".join(
         _digit_by_digit(part) if position % 2 else _STRETCH.sub(_convert, part)
         for position, part in enumerate(parts)

@@ -46,7 +46,7 @@ def read_articles(answer: str) -> list[str]:
     from lawbench_core.suites.lawbench.numerals import to_arabic
 
     numbers = []
-    for part in answer.split("、"):
+    for part in dict.fromkeys(answer.split("、")):
         part = _replace_up_to("款", "", part.replace("万元", "元"))
         if digits := re.search(r"\d+", to_arabic(_replace_up_to("条", r"\1", part))):
             numbers.append("".join(str(unicodedata.decimal(digit)) for digit in digits[0]).lstrip("0") or "0")
@@ -55,6 +55,8 @@ def read_articles(answer: str) -> list[str]:
 
 def _replace_up_to(closer: str, replacement: str, text: str) -> str:
     """Replace each 第…closer. Past a line's last closer the search is quadratic, and finds nothing."""
+    if closer not in text:
+        return text
     lines = (line.rpartition(closer) for line in text.split("\n"))
     return "\n".join(
         re.sub(f"第(.*?){closer}", replacement, head + last) + tail for head, last, tail in lines
