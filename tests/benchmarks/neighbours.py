@@ -6,6 +6,7 @@ Each student answers every two seconds. The client is plain http.client, and its
 The real answers come from the mirror that LAWBENCH_MIRROR names.
 """
 
+import html
 import json
 import os
 import re
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from random import Random
 
@@ -20,10 +22,12 @@ import httpx
 import psutil
 
 from tests.benchmarks.classroom import Browser, answer_of, open_class, p95_ms, server
+from tests.studies.making import make_study, sit_down
 from tests.support import ROOT
 
 PAUSE_SECONDS = 2
 AT_LEAST_SECONDS = 4  # for each request, so that every student is measured twice
+WARM_UP_SECONDS = 45  # the class meets every task once, so dictionaries and laws are loaded
 ITEMS = 150
 
 
@@ -44,12 +48,15 @@ def student(port, study, number, waits, stop):
                 return
 
 
-def upload(client, files):
+def upload(client, files, until_scored=False):
     client.cookies.clear()
     sent = client.post("/leaderboard/upload", files=[("files", file) for file in files])
     address = sent.headers["location"].removeprefix("..")
-    while "data-poll" in (page := client.get(address).text):
-        time.sleep(1)
+    while waiting := re.search(r'data-poll="\.\.(.*?)"', page := client.get(address).text):
+        if until_scored and "/upload/" not in waiting[1]:
+            break
+        while not client.get(html.unescape(waiting[1])).json()["finished"]:  # as the page's script does
+            time.sleep(0.5)
     assert "notice error" not in page, re.findall("notice error.*", page)
 
 
@@ -61,16 +68,42 @@ def costly_requests(client):
         return "".join(chr(0x4E00 + code) for code in Random(seed).choices(range(3000), k=length))
 
     def pad(**fields):
-        client.post("/scoring/pad", data=fields).raise_for_status()
+        assert client.post("/scoring/pad", data=fields).status_code in (200, 400)
 
     def api(*data):
         client.post("/gradio_api/run/score", json={"data": [*data, "", "en"]}).raise_for_status()
 
+    def published(model):
+        for task, file in files.answer_files(model, "zero_shot").items():
+            yield task, json.loads(download.read(file))
+
+    def students_answer():
+        study = make_study(items=[{"task": "3-8", "split": "starter", "sample": 1}])
+        sent = {"attempt": 1, "kind": "answer", "answer": "的" * 100_000}
+        path = f"/s/{study.id}/{sit_down(study, '甲')}/items/0"
+        assert 'id="score"' in client.post(path, data=sent, follow_redirects=True).text
+
+    def small_behind_large():
+        with (
+            ThreadPoolExecutor() as threads,
+            httpx.Client(base_url=client.base_url, trust_env=False) as other,
+        ):
+            large = threads.submit(upload, client, real)
+            time.sleep(3)
+            began = time.perf_counter()
+            upload(other, [("1-2.csv", "id,prediction\nzero_shot/1-2/0,A")], until_scored=True)
+            print(f"  a one-line upload behind it was scored after {time.perf_counter() - began:.1f} s")
+            large.result()
+
     real = [
-        (f"{task}.json", download.read(file))
-        for task, file in files.answer_files("GPT4", "zero_shot").items()
+        (
+            f"{model} {task}.json",
+            json.dumps({n: row | {"model": model} for n, row in rows.items()}, ensure_ascii=False),
+        )
+        for model in files.DEFAULT_MODELS
+        for task, rows in published(model)
     ]
-    records = json.loads(dict(real)["3-8.json"])
+    records = dict(published("GPT4"))["3-8"]
     long = json.dumps({str(n): records[str(n)] | {"prediction": "的" * 99_000} for n in range(5)})
     answer, gold, sentence = (han(1000, seed) for seed in range(3))
     return {
@@ -78,10 +111,14 @@ def costly_requests(client):
         "scratch pad, 2-1, 1,000 characters": lambda: pad(
             task="2-1", answer=answer, gold=gold, question=sentence
         ),
-        "score API, the same": lambda: api("2-1", answer, gold, sentence),
+        "scratch pad, 2-1, 3,800 characters (refused)": lambda: pad(
+            task="2-1", answer=han(3800, 0), gold=han(3800, 1), question=han(3800, 2)
+        ),
+        "score API, 2-1, 1,000 characters": lambda: api("2-1", answer, gold, sentence),
         "scratch pad, 3-8, 100,000 characters": lambda: pad(task="3-8", answer="的" * 100_000, gold=gold),
+        "a student's answer to 3-8, 100,000 characters": students_answer,
         "upload of five 99,000-character answers": lambda: upload(client, [("3-8.json", long)]),
-        "upload of GPT4's answers": lambda: upload(client, real),
+        "upload of three models' 27,000 answers": small_behind_large,
     }
 
 
@@ -98,7 +135,7 @@ def main(students=50):
         for thread in threads:
             thread.start()
         try:
-            time.sleep(5 * PAUSE_SECONDS)  # the dictionaries load
+            time.sleep(WARM_UP_SECONDS)
             for name, send in requests.items():
                 waits.clear()
                 began, own, served = time.perf_counter(), time.process_time(), sum(web.cpu_times()[:2])

@@ -1,6 +1,8 @@
 """Scoring speed and memory on GPT4's 18 zero-shot answer files, beside plain jieba and rouge-chinese.
 
-python tests/benchmarks/scoring_speed.py [--rounds 3]
+python tests/benchmarks/scoring_speed.py [--rounds 3] [--weak CLONE CHECKOUT]
+
+--weak also scores ten weak models' folders from a clone of LawBench, here and in another checkout of ours.
 """
 
 import argparse
@@ -23,15 +25,19 @@ for task in ("1-1", "2-7", "3-2", "3-8"):
 """
 
 
-def new_process(*arguments):
-    """Seconds, and the peak memory in MB of the largest process."""
+WEAK = """alpaca-7b-hf gogpt-7b lawgpt-7b-beta1.0-hf llama-7b llama-13b llama-2-7b llama-2-7b-chat
+moss-moon-003-base-hf mpt-7b-hf mpt-instruct-7b-hf"""
+
+
+def new_process(*arguments, cwd=ROOT):
+    """Seconds, the peak memory in MB of the largest process, and the CPU seconds of all."""
     start = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, **quiet)
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=cwd, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
 
 
 def warm_item_ms(answer_files, reading):
@@ -57,7 +63,9 @@ def main():
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    rounds = range(parser.parse_args().rounds)
+    parser.add_argument("--weak", nargs=2, type=Path, metavar=("CLONE", "CHECKOUT"))
+    options = parser.parse_args()
+    rounds = range(options.rounds)
     for table in files.table_files():
         download.fetch(table)
     paths = {task: download.fetch(file) for task, file in files.answer_files("GPT4", "zero_shot").items()}
@@ -73,6 +81,19 @@ def main():
         "peak_mb": {name: round(max(run[name][1] for run in runs)) for name in jobs},
         "warm_p99_ms": {reading: warm_item_ms(paths, reading) for reading in ("official", "corrected")},
     }
+    if options.weak:
+        clone, checkout = options.weak
+        weak = [
+            *command[:3],
+            *(clone.resolve() / "predictions" / "zero_shot" / name for name in WEAK.split()),
+        ]
+        costs = [[new_process(*weak, cwd=cwd)[2] for cwd in (ROOT, checkout)] for _ in rounds]
+        here, there = map(min, zip(*costs, strict=True))
+        figures["weak_cpu_seconds"] = {
+            "here": round(here, 1),
+            "checkout": round(there, 1),
+            "ratio": round(here / there, 2),
+        }
     print(json.dumps(figures, indent=1))
 
 

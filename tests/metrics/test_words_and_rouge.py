@@ -52,6 +52,14 @@ def test_rouge_is_rouge_chineses(answer, gold):
     )
 
 
+@given(texts)
+@example("。\n\n \n？ \r\n.......。")
+def test_tokens_are_rouge_chineses_blank_ones_too(text):
+    segments = Rouge().cut_sent(" ".join(jieba.cut(text)))
+    expected = [token for segment in segments if segment for token in " ".join(segment.split()).split(" ")]
+    assert rouge.rouge_tokens(cut_words(text)) == expected
+
+
 @given(st.lists(st.sampled_from("abc")), st.lists(st.sampled_from("abcd")))
 def test_common_positions_spell_a_longest_subsequence(answer, gold):
     in_answer, in_gold = rouge.common_positions(answer, gold)

@@ -100,7 +100,7 @@ def current(view: View, patience: float) -> tuple[Board, Job[Board] | None]:
 def _inputs(view: View) -> object:
     """Changes when a file that the board reads does."""
     suite, split = view.chosen, view.split
-    files = [*entrants.published(suite, split), *view.runs]
+    files = [*([] if view.board.is_tabled else entrants.published(suite, split)), *view.runs]
     data = [
         file for task in suite.tasks if split in suite.splits for file in suite.data_files(task.id, split)
     ]
