@@ -1,6 +1,7 @@
 """Settings, read from the environment each time that they are needed."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core.errors import InputError, excerpt
@@ -8,10 +9,15 @@ from lawbench_core.errors import InputError, excerpt
 
 def home() -> Path:
     if folder := _text("LAWBENCH_HOME"):
-        return Path(folder).expanduser().absolute()
+        return _path(folder).absolute()
     import platformdirs
 
     return platformdirs.user_data_path("lawbench", appauthor=False)
+
+
+@lru_cache(maxsize=1)  # a page asks for it dozens of times
+def _path(folder: str) -> Path:
+    return Path(folder).expanduser()
 
 
 def mirror() -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -68,7 +68,12 @@ def redirect(request: Request, path: str, /, **query: object) -> RedirectRespons
 
 def asset(request: Request, name: str) -> str:
     """A link to a file of assets/styles or assets/scripts, which changes when the file does."""
-    return f"{_to_root(request)}site/{name}?v={int((ASSETS / name).stat().st_mtime):x}"
+    return f"{_to_root(request)}site/{name}?v={_version(name):x}"
+
+
+@cache
+def _version(name: str) -> int:
+    return int((ASSETS / name).stat().st_mtime)
 
 
 def route_path(scope: Scope) -> str:
@@ -108,6 +113,7 @@ def templates(language: Language) -> Environment:
     )
     environment.globals.update(
         t=translate,
+        once=lru_cache(256)(lambda macro, *arguments: macro(*arguments)),  # for markup that never changes
         language=language,
         get_task=catalog.get_task,
         catalog=catalog,
