@@ -15,14 +15,14 @@ from typing import Any
 
 import diskcache
 
-from lawbench_core import catalog, settings
+from lawbench_core import catalog, settings, workers
 from lawbench_core.answers.answer_sets import AnswerFile, Coverage, ItemScore, TaskResult
 from lawbench_core.answers.batch import Outcome, score_with_items
 from lawbench_core.answers.loading import content_of
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import LawBenchError
 from lawbench_core.resources import ASSETS
-from lawbench_core.schema import Aggregate, Bilingual, Message, Signature
+from lawbench_core.schema import JUDGE, Aggregate, Bilingual, Message, Signature
 from lawbench_core.version import __version__
 
 VERSION = 2
@@ -49,7 +49,13 @@ def score_cached(file: AnswerFile, reading: str | None) -> Outcome:
         return score_with_items(file, reading)  # which reports it
     described = replace(file, parts=())
     slot = (file.origin, file.model, file.split, file.name, reading)
-    return cached(slot, (described, digests), lambda: score_with_items(file, reading))
+
+    def compute() -> Outcome:
+        if reading == JUDGE:  # whose calls mostly wait
+            return score_with_items(file, reading)
+        return workers.run(score_with_items, file, reading, patient=True)
+
+    return cached(slot, (described, digests), compute)
 
 
 def cached(slot: object, content: object, compute: Callable[[], Outcome]) -> Outcome:

@@ -26,9 +26,8 @@ from lawbench_core.workers import Busy
 PATIENCE_SECONDS = 1.0
 
 router = APIRouter()
-_uploads = Jobs[
-    None
-]()  # this server's own; they run side by side, so a small one never waits for a large one
+# This server's own. They run side by side, so a small one never waits for a large one.
+_uploads = Jobs[None]()
 
 
 @dataclass(frozen=True)
