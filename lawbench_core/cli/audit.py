@@ -174,7 +174,8 @@ def _print_examples(examples: Sequence["Demonstration"]) -> None:
         for worked in examples
     ]
     title = "A worked example of each task, from the model-written starter pack"
-    print_table(["Task", "Metric", "Answer", "Gold", "Score"], rows, title)
+    if rows:
+        print_table(["Task", "Metric", "Answer", "Gold", "Score"], rows, title)
 
 
 def _print_scales(scales: Sequence["Scale"]) -> None:

@@ -30,7 +30,8 @@ def score_html(score: Score) -> str:
 
 
 def results_html(table: "pandas.DataFrame", signatures: Sequence[str]) -> str:
-    rows = [(row, None) for row in table.itertuples(index=False)]
+    shown = table.map(lambda cell: f"{cell:.4f}" if isinstance(cell, float) and cell == cell else cell)
+    rows = [(row, None) for row in shown.itertuples(index=False)]
     return _block([_table(table.columns, rows), *(f"<div><code>{_text(s)}</code></div>" for s in signatures)])
 
 
@@ -45,7 +46,7 @@ def _evidence(piece: Evidence) -> str:
     if isinstance(piece, Curve):
         points = {"ui.score.gold": piece.gold, "ui.score.answer": piece.answer}
         rows = [((Message(key), *point), None) for key, point in points.items() if point]
-        return _table(["", piece.axis, ""], rows)
+        return _table(["", piece.axis, Message("board.column.score")], rows)
     if isinstance(piece, Passage):
         return _passage(piece)
     return _table(piece.columns, [(row.cells, row.mark) for row in piece.rows])

@@ -11,6 +11,7 @@ from fastapi.testclient import TestClient
 from lawbench_core import catalog
 from lawbench_core.data.spreadsheets import read_table
 from lawbench_core.leaderboard import upload_progress, uploads
+from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.entrants import Entrant
 from lawbench_core.leaderboard.kept import owner_of
 from lawbench_core.store import clock
@@ -265,3 +266,17 @@ def test_every_suite_has_intervals_paired_tests_and_exports(client, suite):
         assert p["Mean"] < 0.05
     else:  # six tasks all differ one way, and Holm doubles that; deal points make no mean with them
         assert p == {"rubric": pytest.approx(2 * 2 / 2**6, abs=0.01), "deal-points": 1}
+
+
+def test_an_uploads_scores_do_not_wait_for_the_baselines(client, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(Board, "gathered", lambda board, *_: released.wait(30) and board)
+    monkeypatch.setattr("lawbench_core.ui.pages.leaderboard.upload.PATIENCE_SECONDS", 0.05)
+    rows = "".join(f"{e.id},{e.gold}\n" for e in catalog.load("1-2", "starter"))
+    try:
+        sent = client.post("/leaderboard/upload", files={"files": ("1-2.csv", f"id,prediction\n{rows}")})
+        while "Overall 100.00" not in (page := client.get(sent.url).text):
+            assert "data-poll" in page
+        assert "Working out the baselines" in page
+    finally:
+        released.set()

@@ -84,7 +84,7 @@ def test_a_file_of_grades_is_uploaded_like_any_result(grades):
     guest = visitor(Listening("0.0.0.0"))
     content = dump(grades).replace(MARKUP.encode(), b"mine")
     page = settled(guest, guest.post("/leaderboard/upload", files={"files": ("g.json", content)}).url).text
-    assert "Overall -20.00" in page and "partial: items missing" in page
+    assert "Overall -20.00" in page and "partial: items unscored" in page
 
 
 def test_only_the_host_downloads_and_marks(grades, client, mirror):

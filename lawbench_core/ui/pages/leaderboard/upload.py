@@ -36,7 +36,7 @@ class Card:
 
     view: View
     kept: Kept
-    row: Row | None  # None while its board is made, or if nothing has a score
+    row: Row | None  # None while it is made, or if nothing has a score
     results: list[TaskResult]
 
     @property
@@ -64,9 +64,10 @@ def show(view: Viewing) -> Response:
         if own[0].suite == view.suite:
             card = _view_of(view, own[0])
             made, making = board.current(card, PATIENCE_SECONDS)
-            awaited = awaited or (making and (card, making))
+            unready = board.is_of_kept(making)  # a first board's baselines take longer, and are not needed
+            awaited = awaited or (making and (card, making, unready))
             row = next((r for r in made.rows if (r.origin, r.model) == (own[0].owner, own[0].model)), None)
-            cards.append(Card(card, own[0], None if making else row, [] if making else _results(card, own)))
+            cards.append(Card(card, own[0], row, [] if unready else _results(card, own)))
     page = view.render(
         "leaderboard/upload.html",
         standing=standing,
