@@ -112,3 +112,4 @@ def test_environment_and_other_commands():
         FIELDS,
     ]
     assert [row["gold_score"] for row in printed("audit", "--suite", "maxims")["tasks"]] == [1, 1]
+    assert "worked example" not in command("audit", "--suite", "maxims").stdout  # it has none
