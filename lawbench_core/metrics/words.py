@@ -9,7 +9,6 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import cast
 
 import rjieba
 from jieba import finalseg
@@ -38,7 +37,7 @@ def cut_words(text: str) -> list[str]:
 
 def _cut_block(block: str) -> Sequence[str]:
     if _is_plain(block):
-        return cast("list[str]", rjieba.cut(block))
+        return rjieba.cut(block)
     words: list[str] = []
     run = ""
     for word in [*rjieba.cut(block, False), ""]:
@@ -65,7 +64,7 @@ def _guess_words(run: str) -> Sequence[str]:
     if rjieba.has_word(run):
         return run
     if _is_plain(run):
-        return cast("list[str]", rjieba.cut(run))
+        return rjieba.cut(run)
     pieces = (
         _likeliest(piece) if _HAN.match(piece) else finalseg.cut(piece) for piece in _PIECE.findall(run)
     )
