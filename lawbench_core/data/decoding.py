@@ -74,8 +74,7 @@ def _is_big5(sample: bytes, name: str) -> bool:
         big5 = codecs.getincrementaldecoder("cp950")().decode(sample)
     except UnicodeDecodeError:
         return False
-    # A lone character in a Latin word is an accented letter.
-    if not re.search(r"(?<![A-Za-z])[^\0-\x7f](?![a-z])", big5):
+    if not re.search(r"[^\0-\x7f]{2}", big5):  # a lone one was an accent or a sign in Windows-1252
         return False
     lead = _likelihood(big5) - _likelihood(codecs.getincrementaldecoder("gb18030")("replace").decode(sample))
     if abs(lead) < _CLEAR:
@@ -98,7 +97,7 @@ def _likelihood(text: str) -> float:
     from jieba.finalseg import emit_P
 
     characters = simplified(
-        "".join(one for one in set(text) if one > "\x7f" and (one.isalpha() or not one.isprintable()))
+        "".join(one for one in sorted(set(text)) if one > "\x7f" and (one.isalpha() or not one.isprintable()))
     )
     return sum(float(max(state.get(one, _UNKNOWN) for state in emit_P.values())) for one in characters)
 

@@ -60,6 +60,7 @@ def test_encodings(encoding):
         ("id,name\n1,姚晨俊\n", "gb18030"),
         ("id,name\n1,李喆\n2,王玥\n", "gb18030"),
         ("name\nConceição\n", "cp1252"),
+        ("name\nÉMILE DURAND\nRenée\n", "cp1252"),
         ("name\nÁngel Álvarez\n", "cp1252"),
         ("id,name\n1,曾欣婕\n2,洪家婷\n", "cp950"),
         ("1,廖志珮\n2,吳鈺柏\n3,羅妤珮\n", "cp950"),

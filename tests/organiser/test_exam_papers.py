@@ -169,7 +169,7 @@ def test_a_key_at_the_end_is_put_under_its_questions(key):
 
 
 def test_a_gap_in_a_key_moves_no_answer():
-    found = paper("1. 甲？\n2. 乙？\n3. 丙？\n参考答案\n1.对 3.错")
+    found = paper(f"1. 甲？\n2. 乙？\n3. 丙？\n参考答案\n1.对 3.错\n解析：\n{'1 ' * 400}年")
     assert [e.gold for e in found.pack.examples] == ["正确", "错误"]
     assert "line 2: the gold is empty" in say(*found.problems)
 
