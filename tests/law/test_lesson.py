@@ -13,7 +13,7 @@ from lawbench_core.law import book, index
 from lawbench_core.law.lesson import lesson
 from lawbench_core.ui import shell
 from lawbench_core.ui.pages import law as law_page
-from lawbench_core.ui.playground import challenge, views
+from lawbench_core.ui.playground import challenge, tutoring, views
 from lawbench_core.ui.server import create_app
 from lawbench_core.wording import say
 
@@ -54,6 +54,11 @@ def test_the_golds_article_stands_beside_the_answers(statutes, task, number, ans
     found = taught(starter(task, number), answer)
     assert (cited(found.gold), cited(found.answered)) == (["刑法第264条"], ["刑法第266条"])
     assert found.citations == () and drawn(found).count("2023-12-29") == 2
+
+
+def test_the_playground_shows_the_law_of_a_charge_and_not_of_those_inside_its_name(statutes):
+    example = lb.Example("x/3-3/0", "3-3", "", "事实:略。", "罪名:诈骗")
+    assert cited(tutoring.lesson(example, "盗窃、抢夺枪支、弹药、爆炸物").answered) == ["刑法第127条"]
 
 
 def test_a_gold_that_drops_the_inserted_number_is_read_by_its_charge(statutes):

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from lawbench_core import access, catalog, resources
+from lawbench_core import access, catalog, resources, scoring
 from lawbench_core.data import packs
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.models.hosting import Caller
 from lawbench_core.schema import Example, Language
-from lawbench_core.ui.playground import generating, scorecards
+from lawbench_core.ui.playground import generating
 from lawbench_core.ui.playground.generating import Draft, Drafts
 from lawbench_core.wording import message
 
@@ -39,8 +39,11 @@ def lesson(example: Example, answer: str) -> "Lesson | None":
 
     access.require_open(example)
     # Scoring again can be costly, and tells nothing where the item has no law to set the answer against.
-    needed = answer.strip() and catalog.suite_of(example.task).grounds(example, None)
-    score = scorecards.mark(example, answer, explain=False).score if needed else None
+    suite = catalog.suite_of(example.task)
+    free = [name for name in suite.offered_readings if name in scoring.free_readings(example.task)]
+    needed = free and answer.strip() and suite.grounds(example, None)
+    # The most lenient reading has what was meant: the official one finds 盗窃 inside a longer charge.
+    score = scoring.score_example(example, answer, free[-1], explain=False) if needed else None
     return lesson.lesson(example, answer, score)
 
 
