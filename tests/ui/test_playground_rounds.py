@@ -34,6 +34,7 @@ def test_a_challenge_is_short_rises_and_avoids_what_it_should(mirror, monkeypatc
         assert len(ids - met) == 10 and not any(one.endswith("7") for one in ids)
         assert hard == sorted(hard) and hard[0] + 0.15 < hard[-1] <= 0.9
         assert all(len(one.question) <= 200 and not content.is_sensitive(one) for one in dealt)
+        assert all(max(item_table.values(one).values()) >= item_table.FULL for one in dealt)
         met |= ids
     with_law = {f"zero_shot/{task}/{n}" for task in challenge.TASKS for n in range(0, 500, 2)}
     assert {one.id for one in challenge.deal(random.Random(0), with_law)} <= with_law

@@ -155,7 +155,9 @@ def _is_fit(example: Example) -> bool:
 
 
 def _rated(examples: Sequence[Example]) -> Pool:
-    rated = ((one, item_table.difficulty(one)) for one in examples if _is_fit(one))
+    """Where no model has full marks, the gold often names a charge that the facts do not."""
+    solved = (one for one in examples if max(item_table.values(one).values(), default=0) >= item_table.FULL)
+    rated = ((one, item_table.difficulty(one)) for one in solved if _is_fit(one))
     return [(one, hard) for one, hard in rated if hard is not None and hard <= HARDEST]
 
 
