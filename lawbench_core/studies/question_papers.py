@@ -23,7 +23,7 @@ from lawbench_core.studies.question_text import STATED_POINTS, kind_named, split
 from lawbench_core.wording import message
 
 _LABELS = {
-    "gold": "(?:参考|正确|标准)?答案|(?:correct )?answers?",
+    "gold": "(?:参考|正确|标准|參考|正確|標準)?答案|(?:correct )?answers?",
     "key points": "(?:评分|得分|答案)要点|采分点|key points",
     "explanation": "(?:答案|试题)?解析|explanation",
     "articles": "(?:相关)?法条|法律依据|articles",

@@ -103,7 +103,7 @@ def test_a_teacher_and_two_students(organiser, new_page, check_page):
         expect(phone.locator("#total")).to_contain_text(total)
 
     teacher.click("#tab-report")
-    expect(teacher.locator("#score")).to_have_text("75.0")
+    expect(teacher.locator("#score")).to_have_text("75.0%")
     expect(teacher.locator("#methods")).to_contain_text("own pack “第三周”")
     teacher.click("#tab-export")
     book = load_workbook(BytesIO(downloaded(teacher, "#export-grades-xlsx")))

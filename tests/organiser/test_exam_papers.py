@@ -193,7 +193,14 @@ def test_a_cases_name_may_be_spelt_unevenly():
     assert [(e.part, e.question) for e in read(*rows).pack.examples] == [(1, "事实\n\n甲"), (2, "事实\n\n乙")]
 
 
-@pytest.mark.parametrize("text", [AIKEN, AIKEN.replace("\n", "\r\n\r\n"), AIKEN.replace("ANSWER", "Answer")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        AIKEN,
+        AIKEN.replace("\n", "\r\n\r\n"),
+        *(AIKEN.replace("ANSWER", label) for label in ("Answer", "參考答案")),
+    ],
+)
 def test_aiken_text(text):
     first, second = paper(text).pack.examples
     assert first.question == "Which body hears the appeal?\nA:The same court\nB:The next higher court"
