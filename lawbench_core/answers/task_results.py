@@ -22,6 +22,7 @@ from lawbench_core.schema import JUDGE, MANUAL, Message, Progress, Score
 from lawbench_core.wording import message
 
 JUDGE_THREADS = 8
+_SHOWN = 10  # items that code has graded in part
 _AT_A_TURN = 100  # answers that a worker scores before the next in the queue gets it
 
 
@@ -91,14 +92,20 @@ def mark(
         scores = settle(
             reader, answers.answers, scores, partial(score_answer, reading=reading), JUDGE_THREADS
         )
-    if (
-        reading == MANUAL
-        and not any(a.marks for a in answers.answers)
-        and any(s.value is None for s in scores)
-    ):
-        suite = catalog.get_task(answers.task).suite
-        raise InputError(f"{suite}.note.grade_next", folder=answers.origin or answers.file)
-    return sum_up(answers, scores, reading, keep_items=keep_items)
+    result = sum_up(answers, scores, reading, keep_items=keep_items)
+    waiting = [
+        (a.place, score) for a, score in zip(answers.answers, scores, strict=True) if score.value is None
+    ]
+    if reading != MANUAL or not waiting or any(answer.marks for answer in answers.answers):
+        return result
+    suite = catalog.get_task(answers.task).suite
+    next_step = InputError(f"{suite}.note.grade_next", folder=answers.origin or answers.file)
+    begun = [
+        message("results.at", place=place, cause=s.summary) for place, s in waiting if s.parts.get("graded")
+    ]
+    if not begun:
+        raise next_step
+    return replace(result, notes=(*result.notes, *begun[:_SHOWN], next_step.message))
 
 
 def sum_up(answers: AnswerSet, scores: Sequence[Score], reading: str, *, keep_items: bool) -> TaskResult:

@@ -152,7 +152,8 @@ def _choice_task(gold: str, options: Mapping[str, str], paper: bool) -> Task:
     words = (
         text
         for text in options.values()
-        if _verdict(gold) or re.search("[a-z]{2}|[对對错錯确確是否真假√✓✔×✗✘]", text, re.I)
+        if all(map(_verdict, re.findall(r"\w+", text)))  # or the rest of its text would be lost
+        and (_verdict(gold) or re.search("[a-z]{2}|[对對错錯确確是否真假√✓✔×✗✘]", text, re.I))
     )
     opposed = list(options) == ["A", "B"] and len(set(map(_verdict, words)) - {""}) == 2
     if opposed and (letters or _verdict(gold)):

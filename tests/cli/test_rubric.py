@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from lawbench_core import catalog
+from lawbench_core import catalog, scoring
 from lawbench_core.data.sources import public_files
+from lawbench_core.wording import say
 from tests.endpoint import endpoint
 from tests.papers import judge, pdf, scan
-from tests.support import lawbench
+from tests.support import command, lawbench
 
 TASKS = """\
 id,area,type,prompt,documents,criterion,points
@@ -114,3 +115,19 @@ def test_deal_points_from_a_run_to_the_board(tmp_path):
     board = document(lawbench("leaderboard", "--suite", "rubric", "--json"))
     scores = {row["model"]: row["scores"] for row in board["rows"]}
     assert scores["m"] == {"deal-points": 2 / 28}
+
+
+def test_deal_points_that_wait_for_a_grader_are_counted(tmp_path):
+    (item,) = catalog.load("deal-points", "starter")
+    reworded = {
+        name: f"In short, {value}" if len(value) > 80 else value
+        for name, value in json.loads(item.gold).items()
+    }
+    path = tmp_path / "deal-points.json"
+    path.write_text(json.dumps([{"id": item.id, "prediction": json.dumps(reworded)}]), encoding="utf-8")
+    done = command("score", path, "--json")
+    (result,) = json.loads(done.stdout)["results"]
+    assert (done.returncode, result["score"], result["ungraded"]) == (1, None, 1)
+    counted = scoring.score_example(item, json.dumps(reworded))
+    assert 0 < counted.parts["graded"] < 28 and say(counted.summary) in done.stderr
+    assert "lawbench rubric grade" in done.stderr

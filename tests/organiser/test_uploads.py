@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import example as case
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -102,11 +103,13 @@ def test_a_faulty_row_is_named_and_nothing_is_installed(row, cause):
 
 
 @given(st.lists(st.text('AB:： \n甲,"', min_size=1, max_size=6), min_size=3, max_size=3))
+@case([":", ":AA", ":AA"])
+@case(["谁担责？", "：甲是保证人", "：乙是保证人"])
 def test_options_come_back_as_written_or_the_row_is_refused(cells):
     found = read({"question": cells[0], "A": f"x{cells[1]}", "B": f"y{cells[2]}", "gold": "B"})
     assert len(found.problems) + len(found.pack.examples) == 1
-    for example in found.pack.examples:
-        assert content.split_options(example)[1] == {"A": f"x{cells[1]}".strip(), "B": f"y{cells[2]}".strip()}
+    for item in found.pack.examples:
+        assert content.split_options(item)[1] == {"A": f"x{cells[1]}".strip(), "B": f"y{cells[2]}".strip()}
 
 
 @pytest.mark.parametrize(
