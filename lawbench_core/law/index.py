@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lawbench_core import settings
+from lawbench_core import settings, workers
 from lawbench_core.errors import DataUnavailable
 from lawbench_core.law import book, spelling, titles
 from lawbench_core.law.book import Article
@@ -39,7 +39,7 @@ def prepare() -> None:
     with _building:
         if not path().is_file():
             book.fetch_all()
-            _build(path())
+            workers.run(_build, path(), patient=True)
 
 
 def is_under_way() -> bool:

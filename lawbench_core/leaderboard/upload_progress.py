@@ -48,7 +48,7 @@ def reporting(owner: str) -> Progress:
 
     def report(name: str, done: int, total: int) -> None:
         nonlocal last
-        if time.monotonic() - last >= _EVERY_SECONDS:
+        if done == total or time.monotonic() - last >= _EVERY_SECONDS:
             _put(owner, Standing(done, total, False))
             last = time.monotonic()
 
@@ -56,7 +56,8 @@ def reporting(owner: str) -> Progress:
 
 
 def end(owner: str, notes: Sequence[Message], failures: Sequence[Message]) -> None:
-    _put(owner, Standing(0, 0, True, Outcome([], list(notes), list(failures))))
+    last = of(owner) or Standing(0, 0, False)
+    _put(owner, Standing(last.done, last.total, True, Outcome([], list(notes), list(failures))))
 
 
 def forget(owner: str) -> None:

@@ -181,7 +181,7 @@ def test_another_server_tells_an_uploads_progress_and_faults(client, monkeypatch
         go.set()
     page = settled(client, sent.url).text
     assert "2-8.json" in page and "expired" not in page
-    assert client.get(progress).json()["finished"] is True
+    assert client.get(progress).json() == {"done": 1, "total": 1, "finished": True}
 
 
 def test_an_upload_whose_server_stopped_is_not_awaited_for_ever(client, monkeypatch):

@@ -13,7 +13,7 @@ from lawbench_core.errors import LawBenchError
 from lawbench_core.leaderboard import item_table
 from lawbench_core.schema import Example
 from lawbench_core.studies import withholding
-from lawbench_core.ui.playground import challenge, events, learning
+from lawbench_core.ui.playground import challenge, events, learning, scorecards
 from lawbench_core.ui.playground.event_input import EventInput
 
 MINUTE, DAY = 60_000, 86_400_000
@@ -121,3 +121,9 @@ def test_practice_favours_the_weakest_task_and_follows_the_learner_s_level(mirro
 def test_practice_leaves_a_task_that_has_nothing_new():
     met = dict.fromkeys(STARTERS, 0) | {"starter/3-6/0": 1}
     assert learning.practice(met, random.Random(0)) in catalog.load("3-6", "starter")[1:]
+
+
+def test_one_long_wrong_charge_is_explained_as_one():
+    example = next(e for e in catalog.load("3-3", "starter") if "诈骗" in e.gold)
+    marks = scorecards.mark(example, "盗窃、抢夺枪支、弹药、爆炸物罪")
+    assert (marks.agreed, marks.score.value, len(marks.score.read)) == (True, 0, 1)

@@ -4,12 +4,13 @@ from lawbench_core import content
 from lawbench_core.graders.labels import grade_choice, grade_selection
 from lawbench_core.schema import Example, Grounds, Message, Score, Task
 from lawbench_core.suite import Suite
-from lawbench_core.suites.exam import reading
 from lawbench_core.suites.exam.tasks import PARTIAL, SINGLE, TASKS, TRUE_FALSE
 from lawbench_core.wording import message
 
 
 def _score(task: Task, example: Example, answer: str, explain: bool) -> Score:
+    from lawbench_core.suites.exam import reading
+
     gold = SUITE.gold_labels(example)
     if task is TRUE_FALSE:
         return grade_choice(task, reading.verdicts(answer), gold[0], explain)
@@ -27,13 +28,15 @@ class Exam(Suite):
     folds_instructions = True
 
     def gloss(self, option: str) -> Message | None:
-        names = {reading.TRUE: "exam.true", reading.FALSE: "exam.false"}
+        names = dict(zip(TRUE_FALSE.options, ("exam.true", "exam.false"), strict=True))
         return message(names[option]) if option in names else None
 
     def grounds(self, example: Example, score: Score | None) -> Grounds:
         return Grounds(cited=example.question, topic=example.question)
 
     def gold_labels(self, example: Example) -> list[str]:
+        from lawbench_core.suites.exam import reading
+
         return reading.gold(example.task, example.gold)
 
 

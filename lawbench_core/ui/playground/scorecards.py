@@ -51,9 +51,11 @@ def _mark(example: Example, answer: str, explain: bool) -> Marks:
     if len(scores) < 2:
         return Marks(scores[0] if scores else Score("ungraded", None, catalog.get_task(example.task).metric))
     default, lenient = scores
+    is_listed = catalog.get_task(example.task).shape in ("option", "label", "labels")
     if points(default.value) == points(lenient.value):
-        # A wrong answer that only the lenient reading can read is better explained by that reading.
-        counted = default if default.status == lenient.status else lenient
+        # A wrong answer that only the lenient reading reads as meant is better explained by that reading.
+        misread = default.status != lenient.status or (is_listed and default.read != lenient.read)
+        counted = lenient if misread else default
         return Marks(counted, agreed=True, candidates=lenient.candidates)
     difference = suite.difference(example, answer, default, lenient) if explain else None
     return Marks(lenient, default, difference, candidates=lenient.candidates)

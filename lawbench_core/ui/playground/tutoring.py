@@ -44,7 +44,7 @@ def lesson(example: Example, answer: str) -> "Lesson | None":
     needed = free and answer.strip() and suite.grounds(example, None)
     # The most lenient reading has what was meant: the official one finds 盗窃 inside a longer charge.
     score = scoring.score_example(example, answer, free[-1], explain=False) if needed else None
-    return lesson.lesson(example, answer, score)
+    return scoring.apart_if_costly(lesson.lesson, example, answer, score)
 
 
 async def explanation(

@@ -93,12 +93,10 @@ async def receive(request: Request, suite: str = "", upload: str = "") -> Respon
 
 @router.get("/leaderboard/upload/progress")
 def progress(upload: str) -> dict[str, object]:
-    standing = upload_progress.of(kept.owner_of(upload))
-    if standing and not standing.finished:
-        return {"done": standing.done, "total": standing.total, "finished": False}
-    if not (standing and standing.told.failures) and not kept.listed([kept.owner_of(upload)]):
+    standing = upload_progress.of(kept.owner_of(upload)) or upload_progress.Standing(0, 0, True)
+    if standing.finished and not standing.told.failures and not kept.listed([kept.owner_of(upload)]):
         raise HTTPException(404, message("board.upload.gone"))
-    return {"done": 0, "total": 0, "finished": True}
+    return {"done": standing.done, "total": standing.total, "finished": standing.finished}
 
 
 @router.post("/leaderboard/upload/forget")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lawbench_core import settings
+from lawbench_core import scoring, settings
 from lawbench_core.law import book
 from lawbench_core.law.lesson import Lesson, lesson
 from lawbench_core.schema import Example, Score
@@ -20,12 +20,16 @@ def prepare(example: Example) -> None:
 
 def at_hand(example: Example, answer: str, score: Score | None) -> Lesson | None:
     """For an item whose gold may be shown. How to get the book is no student's concern."""
-    with book.at_hand():
-        found = lesson(example, answer, score)
+    found = scoring.apart_if_costly(_without_fetching, example, answer, score)
     if found and found.missing:
         _fetch(example, answer, score)
         found = replace(found, missing=None)
     return None if found == Lesson() else found
+
+
+def _without_fetching(example: Example, answer: str, score: Score | None) -> Lesson | None:
+    with book.at_hand():
+        return lesson(example, answer, score)
 
 
 def _fetch(example: Example, answer: str, score: Score | None) -> None:
