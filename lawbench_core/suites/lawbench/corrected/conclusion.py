@@ -14,7 +14,7 @@ from lawbench_core.suites.lawbench.corrected.statements import Statements, Tag
 
 _FINAL_CUE = re.compile(r"(?:最终|最后)的?(?:答案|选择?|结论)|final (?:answer|choice)")
 _CONCLUSION = re.compile(
-    r"(?:综上(?:所述)?|因此|所以|总之|由此|故(?!意)|即(?!使)|therefore|thus|hence|in conclusion"
+    r"(?:综上(?:所述)?|因此|所以|总之|由此|故(?!意)|即(?!使)|只有|只?剩下?|therefore|thus|hence|in conclusion"
     r"|(?<![a-z])so(?![a-z])),?"
 )
 _FINALLY = (
@@ -29,6 +29,7 @@ _AS_WELL = re.compile(
     r"[ )项罪]{0,3}(?:(?:也|同样)都?(?:是?(?:对|正确|有?可能)|说得通|可以|行|不排除|有道理)"
     r"|(?:is|may|could|might) also (?:be )?(?:correct|right|possible|plausible|valid|work))"
 )
+_REMARK = re.compile(r"项?[一-鿿]{3,40}[,;。\n]")  # on a letter, which is then not put forward
 _IN_PROSE = re.compile(r"[a-z] \W\w{2,4}\W$")
 _SHORT = 48  # characters: a number without its unit counts only in a reply this short
 _LONG = 200  # in a reply this long, a letter that nothing puts forward is only talked about
@@ -144,6 +145,8 @@ class _Weighing(Generic[Value]):
         yield stated.cued(_CONCLUSION, start, end)
         if self._cues.adjacent and end - start > _LONG:
             strong = [run for run in strong if stated.begins_line(run) and stated.is_heading(run)]
+        if self._cues.adjacent and all(_REMARK.match(self._text, run.end) for run in strong[:-1]):
+            yield [run for run in strong[-1:] if stated.is_heading(run)]
         explained = stated.explanation(strong[0].end, end) if strong else end
         yield [run for run in strong if run.start < explained]
         if end - start <= _SHORT:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from lawbench_core.suites.lawbench.corrected.stance import TRAILER, standing, verdict
@@ -81,8 +81,9 @@ def stands_alone(text: str, run: Run[Value]) -> bool:
 
 def weighed(found: Iterable[Mention[Value]]) -> list[Mention[Value]]:
     """Of a flood of values, the first and the last, which is where an answer stands."""
-    mentions = list(found)
-    del mentions[MAX_MENTIONS // 2 : -MAX_MENTIONS // 2]
+    mentions, half = list(found), MAX_MENTIONS // 2
+    if len(mentions) > MAX_MENTIONS:  # one takes the room of those left out, so that a list stays one list
+        mentions[half - 1 : -half] = [replace(mentions[half - 1], end=mentions[-half - 1].end)]
     return mentions
 
 
