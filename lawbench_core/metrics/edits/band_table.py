@@ -5,7 +5,7 @@ from collections import deque
 from itertools import pairwise
 from math import inf
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from lawbench_core.metrics.edits.costs import CHEAPEST_SUBSTITUTION, SubstitutionCosts
 from lawbench_core.metrics.edits.full_table import full_table
@@ -22,6 +22,7 @@ from lawbench_core.metrics.edits.steps import (
 from lawbench_core.metrics.edits.transpositions import group_by, transposable_blocks
 
 _ROUNDING = 1e-3
+_WORTH_PRICING = 60  # beyond this distance, the full table is filled anyway
 # What the full table costs, in cells of the band: to begin, for each anti-diagonal, and for each cell.
 _SETUP, _WAVE, _CELL = 100, 8, 0.03
 
@@ -31,9 +32,11 @@ def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
     shorter, longer = sorted((len(source), len(target)))
     gap = longer - shorter
     affordable = longer + shorter if shorter * longer <= MAX_CELLS else MAX_CELLS // shorter
-    distance = Indel.distance(source, target, score_cutoff=2 * affordable)
-    # No alignment costs more than the Indel distance, and straying a diagonal further costs 2.
-    margin = max(0, distance - gap) // 2
+    # No cheapest path costs more than a known one, and straying a diagonal further costs 2.
+    known: float = Indel.distance(source, target, score_cutoff=2 * affordable)
+    if gap + 2 <= known <= gap + _WORTH_PRICING:
+        known = min(known, _price(source, target, costs) + 2 * _ROUNDING)
+    margin = int(max(0, known - gap) // 2)
     cells, whole = 0, shorter * longer
     while True:
         cells += whole - (shorter - margin) * (shorter - margin - 1)
@@ -44,6 +47,12 @@ def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
         if table := _fill(source, target, costs, margin):
             return table
         margin = min(2 * margin + 2, shorter)
+
+
+def _price(source: str, target: str, costs: SubstitutionCosts) -> float:
+    """Of the path with the fewest steps."""
+    steps = Levenshtein.editops(source, target).as_list()
+    return sum([costs.between(source[i], target[j]) if kind == "replace" else 1 for kind, i, j in steps])
 
 
 def _fill(source: str, target: str, costs: SubstitutionCosts, margin: int) -> StepTable | None:
