@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 MAX_ANSWER_LENGTH = 100_000
 MAX_VISITORS_SENTENCE = 1_000  # aligning is quadratic; the longest sentence in the data has 452 characters
-MAX_VISITORS_GOLD = 20_000  # comparing takes the product of two lengths
+MAX_VISITORS_GOLD = 10_000  # comparing takes the product of two lengths; real golds have under 2,000
 _COSTLY = 4_000  # work; a thread that does more keeps the interpreter from the others
 _CELLS_A_CHARACTER = 20
 

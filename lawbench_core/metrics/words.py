@@ -7,7 +7,7 @@ rjieba takes the first step. The second stays jieba's wherever rjieba's differs:
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import rjieba
@@ -71,19 +71,21 @@ def _guess_words(run: str) -> Sequence[str]:
     return [word for piece in pieces for word in piece]
 
 
+@cache  # only Han characters come here
+def _emitted(character: str) -> tuple[float, ...]:
+    return tuple(finalseg.emit_P[state].get(character, finalseg.MIN_FLOAT) for state in "BMES")
+
+
 def _likeliest(run: str) -> list[str]:
     """jieba's Viterbi search in linear time, with its order of sums and its choice in a tie.
 
     A character begins a word (B), is in its middle (M), ends it (E), or is a word by itself (S).
     """
-    emits, never = [finalseg.emit_P[state] for state in "BMES"], finalseg.MIN_FLOAT
-    emitted = {character: [emit.get(character, never) for emit in emits] for character in set(run)}
     steps = zip("ESBMBMES", "BBMMEESS", strict=True)
     eb, sb, bm, mm, be, me, es, ss = (finalseg.trans_P[old][new] for old, new in steps)
-    b, m, e, s = (finalseg.start_P[state] + p for state, p in zip("BMES", emitted[run[0]], strict=True))
+    b, m, e, s = (finalseg.start_P[state] + p for state, p in zip("BMES", _emitted(run[0]), strict=True))
     came_from = []
-    for character in run[1:]:
-        as_b, as_m, as_e, as_s = emitted[character]
+    for as_b, as_m, as_e, as_s in map(_emitted, run[1:]):
         e_b, s_b, b_m, m_m = e + eb + as_b, s + sb + as_b, b + bm + as_m, m + mm + as_m
         b_e, m_e, e_s, s_s = b + be + as_e, m + me + as_e, e + es + as_s, s + ss + as_s
         b, before_b = (e_b, "E") if e_b > s_b else (s_b, "S")

@@ -72,7 +72,7 @@ def _(limit):
     public_api.score("2-1", "乙", "甲", "甲" * (limit + 1), "", "en")
 
 
-@past("Any other gold there", "20,001 characters")
+@past("Any other gold there", "10,001 characters")
 def _(limit):
     public_api.score("3-8", "乙", "甲" * (limit + 1), "", "", "en")
 

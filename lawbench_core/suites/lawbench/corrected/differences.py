@@ -91,9 +91,13 @@ def _not_meant(case: _Case, values: object, mentions: Iterable[Mention[Decimal]]
     return _found("unsettled" if unsettled else "passing_mention", values=shown)
 
 
+def _only_in(values: Iterable[str], others: Iterable[str]) -> list[str]:
+    known = set(others)
+    return [value for value in values if value not in known]
+
+
 def _labels(case: _Case) -> _Finding:
-    extra = [label for label in case.official if label not in case.corrected]
-    missed = [label for label in case.corrected if label not in case.official]
+    extra, missed = _only_in(case.official, case.corrected), _only_in(case.corrected, case.official)
     text = unmark(case.reply)
     # Where a label that was not meant earned marks, it is the one to name.
     extra = [label for label in extra if label in golds.labels(case.task, case.example.gold)] or extra
@@ -114,8 +118,7 @@ def _labels(case: _Case) -> _Finding:
 
 
 def _articles(case: _Case) -> _Finding:
-    extra = [number for number in case.official if number not in case.corrected]
-    missed = [number for number in case.corrected if number not in case.official]
+    extra, missed = _only_in(case.official, case.corrected), _only_in(case.corrected, case.official)
     if missed and re.search("[款项]", case.reply):
         return _found("numerals", "paragraph", values=_shown(missed))
     if missed and not extra and case.official:
