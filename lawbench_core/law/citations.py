@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lawbench_core.law import spelling, titles
 from lawbench_core.law.spelling import NUMBER
@@ -106,6 +107,7 @@ def _shortened(before: str) -> Iterator[str]:
         yield before
 
 
+@lru_cache(256)  # in a long list, every gap is the same
 def _law_before(before: str) -> tuple[str, int] | None:
     """The law that is named at the end of a text, and how far from the end its name starts."""
     # A title may itself end in 规定 or 总则, so the longest reading is tried first.

@@ -43,5 +43,18 @@ def character_overlap(answer: str, gold: str) -> Overlap:
 
 
 def character_f1(answer: str, gold: str) -> float:
-    overlap = character_overlap(answer, gold)
-    return overlap.f1 if overlap.answered or overlap.expected else 1.0
+    return character_f1s([answer], [gold])[0][0]
+
+
+def character_f1s(answers: Iterable[str], golds: Iterable[str]) -> list[list[float]]:
+    """A row for each gold, a column for each answer. Each text is counted once, however many it meets."""
+    columns = [_occurrences(answer) for answer in answers]
+    return [
+        [Overlap(len(row & column), len(column), len(row)).f1 if row or column else 1.0 for column in columns]
+        for row in map(_occurrences, golds)
+    ]
+
+
+def _occurrences(text: str) -> set[tuple[str, int]]:
+    """A multiset as a set: the first 甲, the second 甲, and so on."""
+    return {(character, nth) for character, count in counted_characters(text).items() for nth in range(count)}

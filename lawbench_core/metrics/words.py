@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Any, cast
 
 import rjieba
 from jieba import finalseg
@@ -20,6 +21,7 @@ _BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
 _SINGLE = re.compile(r"\r\n|.", re.DOTALL)
 _HAN = re.compile(r"[\u4E00-\u9FD5]+")
 _PIECE = re.compile(rf"[\u4E00-\u9FD5]{{1,{MAX_RUN}}}|[^\u4E00-\u9FD5]+")
+_STEPS = [finalseg.trans_P[old][new] for old, new in zip("ESBMBMES", "BBMMEESS", strict=True)]
 
 # jieba counts a word that its dictionary lists twice, so its total is 3 higher, and rounding breaks ties by
 # the total. This word, which no block can contain, makes up the difference.
@@ -81,21 +83,34 @@ def _likeliest(run: str) -> list[str]:
 
     A character begins a word (B), is in its middle (M), ends it (E), or is a word by itself (S).
     """
-    steps = zip("ESBMBMES", "BBMMEESS", strict=True)
-    eb, sb, bm, mm, be, me, es, ss = (finalseg.trans_P[old][new] for old, new in steps)
+    if len(run) == 1:
+        return [run]
+    eb, sb, bm, mm, be, me, es, ss = _STEPS
     b, m, e, s = (finalseg.start_P[state] + p for state, p in zip("BMES", _emitted(run[0]), strict=True))
-    came_from = []
-    for as_b, as_m, as_e, as_s in map(_emitted, run[1:]):
+    # Each state's best path, as the chain of its words' ends: (the last end, the chain before it).
+    to_b = to_m = to_e = to_s = cast(tuple[Any, ...], ())
+    for position, (as_b, as_m, as_e, as_s) in enumerate(map(_emitted, run[1:]), start=1):
         e_b, s_b, b_m, m_m = e + eb + as_b, s + sb + as_b, b + bm + as_m, m + mm + as_m
         b_e, m_e, e_s, s_s = b + be + as_e, m + me + as_e, e + es + as_s, s + ss + as_s
-        b, before_b = (e_b, "E") if e_b > s_b else (s_b, "S")
-        m, before_m = (b_m, "B") if b_m > m_m else (m_m, "M")
-        e, before_e = (b_e, "B") if b_e > m_e else (m_e, "M")
-        s, before_s = (e_s, "E") if e_s > s_s else (s_s, "S")
-        came_from.append(before_b + before_m + before_e + before_s)
-    state, ends = "E" if e > s else "S", [len(run)]
-    for position in range(len(run) - 1, 0, -1):
-        state = came_from[position - 1]["BMES".index(state)]
-        if state in "ES":
-            ends.append(position)
+        after_e, after_s = (position, to_e), (position, to_s)
+        if b_e > m_e:
+            e, to_e = b_e, to_b
+        else:
+            e, to_e = m_e, to_m
+        if b_m > m_m:
+            m, to_m = b_m, to_b
+        else:
+            m = m_m
+        if e_b > s_b:
+            b, to_b = e_b, after_e
+        else:
+            b, to_b = s_b, after_s
+        if e_s > s_s:
+            s, to_s = e_s, after_e
+        else:
+            s, to_s = s_s, after_s
+    chain, ends = to_e if e > s else to_s, [len(run)]
+    while chain:
+        end, chain = chain
+        ends.append(end)
     return [run[start:end] for start, end in pairwise([0, *reversed(ends)])]

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.costliest_answer [TASK ...]
 
-Everything runs warm in this process, so the figure holds what a worker would do too.
+Everything runs warm in this process, so the figure holds what a worker would do too. A yardstick,
+plain jieba on 100,000 characters, is timed beside each task, since a machine's speed varies.
 """
 
 import sys
@@ -10,6 +11,9 @@ import time
 from contextlib import suppress
 from itertools import islice, permutations
 from random import Random
+
+import jieba
+import scipy.optimize  # noqa: F401  (a process imports it once)
 
 from lawbench_core import catalog, scoring
 from lawbench_core.env import public_api
@@ -95,7 +99,14 @@ def requests(task):
         yield "API", name, public_api.score, task.id, text, text[:-1] + "丄", sentence, "", "en"
 
 
+def yardstick():
+    began = time.process_time()
+    jieba.lcut("当事人应当按照约定全面履行自己的义务，遵循诚信原则。" * 3846)
+    return time.process_time() - began
+
+
 def main(*task_ids):
+    jieba.initialize()
     for task in map(catalog.get_task, task_ids) if task_ids else catalog.tasks():
         costs = []
         for route, name, call, *arguments in requests(task):
@@ -105,7 +116,7 @@ def main(*task_ids):
             if route:
                 costs.append((time.process_time() - began, route, name))
         worst = (f"{cost:.2f} {route} {name}" for cost, route, name in sorted(costs, reverse=True)[:4])
-        print(task.id, *worst, sep="; ", flush=True)
+        print(task.id, f"yardstick {yardstick():.2f}", *worst, sep="; ", flush=True)
 
 
 if __name__ == "__main__":

@@ -51,8 +51,10 @@ def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
 
 def _price(source: str, target: str, costs: SubstitutionCosts) -> float:
     """Of the path with the fewest steps."""
-    steps = Levenshtein.editops(source, target).as_list()
-    return sum([costs.between(source[i], target[j]) if kind == "replace" else 1 for kind, i, j in steps])
+    return sum(
+        costs.between(source[step.src_pos], target[step.dest_pos]) if step.tag == "replace" else 1.0
+        for step in Levenshtein.editops(source, target)
+    )
 
 
 def _fill(source: str, target: str, costs: SubstitutionCosts, margin: int) -> StepTable | None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
-from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
+from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention, scanned
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 from lawbench_core.suites.lawbench.corrected.ranges import is_lone_number, mark_ranges
 
@@ -48,7 +48,7 @@ def read_amount(reply: str) -> list[Decimal]:
 
 def find_amounts(text: str) -> Iterator[Mention[Decimal]]:
     previous_end = 0
-    for match in _AMOUNT.finditer(text):
+    for match in scanned(_AMOUNT, text):
         start, end = match.span()
         aside = _ASIDE_BEFORE.search(text, max(previous_end, start - REACH), start)
         previous_end = end

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_list
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
-from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
+from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention, scanned
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 
 _CUES = Cues("法条编号|刑法法条|相关法条|法条|条文|articles?|provisions?")
@@ -44,7 +44,7 @@ def read_articles(reply: str) -> tuple[list[int], list[int]]:
 
 def _find_articles(text: str) -> Iterator[Mention[int]]:
     criminal = True  # until another statute is named, and again in the next sentence
-    for match in _TOKEN.finditer(text):
+    for match in scanned(_TOKEN, text):
         if statute := match["statute"]:
             if _CRIMINAL_LAW.fullmatch(statute):
                 criminal = True
@@ -59,7 +59,8 @@ def _cites(text: str, position: int) -> bool:
 
 
 def _articles_at(text: str, match: re.Match[str]) -> Iterator[Mention[int]]:
-    first, last = read_number(match["first"]), read_number(match["last"] or match["first"])
+    first = read_number(match["first"])
+    last = read_number(match["last"]) if match["last"] else first
     start, end = match.span()
     if not first or not last or not 0 <= last - first <= _LONGEST_RANGE:
         return

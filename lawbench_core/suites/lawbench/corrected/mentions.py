@@ -79,6 +79,13 @@ def stands_alone(text: str, run: Run[Value]) -> bool:
     return bool(_CLOSED.match(text, run.end))
 
 
+def scanned(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    """The matches, without the middle of a flood, which `weighed` would drop after all were read."""
+    found = list(pattern.finditer(text))
+    del found[MAX_MENTIONS:-MAX_MENTIONS]
+    return found
+
+
 def weighed(found: Iterable[Mention[Value]]) -> list[Mention[Value]]:
     """Of a flood of values, the first and the last, which is where an answer stands."""
     mentions, half = list(found), MAX_MENTIONS // 2

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
-from lawbench_core.suites.lawbench.corrected.mentions import Mention, Run, stands_alone
+from lawbench_core.suites.lawbench.corrected.mentions import Mention, Run, scanned, stands_alone
 from lawbench_core.suites.lawbench.corrected.spelling import fold, unmark
 
 _CUES = Cues(
@@ -61,7 +61,7 @@ def _split_question(question: str, letters: Sequence[str]) -> tuple[str, dict[st
 def _find_letters(text: str, wording: dict[str, str], count: int) -> list[Mention[str]]:
     mentions: list[Mention[str]] = []
     quoted: list[bool] = []
-    for match in _LETTERS.finditer(text):
+    for match in scanned(_LETTERS, text):
         token, (start, end) = match[0].upper(), match.span()
         if (mentions and start < mentions[-1].end) or len(set(token)) < len(token):
             continue

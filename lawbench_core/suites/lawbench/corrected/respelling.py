@@ -11,11 +11,14 @@ from lawbench_core.suites.lawbench.corrected.written import pair_up
 from lawbench_core.suites.lawbench.ideal import ideal_answer, write_answer, write_entities
 
 TOLERANCE = 1e-4
+_LONGEST = 5_000  # characters; nobody retypes more, and checking it costs a third scoring
 
 
 def respell(task: Task, example: Example, corrected: Score) -> str | None:
     """A spelling that has been checked to earn the corrected score officially, if there is one."""
     for text in _spellings(task, example, corrected):
+        if len(text) > _LONGEST:
+            continue
         if official.score(task, example, text, False).reward >= corrected.reward - TOLERANCE:
             return text
     return None

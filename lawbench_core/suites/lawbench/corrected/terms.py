@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from lawbench_core.suites.lawbench.corrected.conclusion import settle_on_one
 from lawbench_core.suites.lawbench.corrected.cues import Cues, prepare
-from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention
+from lawbench_core.suites.lawbench.corrected.mentions import REACH, Mention, scanned
 from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
 from lawbench_core.suites.lawbench.corrected.ranges import is_lone_number, mark_ranges
 
@@ -47,7 +47,7 @@ def read_term(reply: str) -> list[Decimal]:
 
 
 def find_terms(text: str) -> Iterator[Mention[Decimal]]:
-    for match in _TERM.finditer(text):
+    for match in scanned(_TERM, text):
         start, end = match.span()
         if _ASIDE_BEFORE.search(text, max(0, start - REACH), start) or _ASIDE_AFTER.match(text, end):
             continue

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lawbench_core.graders import characters
-from lawbench_core.metrics.sets import character_f1
+from lawbench_core.metrics.sets import character_f1, character_f1s
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import golds
 from lawbench_core.suites.lawbench.contradictions import minding_numbers
@@ -76,7 +76,7 @@ def pair_up(read: Sequence[str], gold: Sequence[str]) -> list[characters.Pair]:
     spare, wanted = sorted(set(read) - same), [word for word in gold if word not in same]
     partners = {word: word for word in same}
     if spare and wanted and len(spare) * len(wanted) <= _MOST_PAIRS:
-        credit = [[character_f1(given, word) for given in spare] for word in wanted]
+        credit = character_f1s(spare, wanted)
         partners |= {wanted[row]: spare[column] for row, column in _best_cells(credit) if credit[row][column]}
     used = set(partners.values())
     pairs: list[characters.Pair] = [(partners.get(word), word) for word in gold]
