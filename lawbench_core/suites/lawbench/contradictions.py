@@ -6,21 +6,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rapidfuzz.distance import Indel
 
 from lawbench_core.metrics.sets import Overlap, character_overlap
 from lawbench_core.schema import Example, Passage, Score, Span, Task
 from lawbench_core.suites.lawbench import golds
-from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, read_number
+from lawbench_core.suites.lawbench.corrected.numerals import NUMBER, NUMBER_STARTS, read_number
 from lawbench_core.wording import message
 
 _NUMBER = re.compile(NUMBER)
-_NARROW = str.maketrans("０１２３４５６７８９．", "0123456789.")
+_WIDE = re.compile("[０-９．]")
 # Not the first character of a word that denies nothing, such as 不动产 or 未成年.
-_NEGATION = re.compile(
-    r"不(?!动产|仅|但|论|管|过)[得能]?|没有|没(?!收)|未(?!成年|来)|无(?!论|期)|(?<![除是])非(?!常)|禁止|(?<![是能与])否(?!则)"
-)
+_NEGATION = r"不(?!动产|仅|但|论|管|过)[得能]?|没有|没(?!收)|未(?!成年|来)|无(?!论|期)|(?<![除是])非(?!常)|禁止|(?<![是能与])否(?!则)"
+# The look-ahead passes over most characters at once.
+_SPECIAL = re.compile(rf"(?=[{NUMBER_STARTS}不没未无非禁否])(?:(?P<number>{NUMBER})|{_NEGATION})")
+_NO_WORD = re.compile(r"\W")
+_PRIVATE_USE = 0xF0000
 _MEASURE = re.compile(r"[余多个]?[元年月日天条款项次倍岁%％]|周岁|小时|分之")
 _CONTEXT = 2  # characters that must agree beside a difference, so that both texts speak of the same thing
 _LONGEST_DIFFERENCE = 8
@@ -53,7 +56,7 @@ def with_warnings(task: Task, example: Example, result: Score) -> Score:
         answer, gold = ("\n".join(f"{kind}:{side[kind]}" for kind in both) for side in (result.read, both))
     else:
         return result
-    places = list(_places(answer[:_LONGEST_TEXT].translate(_NARROW), gold[:_LONGEST_TEXT].translate(_NARROW)))
+    places = list(_places(_narrowed(answer[:_LONGEST_TEXT]), _narrowed(gold[:_LONGEST_TEXT])))
     if not places:
         return result
     notes = [
@@ -69,6 +72,10 @@ def with_warnings(task: Task, example: Example, result: Score) -> Score:
     return replace(result, notes=(*notes, *result.notes), evidence=(*result.evidence, *marked))
 
 
+def _narrowed(text: str) -> str:
+    return _WIDE.sub(lambda wide: normalize("NFKC", wide[0]), text)
+
+
 def _values(text: str) -> Counter[Decimal | str]:
     return Counter(_value(number) for number in _NUMBER.findall(text))
 
@@ -78,42 +85,48 @@ def _value(number: str) -> Decimal | str:
     return number if value is None else value
 
 
-def _tokens(text: str) -> list[tuple[int, int, str, object]]:
-    """Start, end, kind and what is compared. Punctuation is left out."""
-    tokens: list[tuple[int, int, str, object]] = []
-    for match in re.finditer(rf"(?P<number>{NUMBER})|(?P<negation>{_NEGATION.pattern})|\w", text):
-        kind = match.lastgroup or ""
-        # The 一 of 一般 or 统一 counts nothing.
-        if kind == "number" and match[0] in "一二两三参陆拾" and not _MEASURE.match(text, match.end()):
-            kind = ""
-        compared = _value(match[0]) if kind == "number" else "不" if kind else match[0]
-        tokens.append((*match.span(), kind, compared))
-    return tokens
+class _Tokens:
+    """A text without its punctuation, in which a number or a negation is one character."""
+
+    def __init__(self, text: str, codes: dict[Decimal | str, str]) -> None:
+        characters = list(_NO_WORD.sub(" ", text))
+        self._special: dict[int, tuple[str, int]] = {}  # by where it starts: its kind and its end
+        for match in _SPECIAL.finditer(text):
+            start, end = match.span()
+            if not match["number"]:
+                kind, code = "negation", "不"
+            # The 一 of 一般 or 统一 counts nothing.
+            elif match[0] in "一二两三参陆拾" and not _MEASURE.match(text, end):
+                continue
+            else:
+                kind, code = "number", codes.setdefault(_value(match[0]), chr(_PRIVATE_USE + len(codes)))
+            characters[start:end] = code.ljust(end - start)
+            self._special[start] = kind, end
+        self._starts = [start for start, character in enumerate(characters) if character != " "]
+        self.compared = "".join(characters).replace(" ", "")
+
+    def kinds(self, first: int, end: int) -> list[str]:
+        return [self._special[start][0] for start in self._starts[first:end] if start in self._special]
+
+    def span(self, first: int, end: int) -> tuple[int, int]:
+        last = self._starts[end - 1] if end else -1
+        stop = self._special[last][1] if last in self._special else last + 1
+        return self._starts[first] if first < end else stop, stop
 
 
 def _places(answer: str, gold: str) -> Iterator[_Place]:
-    own, wanted = _tokens(answer), _tokens(gold)
-    codes: dict[object, int] = {}
-    compared = [[codes.setdefault(token[3], len(codes)) for token in side] for side in (own, wanted)]
+    codes: dict[Decimal | str, str] = {}
+    own, wanted = _Tokens(answer, codes), _Tokens(gold, codes)
     a, b, agreed = 0, 0, 0
-    for block in Indel.opcodes(*compared).as_matching_blocks():
-        sides = own[a : block.a], wanted[b : block.b]
-        kinds = [[token[2] for token in side] for side in sides]
-        beside = max(agreed, block.size) >= min(_CONTEXT, len(wanted) - len(sides[1]))
-        if beside and max(map(len, sides)) <= _LONGEST_DIFFERENCE:
-            spans = _span(own, a, block.a), _span(wanted, b, block.b)
-            if all("number" in side for side in kinds):
-                yield _Place("number", *spans)
-            elif sum(side.count("negation") for side in kinds) % 2:
-                yield _Place("negation", *spans)
-        a, b, agreed = block.a + block.size, block.b + block.size, block.size
-
-
-def _span(tokens: list[tuple[int, int, str, object]], first: int, end: int) -> tuple[int, int]:
-    if first < end:
-        return tokens[first][0], tokens[end - 1][1]
-    position = tokens[first - 1][1] if first else 0
-    return position, position
+    for block in Indel.opcodes(own.compared, wanted.compared).as_matching_blocks():
+        next_a, next_b, size = block.a, block.b, block.size
+        short = next_a - a <= _LONGEST_DIFFERENCE and next_b - b <= _LONGEST_DIFFERENCE
+        if short and max(agreed, size) >= min(_CONTEXT, len(wanted.compared) - (next_b - b)):
+            ours, theirs = own.kinds(a, next_a), wanted.kinds(b, next_b)
+            numbers = "number" in ours and "number" in theirs
+            if numbers or (ours + theirs).count("negation") % 2:
+                yield _Place("number" if numbers else "negation", own.span(a, next_a), wanted.span(b, next_b))
+        a, b, agreed = next_a + size, next_b + size, size
 
 
 def _around(text: str, start: int, end: int) -> str:

@@ -34,6 +34,7 @@ NUMBER = (
     rf"|(?:{_HAN_DIGIT}|[十拾廿卅]){_HAN}*+(?:(?<={_UNIT}){_ARABIC}{_UNIT}?+)*+(?:[余多][万亿])?+"
     rf"|(?<![a-z]){_WORD}(?:[ -](?:{_WORD}|{_SCALE}(?: and(?= {_WORD}))?+))*+)"
 )
+NUMBER_STARTS = rf"\da-z{''.join(_DIGITS)}十拾廿卅"  # for a character class
 
 _PLAIN = re.compile(r"\d+(?:\.\d+)?")
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[a-z]+|.")
