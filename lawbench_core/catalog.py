@@ -1,5 +1,6 @@
 """Look up suites, tasks and examples, whichever suite or pack they come from."""
 
+import copyreg
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -31,7 +32,10 @@ def _built_in() -> tuple[Suite, ...]:
 
 @cache
 def suites() -> tuple[Suite, ...]:
-    return *_built_in(), *plugins.load(_built_in())
+    found = *_built_in(), *plugins.load(_built_in())
+    for suite in found:  # each process has one of each, so only the id travels to a worker and back
+        copyreg.pickle(type(suite), lambda own: (get_suite, (own.id,)))
+    return found
 
 
 def _searched() -> Iterator[Suite]:
@@ -86,6 +90,7 @@ def tasks() -> tuple[Task, ...]:
     return tuple(task for suite in suites() for task in suite.tasks)
 
 
+@cache
 def get_task(task_id: str) -> Task:
     for suite in _searched():
         for task in suite.tasks:

@@ -22,6 +22,8 @@ def say(text: str | Message | Bilingual, language: Language = "en", /, **values:
     if isinstance(text, Message):
         values = {**text.values, **values}
         text = text.key
+    if not values:
+        return _form(text, language).format()
     filled = {
         name: say(value, language) if isinstance(value, Message | Bilingual) else value
         for name, value in values.items()
@@ -42,6 +44,7 @@ def read_entries(path: Path) -> Mapping[str, Mapping[str, str]]:
     return dict(_flatten(path.stem, tomllib.loads(path.read_text(encoding="utf-8"))))
 
 
+@cache
 def _form(key: str, language: Language) -> str:
     """A plug-in may leave out a language, a description, or a name that the key's last word can stand for."""
     area, word = key.partition(".")[0], key.rpartition(".")[2]

@@ -27,7 +27,7 @@ class Questions:
     notes: tuple[Message, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Stored:
     pack: Pack
     version: str
@@ -64,14 +64,18 @@ def read(name: str, task_id: str = "") -> Pack:
 
 
 def examples(name: str, task: Task) -> tuple[Example, ...]:
-    found = tuple(
-        example if example.instruction else replace(example, instruction=task.instruction)
-        for example in read(name, task.id).examples
-        if example.task == task.id
+    if found := _instructed(_open(_path(name, task.id)), task.id, task.instruction):
+        return found
+    raise InputError("data.pack.lacks_task", pack=excerpt(name), task=task.id)
+
+
+@lru_cache(maxsize=64)
+def _instructed(stored: _Stored, task_id: str, instruction: str) -> tuple[Example, ...]:
+    return tuple(
+        example if example.instruction else replace(example, instruction=instruction)
+        for example in stored.pack.examples
+        if example.task == task_id
     )
-    if not found:
-        raise InputError("data.pack.lacks_task", pack=excerpt(name), task=task.id)
-    return found
 
 
 def version(name: str, task_id: str) -> str:

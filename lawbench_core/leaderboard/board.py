@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from lawbench_core import catalog
+from lawbench_core import catalog, workers
 from lawbench_core.answers.answer_sets import AnswerFile, TaskResult
 from lawbench_core.answers.batch import Outcome, noting_failure
 from lawbench_core.data import download, packs
@@ -140,6 +140,10 @@ class Board:
         outcome = (
             Outcome() if self.reading in (JUDGE, MANUAL) else score([f for f in here if self.counts(f.task)])
         )
+        return workers.run(self._completed, outcome, None if workers.at_hand() else progress, patient=True)
+
+    def _completed(self, outcome: Outcome, progress: Progress | None) -> "Board":
+        """With the samples and the trivial answers, and every interval."""
         if self.tasks:  # the table's own rows are over all tasks
             outcome.results += item_table.results(self.suite, self.tasks, self.split, self.reading)
         others = entrants.samples(self.suite, self.split)

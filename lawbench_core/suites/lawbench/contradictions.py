@@ -19,7 +19,10 @@ from lawbench_core.wording import message
 _NUMBER = re.compile(NUMBER)
 _WIDE = re.compile("[０-９．]")
 # Not the first character of a word that denies nothing, such as 不动产 or 未成年.
-_NEGATION = r"不(?!动产|仅|但|论|管|过)[得能]?|没有|没(?!收)|未(?!成年|来)|无(?!论|期)|(?<![除是])非(?!常)|禁止|(?<![是能与])否(?!则)"
+_NEGATION = (
+    "不(?!动产|仅|但|论|管|过)[得能]?|没有|没(?!收)|未(?!成年|来)|无(?!论|期)"
+    "|(?<![除是])非(?!常)|禁止|(?<![是能与])否(?!则)"
+)
 # The look-ahead passes over most characters at once.
 _SPECIAL = re.compile(rf"(?=[{NUMBER_STARTS}不没未无非禁否])(?:(?P<number>{NUMBER})|{_NEGATION})")
 _NO_WORD = re.compile(r"\W")

@@ -57,7 +57,7 @@ def show_suite(
 
 @router.get("/leaderboard/progress")
 def progress(view: Viewing, kept_only: bool = False) -> dict[str, object]:
-    _, making = current(view, 0)
+    making = _awaited(_jobs(view), 0)
     if making and (is_of_kept(making) or not kept_only):
         return making.state
     return {"done": 0, "total": 0, "finished": True}
@@ -72,6 +72,21 @@ def export(view: Viewing, kind: Annotated[str, Query(alias="format")] = "csv") -
 
 def current(view: View, patience: float) -> tuple[Board, Job[Board] | None]:
     """The board as far as it is made, and the job that it still waits for: first that of the kept rows."""
+    jobs = _jobs(view)
+    making = _awaited(jobs, patience)
+    board = jobs[0].result or view.board.with_results(Outcome())
+    for own in (job.result for job in jobs[1:] if job.result):
+        board = board.with_rows(own.rows, Outcome([], list(own.notes), list(own.failures)))
+    failures = [*view.problems, *(job.failure for job in jobs if job.failure)]
+    return replace(board, failures=(*board.failures, *failures)), making
+
+
+def _awaited(jobs: list[Job[Board]], patience: float) -> Job[Board] | None:
+    return next((job for job in reversed(jobs) if not job.wait(patience)), None)
+
+
+def _jobs(view: View) -> list[Job[Board]]:
+    """That of the board which all visitors share, then that of the kept rows."""
     empty, runs = view.board, view.runs
     rows = tuple(row for row in view.kept if (row.suite, row.split) == (view.suite, view.split))
     scale = settings.home(), view.suite, view.split, view.reading
@@ -91,12 +106,7 @@ def current(view: View, patience: float) -> tuple[Board, Job[Board] | None]:
         jobs.append(
             _kept.start((scale, rows), lambda progress: empty.with_kept(rows, progress), FRESH_SECONDS)
         )
-    making = next((job for job in reversed(jobs) if not job.wait(patience)), None)
-    board = jobs[0].result or empty.with_results(Outcome())
-    for own in (job.result for job in jobs[1:] if job.result):
-        board = board.with_rows(own.rows, Outcome([], list(own.notes), list(own.failures)))
-    failures = [*view.problems, *(job.failure for job in jobs if job.failure)]
-    return replace(board, failures=(*board.failures, *failures)), making
+    return jobs
 
 
 def is_of_kept(job: Job[Board] | None) -> bool:
