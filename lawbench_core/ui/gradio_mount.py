@@ -70,9 +70,7 @@ class _Gate:
         if path != "/" or request.method not in {"GET", "HEAD"}:
             return await problem(request, 404)(scope, receive, send)
         plain = [(name, value) for name, value in scope["headers"] if name != b"accept-encoding"]
-        page = await capture(
-            self.app, {**scope, "method": "GET", "headers": plain, "query_string": b""}, receive
-        )
+        page = await capture(self.app, {**scope, "method": "GET", "headers": plain, "query_string": b""})
         asked = link_input(request.query_params, language_of(request))
         context = await run_in_threadpool(views.page_context, asked, exposed=not is_local(request))
         context |= _starters(bytes(page.body).decode())

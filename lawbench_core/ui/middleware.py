@@ -80,15 +80,13 @@ class StaticMemory:
         response = self.kept.get(key)
         if response is None:
             async with self.filling:
-                response = self.kept.get(key) or await self._fill(key, scope, receive)
+                response = self.kept.get(key) or await self._fill(key, scope)
         # Outer layers add to the headers, so each request gets its own.
         await Response(response.body, response.status_code, response.headers)(scope, receive, send)
 
-    async def _fill(self, key: tuple[str, str], scope: Scope, receive: Receive) -> Response:
+    async def _fill(self, key: tuple[str, str], scope: Scope) -> Response:
         path, coding = key
-        response = await capture(
-            self.app, {**scope, "headers": [(b"accept-encoding", coding.encode())]}, receive
-        )
+        response = await capture(self.app, {**scope, "headers": [(b"accept-encoding", coding.encode())]})
         if response.status_code == 200:
             # Only the names under /assets/ change with the content.
             seconds = 31_536_000 if path.startswith("/assets/") else 3600
@@ -97,14 +95,16 @@ class StaticMemory:
         return response
 
 
-async def capture(app: ASGIApp, scope: Scope, receive: Receive) -> Response:
-    """The whole response of an app, instead of sending it."""
+async def capture(app: ASGIApp, scope: Scope) -> Response:
+    """An app's whole response to a GET. The app is not told if the visitor leaves, or it would stop midway."""
     events: list[Message] = []
+    request: asyncio.Queue[Message] = asyncio.Queue()
+    request.put_nowait({"type": "http.request"})
 
     async def keep(event: Message) -> None:
         events.append(event)
 
-    await app({**scope, "extensions": {}}, receive, keep)
+    await app({**scope, "extensions": {}}, request.get, keep)
     headers = {
         name: value for name, value in Headers(raw=events[0]["headers"]).items() if name != "content-length"
     }
