@@ -140,7 +140,9 @@ class Board:
         outcome = (
             Outcome() if self.reading in (JUDGE, MANUAL) else score([f for f in here if self.counts(f.task)])
         )
-        return workers.run(self._completed, outcome, None if workers.at_hand() else progress, patient=True)
+        if workers.at_hand() and self.reading != JUDGE:  # a judge's board scores nothing
+            return workers.run(self._completed, outcome, None, patient=True)
+        return self._completed(outcome, progress)
 
     def _completed(self, outcome: Outcome, progress: Progress | None) -> "Board":
         """With the samples and the trivial answers, and every interval."""

@@ -96,7 +96,7 @@ class StaticMemory:
 
 
 async def capture(app: ASGIApp, scope: Scope) -> Response:
-    """An app's whole response to a GET. The app is not told if the visitor leaves, or it would stop midway."""
+    """An app's whole response to a GET. It never hears that the visitor left, or it would stop midway."""
     events: list[Message] = []
     request: asyncio.Queue[Message] = asyncio.Queue()
     request.put_nowait({"type": "http.request"})

@@ -135,6 +135,8 @@ def check_page():
     from axe_playwright_python.sync_playwright import Axe
 
     def check(page):
+        expect(page.locator("[data-poll]")).to_have_count(0, timeout=120_000)  # such a page reloads itself
+        page.wait_for_load_state()
         violations = Axe().run(page).response["violations"]
         assert not [
             (found["id"], [node["html"][:160] for node in found["nodes"][:3]]) for found in violations

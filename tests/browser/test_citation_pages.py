@@ -42,7 +42,7 @@ def test_a_result_is_uploaded_on_a_phone_and_added_by_the_organiser(app, new_pag
         "[name=files]", {"name": "r.json", "mimeType": "application/json", "buffer": content}
     )
     page.click("button.primary")
-    expect(page.get_by_role("status")).to_contain_text("在 1 个模型中排第 1")
+    expect(page.locator("p[role=status]")).to_contain_text("在 1 个模型中排第 1")
     check_page(page)
     page.get_by_role("link", name="公开（组织者）").click()
     page.fill("#password", app.password)

@@ -4,9 +4,10 @@ from random import Random
 
 from starlette.staticfiles import StaticFiles
 
+from lawbench_core.ui.listening import SCOPE_KEY, Listening
 from lawbench_core.ui.middleware import StaticMemory
 
-SCOPE = {"type": "http", "method": "GET", "path": "/site/large.js", "root_path": "", "headers": []}
+SCOPE = {"type": "http", "method": "GET", "path": "/site/large.js", "headers": [], SCOPE_KEY: Listening()}
 
 
 def test_a_visitor_who_leaves_spoils_no_file_for_the_next(tmp_path):
