@@ -6,9 +6,9 @@ async function follow(notice, address) {
   const bar = notice.querySelector("progress");
   try {
     const response = await fetch(address);
-    if (response.status === 404) return location.reload();
+    if (response.status === 404) return reloadUnlessLeaving();
     const { done, total, finished } = await response.json();
-    if (finished) return location.reload();
+    if (finished) return reloadUnlessLeaving();
     if (total) Object.assign(bar, { max: total, value: done });
   } catch {
     // The server may be busy or restarting, so ask again.

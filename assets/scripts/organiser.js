@@ -58,7 +58,7 @@
     }
     await Promise.all(Array.from({ length: JUDGED_AT_ONCE }, work));
     if (failed) status.textContent = `${done} / ${total}. ${button.form.dataset.failed}`;
-    else location.reload();
+    else reloadUnlessLeaving();
   }
 
   document.addEventListener("click", ({ target }) => {

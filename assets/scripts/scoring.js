@@ -14,7 +14,7 @@
     const text = await fetch(location.href).then((reply) => reply.text()).catch(() => null);
     if (text === null) return; // the visitor is leaving, or the server is gone
     const bar = new DOMParser().parseFromString(text, "text/html").querySelector(BAR);
-    if (!bar) return location.reload();
+    if (!bar) return reloadUnlessLeaving();
     if (bar.value) document.querySelector(BAR).value = bar.value;
   }
 })();
