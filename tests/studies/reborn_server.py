@@ -26,6 +26,7 @@ def main():
             os.waitpid(child, 0)
         else:
             os.dup2(2, 1)  # standard output is for process ids alone
+            config.encoded_headers.append((b"x-pid", b"%d" % os.getpid()))
             with workers.serving():
                 uvicorn.Server(config).run([listener])
             os._exit(0)

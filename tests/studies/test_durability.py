@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from urllib.parse import urlencode
 
 import httpx
@@ -35,7 +35,7 @@ ITEMS = 300
 
 class Server:
     def __init__(self, listener, **env):
-        self.port, self.pid = listener.getsockname()[1], None
+        self.port, self.pid, self.killed = listener.getsockname()[1], None, set()
         self.parent = subprocess.Popen(
             [sys.executable, "-m", "tests.studies.reborn_server", str(listener.fileno())],
             cwd=ROOT,
@@ -53,6 +53,7 @@ class Server:
 
     def kill(self):
         os.kill(self.pid, signal.SIGKILL)
+        self.killed.add(self.pid)
 
     def answer(self, study, token, position, text, accept="application/json"):
         body = urlencode({"attempt": 1, "kind": "answer", "answer": text})
@@ -68,10 +69,12 @@ class Server:
 
 
 def upload(browser):
+    """Gives the process that took it, which may have started after it was sent."""
     rows = "".join(f"{example.id},{example.gold[5]}\n" for example in catalog.load("1-2", "starter"))
     files = [("files", ("1-2.csv", f"id,prediction\n{rows}")), ("files", ("2-8.json", "{"))]
     sent = browser.post("/leaderboard/upload", files=files, data={"split": "starter", "model": "my-model"})
     assert sent.status_code == 303, sent.text
+    return int(sent.headers["x-pid"])
 
 
 def outcome(browser):
@@ -129,13 +132,15 @@ def test_twenty_kills_lose_and_double_nothing(store, serve):
     def researcher():
         """Sends an upload again whenever its server has died."""
         with server.browser() as browser:
-            while True:
-                taker = server.pid
-                with suppress(httpx.TransportError):
-                    upload(browser)
-                while server.pid == taker:
-                    if stop.wait(0.01) and server.pid == taker:
+            for _ in range(100 * KILLS):
+                try:
+                    taker = upload(browser)
+                except (httpx.NetworkError, httpx.RemoteProtocolError):
+                    continue
+                while taker not in server.killed:
+                    if stop.wait(0.01) and taker not in server.killed:
                         return outcome(browser)
+        pytest.fail("the server never takes the upload")
 
     pauses = random.Random(0)
     with ThreadPoolExecutor(STUDENTS + 1) as pool:
