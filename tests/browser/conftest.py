@@ -129,13 +129,18 @@ def page(new_page):
     return new_page()
 
 
+def wait_until_made(page):
+    """A page that is still being made reloads itself when it is done."""
+    expect(page.locator("[data-poll]")).to_have_count(0, timeout=120_000)
+
+
 @pytest.fixture
 def check_page():
     """Fails on any finding of axe-core, and on a page that scrolls sideways."""
     from axe_playwright_python.sync_playwright import Axe
 
     def check(page):
-        expect(page.locator("[data-poll]")).to_have_count(0, timeout=120_000)  # such a page reloads itself
+        wait_until_made(page)
         page.wait_for_load_state()
         violations = Axe().run(page).response["violations"]
         assert not [

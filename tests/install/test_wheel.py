@@ -13,9 +13,9 @@ from importlib.metadata import packages_distributions
 
 import httpx
 import pytest
-from playwright.sync_api import expect
 
 from lawbench_core import catalog
+from tests.browser.conftest import wait_until_made
 from tests.endpoint import endpoint
 from tests.install import visits
 from tests.install.environments import Environment, started, succeed, variables
@@ -127,7 +127,7 @@ def test_a_class_is_served(installed, odd_home, tmp_path, new_page):
         visits.join_and_answer(new_page(phone=True), teacher.inner_text("#link"), "可以起诉")
         for path in ("/leaderboard", "/scoring", f"{teacher.url.removeprefix(app.url)}/report"):
             assert teacher.goto(app.url + path).status == 200
-            expect(teacher.locator("[data-poll]")).to_have_count(0, timeout=120_000)  # it reloads when made
+            wait_until_made(teacher)
         assert httpx.get(f"{app.url}/site/styles/site.css").status_code == 200
     assert (odd_home / "studies.sqlite3").is_file()
     assert "Traceback" not in app.log.read_text(encoding="utf-8")
