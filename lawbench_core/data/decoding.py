@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lawbench_core.errors import InputError
+from lawbench_core.metrics import character_model
 
 if TYPE_CHECKING:
     import yaml
@@ -94,12 +95,11 @@ def _converter() -> Any:
 
 
 def _likelihood(text: str) -> float:
-    from jieba.finalseg import emit_P
-
+    states = character_model.table("emit").values()
     characters = simplified(
         "".join(one for one in sorted(set(text)) if one > "\x7f" and (one.isalpha() or not one.isprintable()))
     )
-    return sum(float(max(state.get(one, _UNKNOWN) for state in emit_P.values())) for one in characters)
+    return sum(float(max(state.get(one, _UNKNOWN) for state in states)) for one in characters)
 
 
 def check_expansion(root: "yaml.Node", name: str) -> None:

@@ -1,7 +1,8 @@
 """ROUGE over words, with the values of rouge_chinese 1.0.3."""
 
 from collections.abc import Sequence
-from itertools import chain, count, repeat
+from itertools import chain, count, pairwise, repeat
+from typing import Literal
 
 from rapidfuzz.distance import LCSseq
 from rouge_chinese import Rouge
@@ -14,9 +15,8 @@ MAX_TRACED_PAIRS = 400_000_000  # tracing the subsequence keeps one bit for each
 _SENTENCES = Rouge()
 
 
-def rouge_tokens(words: Sequence[str]) -> list[str]:
+def rouge_tokens(spaced: str) -> list[str]:
     """The tokens that rouge_chinese sees in jieba's words. A blank segment yields an empty one."""
-    spaced = " ".join(words)
     if "......" in spaced:
         segments = _SENTENCES.cut_sent(spaced)
     else:  # every other end of a sentence is a word by itself
@@ -30,20 +30,24 @@ def rouge_l(answer: Sequence[str], gold: Sequence[str], epsilon: float = EPSILON
     return Overlap(LCSseq.similarity(*_numbered(answer, gold)), len(answer), len(gold), epsilon)
 
 
-def rouge_n(answer: Sequence[str], gold: Sequence[str], n: int) -> float:
+def rouge_n(answer: Sequence[str], gold: Sequence[str], n: Literal[1, 2]) -> float:
     """Each n-gram counts once."""
-    grams = (zip(*(tokens[skip:] for skip in range(n)), strict=False) for tokens in (answer, gold))
-    return set_overlap(*grams)._replace(epsilon=EPSILON).f1
+    overlap = set_overlap(answer, gold) if n == 1 else set_overlap(pairwise(answer), pairwise(gold))
+    return overlap._replace(epsilon=EPSILON).f1
 
 
-def common_positions(answer: Sequence[str], gold: Sequence[str]) -> tuple[list[int], list[int]]:
-    """Where one longest common subsequence lies on each side; nowhere if both sides are huge."""
+def traced_rouge_l(
+    answer: Sequence[str], gold: Sequence[str], epsilon: float = EPSILON
+) -> tuple[Overlap, list[slice], list[slice]]:
+    """With where one longest common subsequence lies on each side; nowhere if both sides are huge."""
     if len(answer) * len(gold) > MAX_TRACED_PAIRS:
-        return [], []
-    blocks = LCSseq.opcodes(*_numbered(answer, gold)).as_matching_blocks()
+        return rouge_l(answer, gold, epsilon), [], []
+    steps = LCSseq.editops(*_numbered(answer, gold))
+    blocks = steps.as_matching_blocks()[:-1]  # the last is empty
     return (
-        [position for block in blocks for position in range(block.a, block.a + block.size)],
-        [position for block in blocks for position in range(block.b, block.b + block.size)],
+        Overlap((len(answer) + len(gold) - len(steps)) // 2, len(answer), len(gold), epsilon),
+        [slice(block.a, block.a + block.size) for block in blocks],
+        [slice(block.b, block.b + block.size) for block in blocks],
     )
 
 

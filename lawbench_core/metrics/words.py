@@ -8,85 +8,78 @@ rjieba takes the first step. The second stays jieba's wherever rjieba's differs:
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, cast
 
 import rjieba
-from jieba import finalseg
+
+from lawbench_core.metrics import character_model
 
 MAX_RUN = 4000  # of Han characters that the model sees at once; no published run is as long
 
-_SHORT = 24  # characters; such blocks recur, and are remembered
-_BLOCK = re.compile(r"([\u4E00-\u9FD5a-zA-Z0-9+#&._%\-]+)")
-_SINGLE = re.compile(r"\r\n|.", re.DOTALL)
+_SHORT = 48  # characters, spaces included; such runs recur, and are remembered
 _HAN = re.compile(r"[\u4E00-\u9FD5]+")
-_PIECE = re.compile(rf"[\u4E00-\u9FD5]{{1,{MAX_RUN}}}|[^\u4E00-\u9FD5]+")
-_STEPS = [finalseg.trans_P[old][new] for old, new in zip("ESBMBMES", "BBMMEESS", strict=True)]
+# Each is a word for jieba, but rjieba would take it for Han or refuse it.
+_ODD = re.compile(r"([\u3400-\u4DBF\u9FD6-\uFAFF\U00020000-\U0002FFFF])")
+# rjieba joins single letters and digits even without its model.
+_RUN = re.compile(r" ((?:(?:[\u4E00-\u9FD5]|[a-zA-Z0-9+#&._%\-]++) ){2,}+)")
+_PIECE = re.compile(rf"[\u4E00-\u9FD5]{{1,{MAX_RUN}}}|[a-zA-Z0-9]+(?:\.\d+)?%?|[+#&._%\-]+")
+_STEPS = [character_model.table("trans")[old][new] for old, new in zip("ESBMBMES", "BBMMEESS", strict=True)]
 
 # jieba counts a word that its dictionary lists twice, so its total is 3 higher, and rounding breaks ties by
-# the total. This word, which no block can contain, makes up the difference.
+# the total. This word, which rjieba is never given, makes up the difference.
 rjieba.add_word("\ue000", 3, None)
 
 
-def cut_words(text: str) -> list[str]:
-    words: list[str] = []
-    parts = _BLOCK.split(text)
-    for between, block in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        words += _SINGLE.findall(between) if "\r" in between else between
-        words += _cut_short(block) if len(block) <= _SHORT else _cut_block(block)
-    return words
+def spaced_words(text: str) -> str:
+    """`" ".join(jieba.cut(text))`."""
+    return " ".join(
+        part if position % 2 else _RUN.sub(_recut, f" {' '.join(rjieba.cut(part, False))} ")[1:-1]
+        for position, part in enumerate(_ODD.split(text))
+        if part
+    )
 
 
-def _cut_block(block: str) -> Sequence[str]:
-    if _is_plain(block):
-        return rjieba.cut(block)
-    words: list[str] = []
-    run = ""
-    for word in [*rjieba.cut(block, False), ""]:
-        # rjieba joins single letters and digits even without its model.
-        if len(word) == 1 or (word and word.isascii() and not rjieba.has_word(word)):
-            run += word
-        else:
-            if run:
-                words += run if len(run) == 1 else _guess_words(run)
-                run = ""
-            words.append(word)
-    return words[:-1]
+def _recut(run: re.Match[str]) -> str:
+    return (_by_model if len(run[1]) <= _SHORT else _by_model.__wrapped__)(run[1])
 
 
-_cut_short = lru_cache(1 << 13)(_cut_block)
+@lru_cache(1 << 13)
+def _by_model(singles: str) -> str:
+    """A few words of the dictionary, such as c++, look like single letters that were joined."""
+    words = [""]
+    for is_known, group in groupby(singles.split(), _is_known):
+        found = list(group)
+        words += found if is_known else _guess_words("".join(found))
+    return " ".join(words) + " "
 
 
-def _is_plain(text: str) -> bool:
-    """Whether rjieba's model cuts it as jieba's does."""
-    return len(set(text)) == len(text) and _HAN.fullmatch(text) is not None
+def _is_known(word: str) -> bool:
+    return len(word) > 1 and rjieba.has_word(word)
 
 
 def _guess_words(run: str) -> Sequence[str]:
-    if rjieba.has_word(run):
+    if len(run) == 1 or rjieba.has_word(run):
         return run
-    if _is_plain(run):
+    if len(set(run)) == len(run) and _HAN.fullmatch(run):
         return rjieba.cut(run)
-    pieces = (
-        _likeliest(piece) if _HAN.match(piece) else finalseg.cut(piece) for piece in _PIECE.findall(run)
-    )
+    pieces = (_likeliest(piece) if _HAN.match(piece) else [piece] for piece in _PIECE.findall(run))
     return [word for piece in pieces for word in piece]
 
 
 @cache  # only Han characters come here
 def _emitted(character: str) -> tuple[float, ...]:
-    return tuple(finalseg.emit_P[state].get(character, finalseg.MIN_FLOAT) for state in "BMES")
+    by_state = character_model.table("emit")
+    return tuple(by_state[state].get(character, character_model.IMPOSSIBLE) for state in "BMES")
 
 
 def _likeliest(run: str) -> list[str]:
-    """jieba's Viterbi search in linear time, with its order of sums and its choice in a tie.
-
-    A character begins a word (B), is in its middle (M), ends it (E), or is a word by itself (S).
-    """
+    """jieba's Viterbi search in linear time, with its order of sums and its choice in a tie."""
     if len(run) == 1:
         return [run]
     eb, sb, bm, mm, be, me, es, ss = _STEPS
-    b, m, e, s = (finalseg.start_P[state] + p for state, p in zip("BMES", _emitted(run[0]), strict=True))
+    start = character_model.table("start")
+    b, m, e, s = (start[state] + p for state, p in zip("BMES", _emitted(run[0]), strict=True))
     # Each state's best path, as the chain of its words' ends: (the last end, the chain before it).
     to_b = to_m = to_e = to_s = cast(tuple[Any, ...], ())
     for position, (as_b, as_m, as_e, as_s) in enumerate(map(_emitted, run[1:]), start=1):
@@ -113,4 +106,4 @@ def _likeliest(run: str) -> list[str]:
     while chain:
         end, chain = chain
         ends.append(end)
-    return [run[start:end] for start, end in pairwise([0, *reversed(ends)])]
+    return [run[first:end] for first, end in pairwise([0, *reversed(ends)])]

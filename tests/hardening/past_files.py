@@ -91,7 +91,7 @@ def _(limit):
 
 @past("A run of Chinese characters that form no word", "a word ends at 4000 of 4001")
 def _(limit):
-    pieces = words.cut_words("龘" * (limit + 1))
+    pieces = words.spaced_words("龘" * (limit + 1)).split()
     return f"a word ends at {len(''.join(pieces[:-1]))} of {len(''.join(pieces))}"
 
 

@@ -10,7 +10,7 @@ from rouge_chinese import Rouge
 
 import lawbench_core as lb
 from lawbench_core.metrics import rouge
-from lawbench_core.metrics.words import cut_words
+from lawbench_core.metrics.words import spaced_words
 
 PIECES = [
     *"告治法院的某龘。！？?”…， \n\t.-_%+#&AcT14",
@@ -35,7 +35,13 @@ texts = st.lists(st.tuples(st.sampled_from(PIECES), st.integers(1, 6)), max_size
 @example("某某某某某告告告" + "." * 26)
 @example("闻重不收不收不收不收目暂")
 def test_words_are_jiebas(text):
-    assert cut_words(text) == jieba.lcut(text)
+    assert spaced_words(text) == " ".join(jieba.cut(text))
+
+
+def test_any_character_is_cut_as_by_jieba():
+    for first in range(0, 0x32000, 0x1000):
+        text = "".join(f"合同{chr(code)}" for code in range(first, first + 0x1000, 7))
+        assert spaced_words(text) == " ".join(jieba.cut(text))
 
 
 @given(texts.filter(str.strip), texts.filter(str.strip))
@@ -57,14 +63,15 @@ def test_rouge_is_rouge_chineses(answer, gold):
 def test_tokens_are_rouge_chineses_blank_ones_too(text):
     segments = Rouge().cut_sent(" ".join(jieba.cut(text)))
     expected = [token for segment in segments if segment for token in " ".join(segment.split()).split(" ")]
-    assert rouge.rouge_tokens(cut_words(text)) == expected
+    assert rouge.rouge_tokens(spaced_words(text)) == expected
 
 
 @given(st.lists(st.sampled_from("abc")), st.lists(st.sampled_from("abcd")))
-def test_common_positions_spell_a_longest_subsequence(answer, gold):
-    in_answer, in_gold = rouge.common_positions(answer, gold)
-    assert [answer[i] for i in in_answer] == [gold[i] for i in in_gold]
-    assert len(in_answer) == rouge.rouge_l(answer, gold).shared
+def test_the_traced_words_spell_a_longest_subsequence(answer, gold):
+    overlap, in_answer, in_gold = rouge.traced_rouge_l(answer, gold)
+    assert [answer[run] for run in in_answer] == [gold[run] for run in in_gold]
+    assert overlap == rouge.rouge_l(answer, gold)
+    assert sum(len(answer[run]) for run in in_answer) == overlap.shared
 
 
 def test_common_words_are_marked_on_both_sides():
@@ -76,7 +83,7 @@ def test_common_words_are_marked_on_both_sides():
 @pytest.mark.parametrize("run", ["_", "7", "aB", "-.", "1.5%", "龘_"])
 def test_only_a_run_of_han_characters_is_ever_cut_in_pieces(run):
     text = f"合同龘龘{run * 4500}龘龘无效"
-    assert cut_words(text) == jieba.lcut(text)
+    assert spaced_words(text) == " ".join(jieba.cut(text))
 
 
 def test_a_long_line_of_underscores_is_one_word():
@@ -97,4 +104,4 @@ def test_runs_of_repeated_and_unknown_characters_are_cut_as_by_jieba():
         random = Random(seed)
         letters = random.sample("的了龘鿕鿐丂哈在张伟犇之一", random.randint(1, 6))
         text = "".join(random.choices(letters, k=random.randint(2, 60)))
-        assert cut_words(text) == jieba.lcut(text)
+        assert spaced_words(text) == " ".join(jieba.cut(text))

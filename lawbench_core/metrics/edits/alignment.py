@@ -13,7 +13,8 @@ MAX_PATHS = 20_000
 
 _MAX_GAP_FOR_EVERY_PATH = 10
 _WIDE_FROM = 300  # Surplus characters from which filling whole rows is the faster way.
-_CHANGES = ((SUBSTITUTE, 1, 1), (INSERT, 0, 1), (DELETE, 1, 0))
+_MOVES = {SUBSTITUTE: (1, 1), INSERT: (0, 1), DELETE: (1, 0)}  # rows up, and columns back
+_CHANGES = [[move for step, move in _MOVES.items() if steps & step] for steps in range(2 * DELETE)]
 _ORIGIN = (0, 0)
 
 _Cell = tuple[int, int]
@@ -40,10 +41,7 @@ Following = dict[Span, list[Span]]  # for each span, those that can come next
 def align(source: str, target: str, costs: SubstitutionCosts, *, every_path: bool) -> Following:
     """The spans of the cheapest paths, without the shared suffix."""
     every_path = every_path and abs(len(source) - len(target)) <= _MAX_GAP_FOR_EVERY_PATH
-    paths = _CheapestPaths(source, target, costs, every_path)
-    if every_path and paths.outnumber(MAX_PATHS):
-        raise TooManyAlignments(f"The texts have more than {MAX_PATHS:,} cheapest alignments.")
-    return paths.spans()
+    return _CheapestPaths(source, target, costs, every_path).spans()
 
 
 def _step_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
@@ -69,27 +67,38 @@ class _CheapestPaths:
         self._every_path = every_path
         self._prefix = prefix = Prefix.similarity(self._source, self._target)
         self._table = _step_table(self._source[prefix:], self._target[prefix:], costs)
+        self._whole_into: dict[_Cell, Span] = {}  # the run of matches, or the transposition, that ends there
+        self._changed_from: dict[_Cell, list[_Cell]] = {_ORIGIN: []}
+        self._walk()
 
-    def outnumber(self, limit: int) -> bool:
-        """Whether there are more than `limit` paths."""
+    def _walk(self) -> None:
+        """Visits the later cells first, so that each knows how many paths pass it."""
         ways = {self._end: 1}
         waiting = [(-self._end[0], -self._end[1])]
         total = 1
-        while waiting and total <= limit:
-            i, j = heappop(waiting)
-            cell = (-i, -j)
-            if min(cell) <= self._prefix:
-                continue  # From here there is one way back.
-            arriving, earlier = ways.pop(cell), self._cells_before(cell)
+        while (negated := heappop(waiting)) != _ORIGIN:
+            i, j = cell = -negated[0], -negated[1]
+            steps = self._steps(i, j)
+            while steps == INSERT and not self._every_path and self._steps(i, j - 1) == INSERT:
+                j -= 1  # The bulk of a very long target.
+            earlier = self._changed_from[cell] = [(i - up, j - back) for up, back in _CHANGES[steps]]
+            if steps & (MATCH | TRANSPOSE):
+                size = self._matched(i, j) if steps == MATCH else self._transposed(i, j)
+                self._whole_into[cell] = Span("M" if steps == MATCH else "T", i - size, i, j - size, j)
+                earlier = [*earlier, (i - size, j - size)]
+            arriving = ways.pop(cell)
             total += arriving * (len(earlier) - 1)
+            if total > MAX_PATHS:
+                raise TooManyAlignments(f"The texts have more than {MAX_PATHS:,} cheapest alignments.")
             for before in earlier:
-                if before not in ways:
+                if before in ways:
+                    ways[before] += arriving
+                else:
+                    ways[before] = arriving
                     heappush(waiting, (-before[0], -before[1]))
-                ways[before] = ways.get(before, 0) + arriving
-        return total > limit
 
     def spans(self) -> Following:
-        """Walk span by span: most ties lie inside a run of changes and need not be told apart."""
+        """Most ties lie inside a run of changes and need not be told apart."""
         following: Following = {EDGE: []}
         waiting = [(EDGE, self._end)]
         while waiting:
@@ -97,78 +106,55 @@ class _CheapestPaths:
             if cell == _ORIGIN:
                 following[EDGE].append(later)
                 continue
-            for span in self._spans_into(cell, changes=later.kind in "MT"):
-                if span not in following:
+            spans = self._changes_into(cell) if later.kind in "MT" and self._changed_from[cell] else []
+            if cell in self._whole_into:
+                spans.append(self._whole_into[cell])
+            for span in spans:
+                if span in following:
+                    following[span].append(later)
+                else:
+                    following[span] = [later]
                     waiting.append((span, (span.start, span.target_start)))
-                following.setdefault(span, []).append(later)
         return following
 
-    def _spans_into(self, cell: _Cell, *, changes: bool) -> list[Span]:
-        i, j = cell
-        steps = self._steps(i, j)
-        if steps == MATCH:
-            start, target_start = self._matched_from(i, j)
-            return [Span("M", start, i, target_start, j)]
-        spans = []
-        if steps & TRANSPOSE:
-            start, target_start = self._transposed_from(i, j)
-            spans.append(Span("T", start, i, target_start, j))
-        if changes:
-            # An insertion beside a deletion is dearer than a substitution, so a run that
-            # covers characters on both sides always holds a substitution.
-            spans += [
-                Span("I" if start == i else "D" if target_start == j else "S", start, i, target_start, j)
-                for start, target_start in self._starts_of_changes(cell)
-            ]
+    def _changes_into(self, end: _Cell) -> list[Span]:
+        """The runs of changes that reach a cell.
+
+        An insertion beside a deletion is dearer than a substitution, so a run that covers characters on
+        both sides always holds a substitution.
+        """
+        i, j = end
+        spans, seen, waiting = [], set(), [*self._changed_from[end]]
+        while waiting:
+            start, target_start = cell = waiting.pop()
+            if cell not in seen:
+                seen.add(cell)
+                waiting += self._changed_from[cell]
+                if cell in self._whole_into or cell == _ORIGIN:
+                    spans.append(
+                        Span(
+                            "I" if start == i else "D" if target_start == j else "S",
+                            start,
+                            i,
+                            target_start,
+                            j,
+                        )
+                    )
         return spans
 
-    def _starts_of_changes(self, end: _Cell) -> set[_Cell]:
-        """The cells at which a run of changes that reaches `end` can have begun."""
-        starts = set()
-        seen = set()
-        waiting = [end]
-        while waiting:
-            i, j = cell = waiting.pop()
-            steps = self._steps(i, j)
-            while steps == INSERT:  # The bulk of a very long target.
-                j -= 1
-                cell, steps = (i, j), self._steps(i, j)
-            if cell in seen:
-                continue
-            seen.add(cell)
-            if cell != end and (cell == _ORIGIN or steps & (MATCH | TRANSPOSE)):
-                starts.add(cell)
-            waiting += self._changed_from(i, j)
-        return starts
+    def _matched(self, i: int, j: int) -> int:
+        return Postfix.similarity(self._source[:i], self._target[:j])
 
-    def _cells_before(self, cell: _Cell) -> list[_Cell]:
-        i, j = cell
-        steps = self._steps(i, j)
-        if steps == MATCH:
-            return [self._matched_from(i, j)]
-        changed = self._changed_from(i, j)
-        return [self._transposed_from(i, j), *changed] if steps & TRANSPOSE else changed
-
-    def _changed_from(self, i: int, j: int) -> list[_Cell]:
-        steps = self._steps(i, j)
-        return [(i - up, j - back) for step, up, back in _CHANGES if steps & step]
-
-    def _matched_from(self, i: int, j: int) -> _Cell:
-        source, target = self._source, self._target
-        while i and j and source[i - 1] == target[j - 1]:
-            i, j = i - 1, j - 1
-        return i, j
-
-    def _transposed_from(self, i: int, j: int) -> _Cell:
+    def _transposed(self, i: int, j: int) -> int:
         surplus: Counter[str] = Counter()
-        while True:
-            i, j = i - 1, j - 1
-            for character, change in (self._source[i], 1), (self._target[j], -1):
+        size = 0
+        while surplus or not size:
+            size += 1
+            for character, change in (self._source[i - size], 1), (self._target[j - size], -1):
                 surplus[character] += change
                 if not surplus[character]:
                     del surplus[character]
-            if not surplus:
-                return i, j
+        return size
 
     def _steps(self, i: int, j: int) -> int:
         prefix = self._prefix

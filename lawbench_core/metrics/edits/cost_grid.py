@@ -1,16 +1,13 @@
 """The substitution costs of all pairs of two texts' characters, as one byte a pair."""
 
 from collections import defaultdict
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lawbench_core.metrics.edits.costs import SubstitutionCosts, Traits, cost_of
+from lawbench_core.metrics.edits.costs import COST_OF_KIND, SubstitutionCosts, Traits
 
-# A pair's kind is 6 × the levels at which the meanings differ + 3 if alike + their punctuation marks.
-COST_OF_KIND = (*(cost_of(*kind) for kind in product(range(4), (False, True), range(3))), 0.0)
-SAME = len(COST_OF_KIND) - 1
+SAME = len(COST_OF_KIND)  # one more kind
 _PAST_HAN = 0xA000
 
 

@@ -4,10 +4,11 @@ import json
 import unicodedata
 from array import array
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 from lawbench_core.metrics.edits.punctuation import ALIGNMENT_PUNCTUATION
 
@@ -20,7 +21,8 @@ _CHARACTERS_REMEMBERED = 1 << 13
 _COSTS_REMEMBERED = 1 << 21
 
 
-class Traits(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)  # Not frozen, which is slower to make.
+class Traits:
     meaning: tuple[int, int, int] | None  # Its class in the thesaurus, at three levels.
     han: str  # The character itself, if it is Han.
     readings: frozenset[str]
@@ -41,7 +43,7 @@ class SubstitutionCosts:
 
     def between(self, old: str, new: str) -> float:
         """The cost of replacing a character by a different one. It is always below 2."""
-        return _cost(self.traits(old), self.traits(new))
+        return cost_between(self.traits(old), self.traits(new))
 
     def against(self, alphabet: str) -> Callable[[str], "array[float]"]:
         """A function that gives the cost of replacing a character by each one of an alphabet."""
@@ -51,7 +53,7 @@ class SubstitutionCosts:
 
         @lru_cache(_COSTS_REMEMBERED // len(alphabet))
         def costs_for(old: Traits) -> "array[float]":
-            by_kind = [_cost(old, new) for new in kinds]
+            by_kind = [cost_between(old, new) for new in kinds]
             return array("d", [by_kind[kind] for kind in kind_of])
 
         return lambda old: costs_for(self.traits(old))
@@ -64,7 +66,7 @@ class SubstitutionCosts:
             meaning=(_number(code[:1]), _number(code[1:2]), _number(code[2:4])) if code else None,
             han=character if is_han else "",
             readings=toneless_readings(character) if is_han else frozenset(),
-            look_alikes="".join([word for word in listed.decode().split(" ") if len(word) == 1]),
+            look_alikes=_single_characters(listed.decode()),
             is_punctuation=character in ALIGNMENT_PUNCTUATION,
         )
 
@@ -79,27 +81,35 @@ class SubstitutionCosts:
         return {character: look_alikes for character, _, look_alikes in lines}
 
 
+def _single_characters(words: str) -> str:
+    if not words[1::2].strip(" "):  # as in nearly every line, some of which have hundreds
+        return words[::2]
+    return "".join([word for word in words.split(" ") if len(word) == 1])
+
+
 def _number(code: str) -> int:
     return int.from_bytes(code.encode(), "big")
 
 
-def _cost(old: Traits, new: Traits) -> float:
-    meaning, han, readings, look_alikes, is_mark = old
-    new_meaning, new_han, new_readings, new_look_alikes, new_is_mark = new
-    levels = 2
-    if meaning and new_meaning:
-        levels = (
-            (meaning[0] != new_meaning[0]) + (meaning[1] != new_meaning[1]) + (meaning[2] != new_meaning[2])
-        )
-    alike = (han and new_han) and (
-        not readings.isdisjoint(new_readings) or new_han in look_alikes or han in new_look_alikes
-    )
-    return cost_of(levels, bool(alike), is_mark + new_is_mark)
-
-
-def cost_of(levels_apart: int, alike: bool, punctuation_marks: int) -> float:
+def _cost_of(levels_apart: int, alike: bool, punctuation_marks: int) -> float:
     # Ties are found by float equality, so the order of this sum is part of the method.
     return 2 * levels_apart / 6 + (0.0 if alike else 0.5) + _COST_BY_PUNCTUATION_MARKS[punctuation_marks]
+
+
+# A pair's kind is 6 × the levels at which the meanings differ + 3 if alike + their punctuation marks.
+COST_OF_KIND = tuple(_cost_of(*kind) for kind in product(range(4), (False, True), range(3)))
+
+
+def cost_between(old: Traits, new: Traits) -> float:
+    ours, theirs, levels = old.meaning, new.meaning, 2
+    if ours and theirs:
+        levels = (ours[0] != theirs[0]) + (ours[1] != theirs[1]) + (ours[2] != theirs[2])
+    if not (old.han and new.han):
+        return COST_OF_KIND[6 * levels + old.is_punctuation + new.is_punctuation]
+    alike = (
+        not old.readings.isdisjoint(new.readings) or new.han in old.look_alikes or old.han in new.look_alikes
+    )
+    return COST_OF_KIND[6 * levels + 3 if alike else 6 * levels]
 
 
 def toneless_readings(character: str) -> frozenset[str]:

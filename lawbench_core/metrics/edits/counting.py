@@ -18,6 +18,12 @@ def count_edits(
     more than 10. Raises `TooManyAlignments` or `AlignmentTooLarge`.
     """
     following = align(source, target, costs, every_path=every_path)
+    if all(len(later) == 1 for later in following.values()):  # as for most sentences
+        edits, ahead = [], tuple(following[EDGE])
+        while ahead:
+            ((edit, ahead),) = next_edits(ahead, following, source, target)
+            edits += [edit] if edit else []
+        return Counter(sorted(edits))
     # The lists are counted, never listed. All paths that have made the same edits so far share a state.
     moves: dict[_State, dict[Edit | None, _State]] = {}
     start: _State = frozenset((span,) for span in following[EDGE])

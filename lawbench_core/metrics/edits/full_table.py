@@ -7,13 +7,13 @@ roundings, that it would get alone.
 import numpy as np
 from numpy.typing import NDArray
 
-from lawbench_core.metrics.edits.cost_grid import COST_OF_KIND, SAME, kinds_of_pairs
-from lawbench_core.metrics.edits.costs import SubstitutionCosts
+from lawbench_core.metrics.edits.cost_grid import SAME, kinds_of_pairs
+from lawbench_core.metrics.edits.costs import COST_OF_KIND, SubstitutionCosts
 from lawbench_core.metrics.edits.steps import DELETE, INSERT, MATCH, SUBSTITUTE, TRANSPOSE, StepTable
 from lawbench_core.metrics.edits.transpositions import group_by, transposable_blocks
 
-_SUBSTITUTIONS = np.array(COST_OF_KIND)
-_GAPS = np.where(np.arange(len(COST_OF_KIND)) == SAME, np.inf, 1.0).astype(np.float32)  # Equals always match.
+_SUBSTITUTIONS = np.array([*COST_OF_KIND, 0.0])
+_GAPS = np.where(np.arange(SAME + 1) == SAME, np.inf, 1.0).astype(np.float32)  # Equals always match.
 
 
 def full_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:

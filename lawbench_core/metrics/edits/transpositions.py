@@ -35,10 +35,12 @@ def transposable_blocks(source: str, target: str, margin: int) -> Blocks:
     if len(set(source).intersection(target)) < 2:
         return _NONE
     size = len(source)
-    padding = [_PADDING] * margin
-    weights = _weights([_A_MATCH, *map(ord, source), *padding, *map(ord, target), *padding])
-    weights <<= np.uint64(size.bit_length() + 1)  # The low bits of a key hold its row.
-    old, new = weights[1 : size + 1], weights[size + 1 :]
+    codes = np.full(1 + size + len(target) + 2 * margin, _PADDING, np.uint64)
+    codes[0], codes[1 : size + 1] = _A_MATCH, _code_points(source)
+    codes[size + 1 + margin :][: len(target)] = _code_points(target)
+    weights = _mixed(codes)
+    weights <<= size.bit_length() + 1  # The low bits of a key count its row.
+    old, new, matched = weights[1 : size + 1] - 1, weights[size + 1 :], weights[0] + 1
     diagonals = np.ndarray((len(new) - size + 1, size), new.dtype, new, strides=new.strides * 2)
     found = []
     count = 0
@@ -46,25 +48,33 @@ def transposable_blocks(source: str, target: str, margin: int) -> Blocks:
     for first in range(0, len(diagonals), at_once):
         facing = diagonals[first : first + at_once]
         keys = np.zeros((len(facing), size + 1), np.uint64)
-        np.cumsum(np.where(facing == old, weights[0], facing - old) + 1, axis=1, out=keys[:, 1:])
-        keys.sort()
-        gaps = keys[:, 1:] - keys[:, :-1]
-        diagonal, place = np.nonzero(gaps <= size)
-        ends = (keys[diagonal, place + 1] % (2 << size.bit_length())).astype(np.int32)
-        columns = (ends + diagonal + (first - margin)).astype(np.int32)
-        found.append((ends, columns, gaps[diagonal, place].astype(np.int32)))
+        np.subtract(facing, old, out=keys[:, 1:])
+        keys[keys == 1] = matched
+        np.add.accumulate(keys, axis=1, out=keys).sort()
+        gaps = (keys[:, 1:] - keys[:, :-1]).ravel()
+        (places,) = (gaps <= size).nonzero()
+        diagonal = places // size
+        ends = (keys.ravel()[places + diagonal + 1] % (2 << size.bit_length())).astype(np.int32)
+        found.append(
+            (ends, (ends + diagonal + (first - margin)).astype(np.int32), gaps[places].astype(np.int32))
+        )
         count += len(ends)
         if count > _MAX_BLOCKS:
             raise AlignmentTooLarge
-    return Blocks(*map(np.concatenate, zip(*found, strict=True)))
+    return Blocks(*(found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True))))
 
 
-def _weights(code_points: list[int]) -> NDArray[np.uint64]:
-    """SplitMix64: as good as random, and the same on every machine."""
-    mixed = (np.array(code_points, np.uint64) + 1) * 0x9E3779B97F4A7C15
-    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9
-    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
-    return np.asarray(mixed ^ (mixed >> 31), np.uint64)
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def _mixed(codes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64, in place: as good as random, and the same on every machine."""
+    codes += 1
+    for factor, shift in (0x9E3779B97F4A7C15, 30), (0xBF58476D1CE4E5B9, 27), (0x94D049BB133111EB, 31):
+        codes *= factor
+        codes ^= codes >> shift
+    return codes
 
 
 def group_by(positions: NDArray[np.int32], last: int) -> tuple[NDArray[np.intp], list[int]]:

@@ -35,9 +35,11 @@ def _strict(task: Task, example: Example, answer: str, explain: bool) -> Score:
 
 
 def _warned(task: Task, example: Example, result: Score, explain: bool) -> Score:
+    if not explain:
+        return result
     from lawbench_core.suites.lawbench.contradictions import with_warnings
 
-    return with_warnings(task, example, result) if explain else result
+    return with_warnings(task, example, result)
 
 
 class LawBench(Suite):

@@ -1,10 +1,13 @@
 """Where an answer and its gold differ in a negation or a number, which overlap metrics hardly see."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -32,6 +35,7 @@ _CONTEXT = 2  # characters that must agree beside a difference, so that both tex
 _LONGEST_DIFFERENCE = 8
 _LONGEST_TEXT = 5_000  # aligning is quadratic
 _MOST_NOTES = 3
+_IS_NUMBER, _IS_NEGATION = 1, 2
 
 
 class _Place(NamedTuple):
@@ -88,46 +92,60 @@ def _value(number: str) -> Decimal | str:
     return number if value is None else value
 
 
+_short_value = lru_cache(1024)(_value)  # for texts within _LONGEST_TEXT
+
+
 class _Tokens:
     """A text without its punctuation, in which a number or a negation is one character."""
 
     def __init__(self, text: str, codes: dict[Decimal | str, str]) -> None:
-        characters = list(_NO_WORD.sub(" ", text))
-        self._special: dict[int, tuple[str, int]] = {}  # by where it starts: its kind and its end
+        plain, pieces, done = _NO_WORD.sub(" ", text), [], 0
+        special: list[tuple[int, int, int]] = []  # each one's start, length and kind
         for match in _SPECIAL.finditer(text):
             start, end = match.span()
-            if not match["number"]:
-                kind, code = "negation", "不"
+            if not (number := match["number"]):
+                kind, code = _IS_NEGATION, "不"
             # The 一 of 一般 or 统一 counts nothing.
-            elif match[0] in "一二两三参陆拾" and not _MEASURE.match(text, end):
+            elif number in "一二两三参陆拾" and not _MEASURE.match(text, end):
                 continue
             else:
-                kind, code = "number", codes.setdefault(_value(match[0]), chr(_PRIVATE_USE + len(codes)))
-            characters[start:end] = code.ljust(end - start)
-            self._special[start] = kind, end
-        self._starts = [start for start, character in enumerate(characters) if character != " "]
-        self.compared = "".join(characters).replace(" ", "")
-
-    def kinds(self, first: int, end: int) -> list[str]:
-        return [self._special[start][0] for start in self._starts[first:end] if start in self._special]
+                kind, code = (
+                    _IS_NUMBER,
+                    codes.setdefault(_short_value(number), chr(_PRIVATE_USE + len(codes))),
+                )
+            pieces += plain[done:start], code.ljust(end - start)
+            special.append((start, end - start, kind))
+            done = end
+        spaced = "".join(pieces) + plain[done:]
+        self.compared = spaced.replace(" ", "")
+        self.kinds = bytearray(len(self.compared))
+        self._lengths: dict[int, int] = {}
+        self._spaces = list(accumulate(map(len, spaced.split(" "))))  # how many characters are before each
+        place = done = 0
+        for start, length, kind in special:
+            place += start - done - spaced.count(" ", done, start)
+            self.kinds[place], self._lengths[place], done = kind, length, start
 
     def span(self, first: int, end: int) -> tuple[int, int]:
-        last = self._starts[end - 1] if end else -1
-        stop = self._special[last][1] if last in self._special else last + 1
-        return self._starts[first] if first < end else stop, stop
+        stop = self._start(end - 1) + self._lengths.get(end - 1, 1) if end else 0
+        return self._start(first) if first < end else stop, stop
+
+    def _start(self, place: int) -> int:
+        return place + bisect_right(self._spaces, place)
 
 
 def _places(answer: str, gold: str) -> Iterator[_Place]:
     codes: dict[Decimal | str, str] = {}
     own, wanted = _Tokens(answer, codes), _Tokens(gold, codes)
     a, b, agreed = 0, 0, 0
-    for block in Indel.opcodes(own.compared, wanted.compared).as_matching_blocks():
+    for block in Indel.editops(own.compared, wanted.compared).as_matching_blocks():
         next_a, next_b, size = block.a, block.b, block.size
         short = next_a - a <= _LONGEST_DIFFERENCE and next_b - b <= _LONGEST_DIFFERENCE
-        if short and max(agreed, size) >= min(_CONTEXT, len(wanted.compared) - (next_b - b)):
-            ours, theirs = own.kinds(a, next_a), wanted.kinds(b, next_b)
-            numbers = "number" in ours and "number" in theirs
-            if numbers or (ours + theirs).count("negation") % 2:
+        context = agreed if agreed > size else size
+        if short and (context >= _CONTEXT or context >= len(wanted.compared) - (next_b - b)):
+            ours, theirs = own.kinds[a:next_a], wanted.kinds[b:next_b]
+            numbers = _IS_NUMBER in ours and _IS_NUMBER in theirs
+            if numbers or (ours + theirs).count(_IS_NEGATION) % 2:
                 yield _Place("number" if numbers else "negation", own.span(a, next_a), wanted.span(b, next_b))
         a, b, agreed = next_a + size, next_b + size, size
 

@@ -1,7 +1,6 @@
 """The official reading: how the published numbers were made, faults included. It must never improve."""
 
 import re
-import sys
 import unicodedata
 from collections.abc import Callable
 from decimal import Context, Decimal
@@ -115,22 +114,22 @@ def _amount(task: Task, example: Example, answer: str, explain: bool) -> Score:
 def _prose(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.graders.prose import Prose, grade_prose
     from lawbench_core.metrics import rouge
-    from lawbench_core.metrics.words import cut_words
 
     text = golds.text(task, example.gold)
-    answered = Prose(answer, rouge.rouge_tokens(cut_words(answer)))
-    gold = Prose(text, (_gold_tokens if len(text) <= _USUAL_GOLD else _gold_tokens.__wrapped__)(text))
+    answered = Prose(answer, rouge.rouge_tokens(_words(answer)))
+    gold = Prose(text, rouge.rouge_tokens((_gold_words if len(text) <= _USUAL_GOLD else _words)(text)))
     if not answer.strip():  # the original fills the blank after cutting, so this is one word
         answered = Prose(_BLANK, [_BLANK])
     return grade_prose(task, answered, gold, explain, rouge.EPSILON)
 
 
-@lru_cache(maxsize=2048)  # every model meets the same golds
-def _gold_tokens(gold: str) -> tuple[str, ...]:
-    from lawbench_core.metrics import rouge
-    from lawbench_core.metrics.words import cut_words
+def _words(text: str) -> str:
+    from lawbench_core.metrics.words import spaced_words
 
-    return tuple(map(sys.intern, rouge.rouge_tokens(cut_words(gold))))
+    return spaced_words(text)
+
+
+_gold_words = lru_cache(2048)(_words)  # every model meets the same golds
 
 
 def _proofreading(task: Task, example: Example, answer: str, explain: bool) -> Score:

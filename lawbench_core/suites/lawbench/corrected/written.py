@@ -24,7 +24,7 @@ _MOST_PAIRS = 40_000
 
 def _text(task: Task, example: Example, reply: str, explain: bool) -> Score:
     from lawbench_core.graders.prose import Prose, grade_prose
-    from lawbench_core.metrics.words import cut_words
+    from lawbench_core.metrics.words import spaced_words
 
     texts = [
         widen(without_spaces(read_prose(text, recited=task.id == "1-1") or text))
@@ -36,7 +36,7 @@ def _text(task: Task, example: Example, reply: str, explain: bool) -> Score:
     elif texts[0].endswith("。") != texts[1].endswith("。"):
         # Whether the last sentence has its full stop is a matter of spelling.
         texts = [text.rstrip("。.") for text in texts]
-    answered, gold = (Prose(text, [word for word in cut_words(text) if word != " "]) for text in texts)
+    answered, gold = (Prose(text, [*filter(None, spaced_words(text).split(" "))]) for text in texts)
     return replace(grade_prose(task, answered, gold, explain), read=read)
 
 
