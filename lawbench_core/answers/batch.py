@@ -153,6 +153,11 @@ def _cores() -> int:
     return min(usable, _MAX_PROCESSES)
 
 
+def _take_one_core() -> None:
+    end_with_parent()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or numpy's threads spin on the other processes' cores
+
+
 @contextmanager
 def _mapping(
     work: Callable[[Bundle], list[Outcome]], bundles: list[Bundle], processes: int
@@ -173,7 +178,7 @@ def _mapping(
     # Forking saves the imports, but is safe only while this is the one thread.
     forks = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    pool = ProcessPoolExecutor(processes, context, end_with_parent)
+    pool = ProcessPoolExecutor(processes, context, _take_one_core)
     try:
         futures = {pool.submit(work, bundle): bundle for bundle in bundles}
         yield ((futures[future], outcomes(future)) for future in as_completed(futures))

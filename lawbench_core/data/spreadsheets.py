@@ -140,6 +140,8 @@ class _Header:
         )
 
     def _meaning(self, title: str) -> tuple[str, int] | None:
+        if title.isascii() and title.isdecimal():  # the keys of a file's records, by the thousand
+            return self.known.get(title)
         if exact := self._known_as(title):
             return exact
         remarked = self._known_as(re.sub(r"[(（].*[)）]\W*$", "", title[:200]))  # 学号（必填）

@@ -34,7 +34,7 @@ def set_overlap(answer: Iterable[Hashable], gold: Iterable[Hashable]) -> Overlap
 
 def counted_characters(text: str) -> Counter[str]:
     """Letters and digits, in lower case."""
-    return Counter({c: n for c, n in Counter(text.lower()).items() if c.isalpha() or c.isdigit()})
+    return Counter([c for c in text.lower() if c.isalpha() or c.isdigit()])
 
 
 def character_overlap(answer: str, gold: str) -> Overlap:

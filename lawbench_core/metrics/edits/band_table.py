@@ -28,7 +28,7 @@ from lawbench_core.metrics.edits.transpositions import transposable_blocks
 _ROUNDING = 1e-3
 _WORTH_PRICING = 100  # beyond this distance, the full table is filled anyway
 # What the full table costs, in cells of the band: to begin, for each anti-diagonal, and for each cell.
-_SETUP, _WAVE, _CELL = 400, 16, 0.08
+_SETUP, _WAVE, _CELL = 400, 16, 0.15
 
 
 def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
