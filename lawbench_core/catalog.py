@@ -118,8 +118,12 @@ def default_split(task_id: str) -> str:
 
 def splits(task_id: str) -> list[str]:
     """The suite's splits, then the packs that have items of this task."""
+    return [*_suites_splits(task_id), *packs.names(task_id)]
+
+
+def _suites_splits(task_id: str) -> tuple[str, ...]:
     suite, task = suite_of(task_id), get_task(task_id)
-    return [*(split for split in suite.splits if task in suite.tasks_in(split)), *packs.names(task_id)]
+    return tuple(split for split in suite.splits if task in suite.tasks_in(split))
 
 
 def split_name(split: str) -> str:
@@ -164,7 +168,7 @@ def install_pack(pack: Pack, *, withheld: bool = False) -> Path:
 def find_example(example_id: str) -> Example:
     """The example with a stored id. The id never names a file, so it may come from a stranger."""
     split, task, own = ItemId.parse(example_id)
-    if own and split in splits(task):
+    if own and (split in _suites_splits(task) or packs.has(split, task)):
         for example in load(task, split):
             if example.id == example_id:
                 return example

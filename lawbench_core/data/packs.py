@@ -36,7 +36,7 @@ class _Stored:
 
 def names(task_id: str | None = None) -> list[str]:
     """The packs at hand, or those that have items of one task. A damaged pack does not hide the others."""
-    found = [STARTER] if task_id is None or _path(STARTER, task_id).is_file() else []
+    found = [STARTER] if task_id is None or has(STARTER, task_id) else []
     for path in sorted(_installed().glob("*.json")):
         try:
             if task_id is None or task_id in _open(path).tasks:
@@ -44,6 +44,11 @@ def names(task_id: str | None = None) -> list[str]:
         except InputError:
             continue
     return found
+
+
+def has(name: str, task_id: str) -> bool:
+    """`name in names(task_id)`, without a look at the others for the starter pack."""
+    return _path(STARTER, task_id).is_file() if name == STARTER else name in names(task_id)
 
 
 def is_name(name: str) -> bool:

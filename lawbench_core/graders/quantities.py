@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from lawbench_core.graders.explaining import figure, table
 from lawbench_core.metrics.distance import WORST_DISTANCE, Quantity, closeness, log_distance
@@ -60,6 +61,7 @@ def _plain(quantity: Quantity) -> int | float | str:
     return int(quantity) if quantity == int(quantity) else float(quantity)
 
 
+@lru_cache(maxsize=8)  # both readings draw it
 def _curve(months: Quantity | None, gold: int) -> Curve:
     def point(term: float) -> tuple[float, float]:
         return term, max(0.0, closeness(log_distance(term, gold)))

@@ -1,5 +1,6 @@
 """Where the store is, and whether there is one. This module needs no SQLAlchemy and creates nothing."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core import settings
@@ -13,7 +14,12 @@ class StoreUnavailable(LawBenchError):
 
 
 def default_file() -> Path:
-    return settings.home() / "studies.sqlite3"
+    return _file_in(settings.home())
+
+
+@lru_cache(maxsize=1)  # every access check asks
+def _file_in(home: Path) -> Path:
+    return home / "studies.sqlite3"
 
 
 def url() -> str:

@@ -17,7 +17,7 @@ from lawbench_core.ui import api
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.listening import is_local
 from lawbench_core.ui.middleware import StaticMemory, capture
-from lawbench_core.ui.playground import layout, views
+from lawbench_core.ui.playground import layout, replies, views
 from lawbench_core.ui.playground.event_input import link_input
 from lawbench_core.ui.problems import problem
 from lawbench_core.ui.shell import render, route_path
@@ -30,6 +30,7 @@ _OPEN = re.compile(
 
 
 def mount(app: FastAPI) -> None:
+    app.include_router(replies.router)
     with gr.Blocks(title="LawBench Playground", analytics_enabled=False, fill_width=True) as blocks:
         layout.build(blocks)
         api.register()

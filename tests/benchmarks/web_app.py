@@ -34,7 +34,7 @@ def crowd(port, pid, visitors):
 
     def visit(browser, number, wait):
         item = json.dumps({"id": f"starter/{('1-2', '3-4', '3-8', '2-3')[number % 4]}/{number % 10}"})
-        event = json.dumps({"data": [item, ANSWER], "session_hash": str(number)})
+        event = json.dumps({"data": [item, ANSWER]})  # as the page sends it
         browser.connection.connect()
         wait()
         began = time.perf_counter()

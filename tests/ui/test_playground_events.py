@@ -222,6 +222,18 @@ def test_gradio_s_file_routes_are_shut_and_its_events_unlisted(client):
     assert "playground_" not in client.get("/gradio_api/info").text
 
 
+@pytest.mark.parametrize("kind", [{}, {"content-type": "text/plain"}, {"content-type": "application/json"}])
+def test_another_site_can_neither_send_an_event_unasked_nor_read_its_reply(client, kind):
+    path, site = "/gradio_api/run/playground_reveal", {"origin": "https://elsewhere.example"}
+    body = json.dumps({"data": [json.dumps({"id": "starter/1-2/0"})]})
+    reply = client.post(path, content=body, headers=site | kind)
+    asking = client.options(path, headers=site | {"access-control-request-method": "POST"})
+    assert reply.status_code == (
+        200 if "application/json" in kind.values() else 400
+    )  # JSON is asked for first
+    assert "access-control-allow-origin" not in {*reply.headers, *asking.headers}
+
+
 def test_static_files_are_remembered_for_each_encoding(client):
     path = "/static/js/iframeResizer.contentWindow.min.js"
     replies = [client.get(path, headers={"accept-encoding": coding}) for coding in ("br", "identity", "br")]

@@ -1,4 +1,4 @@
-// Calls to the Gradio events of ui/playground/events.py. They work before Gradio's own script has loaded.
+// Calls to the events of ui/playground/events.py. They work before Gradio's own script has loaded.
 (() => {
   "use strict";
 

@@ -31,13 +31,13 @@ from lawbench_core.wording import message
 Steps = AsyncGenerator[dict[str, Any], None]
 
 
-def open_item(sent: str, request: gr.Request) -> str:
+def open_item(sent: str, request: Request) -> str:
     """The heading, the notice on data and the question."""
     asked = _or_default(sent)
     return "".join(views.parts(navigation.locate(asked), asked.lang, exposed=_caller(asked, request)[1]))
 
 
-def check_on_data(sent: str, request: gr.Request) -> str:
+def check_on_data(sent: str, request: Request) -> str:
     def show(asked: EventInput) -> str:
         return views.data_notice(navigation.check_on(asked), asked.lang, exposed=_caller(asked, request)[1])
 
@@ -52,7 +52,7 @@ def search(sent: str) -> str:
     return _guarded(sent, show)
 
 
-def submit(sent: str, answer: str | None, request: gr.Request) -> str:
+def submit(sent: str, answer: str | None, request: Request) -> str:
     """The feedback; or, without the gold, what the visitor has to settle first."""
 
     def show(asked: EventInput) -> str:
@@ -145,7 +145,7 @@ async def translate(sent: str, request: gr.Request) -> Steps:
             yield step
 
 
-REPLIES: tuple[Callable[..., Any], ...] = (
+REPLIES: tuple[Callable[..., str], ...] = (
     *(open_item, check_on_data, search, submit, reveal, law, compare),
     *(deal, result, schedule, review, practise),
 )
@@ -160,7 +160,8 @@ async def _steps(
     try:
         asked = parse_input(sent)
         example = await asyncio.to_thread(navigation.open_example, asked.id)
-        async with aclosing(write(example, asked, *_caller(asked, request))) as drafts:
+        assert isinstance(request.request, Request)
+        async with aclosing(write(example, asked, *_caller(asked, request.request))) as drafts:
             async for draft in drafts:
                 markup = str(views.writing(kind, draft, language))
                 yield {"markup": markup, "answer": encodable(draft.answer), "finished": draft.finished}
@@ -168,12 +169,10 @@ async def _steps(
         yield {"markup": str(views.writing(kind, draft, language, _cause(error))), "failed": True}
 
 
-def _caller(asked: EventInput, request: gr.Request) -> tuple[Caller, bool]:
+def _caller(asked: EventInput, request: Request) -> tuple[Caller, bool]:
     """Who calls, and whether they may be a stranger."""
-    http = request.request
-    assert isinstance(http, Request)
-    address = http.client.host if http.client else ""
-    return Caller(asked.visitor, address, asked.base_url, asked.model, asked.key), not is_local(http)
+    address = request.client.host if request.client else ""
+    return Caller(asked.visitor, address, asked.base_url, asked.model, asked.key), not is_local(request)
 
 
 def _guarded(sent: str, show: Callable[[EventInput], str]) -> str:

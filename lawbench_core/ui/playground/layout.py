@@ -1,4 +1,4 @@
-"""The playground's Gradio components and events.
+"""The playground's Gradio components, and its events that stream.
 
 The first HTML already has the question, with a plain box and buttons. These take over from those once
 Gradio has loaded (assets/scripts/playground/gradio.js), which also gives them their ids and words.
@@ -26,6 +26,5 @@ def build(blocks: gr.Blocks) -> None:
                 gr.Button("", elem_classes=f"gradio-{name}", scale=0)
     blocks.load(None, js="() => playground.handOver()", api_visibility="private")
 
-    for handler in (*events.REPLIES, *events.STREAMS):
-        name = f"playground_{handler.__name__}"
-        api(handler, api_name=name, api_visibility="private", queue=handler in events.STREAMS)
+    for handler in events.STREAMS:
+        api(handler, api_name=f"playground_{handler.__name__}", api_visibility="private", queue=True)
