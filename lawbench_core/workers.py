@@ -143,8 +143,11 @@ def _work(pipe: "Connection") -> None:
 
 
 def collect_seldom() -> None:
-    """For a process of our own. Scoring makes few cycles, and looking for them took a tenth of its time."""
-    gc.set_threshold(50_000)
+    """For a process of our own. Scoring makes few cycles, and looking for them took a tenth of its time.
+
+    Old objects must still get their turn: a server's closed connections are old by the time they are garbage.
+    """
+    gc.set_threshold(50_000, 1, 1)
 
 
 def end_with_parent() -> None:

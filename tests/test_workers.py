@@ -1,6 +1,8 @@
 """Costly work gives the same result in a worker process, even if that process dies."""
 
 import os
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +20,7 @@ from lawbench_core.studies.analysis import demonstration, exports, report
 from lawbench_core.ui.playground import tutoring
 from lawbench_core.ui.server import create_app
 from tests.studies.making import make_study, sit_down
+from tests.support import ROOT
 
 
 def die_once(marker):
@@ -98,3 +101,19 @@ def test_a_class_goes_on_while_long_answers_wait_for_a_worker(monkeypatch):
         finally:
             go.set()
         assert [sent.result() for sent in long] == [True] * 3
+
+
+def test_cycles_that_grew_old_before_they_were_dropped_are_freed():
+    script = """
+import collections, gc
+from lawbench_core import workers
+workers.collect_seldom()
+class Connection:
+    def __init__(self): self.itself = self
+waiting = collections.deque(maxlen=200_000)
+for _ in range(3_000_000):
+    waiting.append(Connection())
+print(sum(type(found) is Connection for found in gc.get_objects()))
+"""
+    alive = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
+    assert 200_000 <= int(alive) < 700_000

@@ -1,7 +1,7 @@
 """Pieces of evidence that many metrics share."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, repeat
 
 from lawbench_core.metrics.sets import Overlap
 from lawbench_core.schema import Formula, Mark, Message, Row, Span, Table
@@ -32,7 +32,7 @@ def overlap_formula(overlap: Overlap) -> Formula:
 def table(title: Message, columns: Sequence[str], rows: Iterable[Row]) -> Table:
     """A table of bounded size, however long the answer. Columns are keys of assets/text."""
     remaining = iter(rows)
-    shown = [Row(tuple(map(_shortened, row.cells)), row.mark) for row in islice(remaining, MAX_ROWS)]
+    shown = list(map(_shortened, islice(remaining, MAX_ROWS)))
     if more := sum(1 for _ in remaining):
         shown.append(Row((message("grading.more_rows", count=more), *[""] * (len(columns) - 1))))
     return Table(title, tuple(map(message, columns)), tuple(shown))
@@ -40,14 +40,19 @@ def table(title: Message, columns: Sequence[str], rows: Iterable[Row]) -> Table:
 
 def joined_spans(ranges: Iterable[tuple[int, int]], mark: Mark) -> tuple[Span, ...]:
     """Ranges in order, with neighbours made one."""
-    merged: list[list[int]] = []
+    starts: list[int] = []
+    ends: list[int] = []
     for start, end in ranges:
-        if merged and merged[-1][1] == start:
-            merged[-1][1] = end
+        if ends and ends[-1] == start:
+            ends[-1] = end
         elif start < end:
-            merged.append([start, end])
-    return tuple(Span(start, end, mark) for start, end in merged)
+            starts.append(start)
+            ends.append(end)
+    return tuple(map(Span, starts, ends, repeat(mark)))
 
 
-def _shortened(cell: str | float | Message) -> str | float | Message:
-    return cell[:MAX_CELL_LENGTH] + "…" if isinstance(cell, str) and len(cell) > MAX_CELL_LENGTH else cell
+def _shortened(row: Row) -> Row:
+    for place, cell in enumerate(row.cells):
+        if isinstance(cell, str) and len(cell) > MAX_CELL_LENGTH:
+            row = Row((*row.cells[:place], cell[:MAX_CELL_LENGTH] + "…", *row.cells[place + 1 :]), row.mark)
+    return row

@@ -151,12 +151,12 @@ async def speed(ours, server, by_task, options):
 
 
 async def memory(ours, server, by_task, options):
-    episodes = random.Random(0).choices([e for rows in by_task.values() for e in rows], k=30_000)
+    episodes = random.Random(0).choices([e for rows in by_task.values() for e in rows], k=60_000)
     sizes = []
-    for start in range(0, len(episodes), 3000):
-        await play(ours, episodes[start : start + 3000], options.abandon_every)
+    for start in range(0, len(episodes), 6000):
+        await play(ours, episodes[start : start + 6000], options.abandon_every)
         sizes.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
-    print(f"MB after each 3,000 episodes, one in {options.abandon_every} abandoned:", *map(round, sizes))
+    print(f"MB after each 6,000 episodes, one in {options.abandon_every} abandoned:", *map(round, sizes))
     print(f"last / fifth: {sizes[-1] / sizes[4]:.3f}")
 
 

@@ -2,7 +2,8 @@
 
 python tests/benchmarks/scoring_speed.py [--rounds 3] [--weak CLONE CHECKOUT]
 
---weak also scores ten weak models' folders from a clone of LawBench, here and in another checkout of ours.
+--weak also scores ten weak models' folders from a clone of LawBench, here and in another checkout of ours,
+and times that checkout's warm item.
 """
 
 import argparse
@@ -83,6 +84,8 @@ def main():
     }
     if options.weak:
         clone, checkout = options.weak
+        theirs = [sys.executable, checkout / "tests/benchmarks/scoring_speed.py", "--rounds", "1"]
+        figures["checkout_warm_p99_ms"] = json.loads(subprocess.check_output(theirs))["warm_p99_ms"]
         weak = [
             *command[:3],
             *(clone.resolve() / "predictions" / "zero_shot" / name for name in WEAK.split()),

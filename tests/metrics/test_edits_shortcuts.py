@@ -1,6 +1,8 @@
 """Every shortcut of the edit metric gives what the plain method gives."""
 
+from contextlib import suppress
 from itertools import islice, permutations, product
+from math import inf
 from random import Random
 
 import pytest
@@ -11,6 +13,7 @@ from lawbench_core.metrics.edits import (
     SubstitutionCosts,
     TooManyAlignments,
     alignment,
+    band_table,
     count_edits,
 )
 from lawbench_core.metrics.edits.costs import CHEAPEST_SUBSTITUTION, toneless_readings
@@ -134,6 +137,24 @@ def test_the_full_table_has_the_same_steps_in_every_cell():
         for (i, j), steps in plain_steps(source, target, PLAIN_COSTS).items():
             if i and j:
                 assert table(i, j) == sum(FLAGS[step[0]] for step in steps)
+
+
+def test_the_band_gives_the_full_table_s_edits_where_long_matches_part_the_faults(monkeypatch):
+    def edits(source, target):
+        with suppress(TooManyAlignments):
+            return count_edits(source, target, COSTS)
+
+    for seed in range(1500):
+        random, source, target = Random(seed), "", ""
+        for _ in range(random.randint(1, 3)):
+            old, new = garbled_pair(random.random())
+            letters = random.choice([LETTERS, "他她", [chr(0x4E00 + code) for code in range(500)]])
+            shared = "".join(random.choices(letters, k=random.randint(0, 20)))
+            source, target = source + old + shared, target + new + shared
+        monkeypatch.setattr(band_table, "_SETUP", inf)
+        in_band = edits(source, target)
+        monkeypatch.setattr(band_table, "_SETUP", -inf)
+        assert in_band == edits(source, target)
 
 
 def test_a_long_answer():

@@ -57,8 +57,8 @@ def band_table(source: str, target: str, costs: SubstitutionCosts) -> StepTable:
 def _price(source: str, target: str, costs: SubstitutionCosts) -> float:
     """Of the path with the fewest steps."""
     return sum(
-        costs.between(source[i], target[j]) if step == "replace" else 1.0
-        for step, i, j in Levenshtein.editops(source, target).as_list()
+        costs.between(source[step.src_pos], target[step.dest_pos]) if step.tag == "replace" else 1.0
+        for step in Levenshtein.editops(source, target)
     )
 
 

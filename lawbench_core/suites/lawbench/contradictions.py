@@ -99,7 +99,8 @@ class _Tokens:
     """A text without its punctuation, in which a number or a negation is one character."""
 
     def __init__(self, text: str, codes: dict[Decimal | str, str]) -> None:
-        plain, pieces, done = _NO_WORD.sub(" ", text), [], 0
+        plain, done = _NO_WORD.sub(" ", text), 0
+        pieces: list[str] = []
         special: list[tuple[int, int, int]] = []  # each one's start, length and kind
         for match in _SPECIAL.finditer(text):
             start, end = match.span()
