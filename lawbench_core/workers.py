@@ -46,14 +46,11 @@ class Workers:
         self._idle = list(self._all)
         self._queues: dict[str, deque[Future[_Worker]]] = {}  # by visitor, the next one first
         self._changing = threading.Lock()
-        self._closed = False
 
     def run(self, function: Callable[..., T], *arguments: object, patient: bool = False) -> T:
         """It is called again if its process dies, so that must be harmless. The patient are never refused."""
         with self._turn(patient) as worker:
             for _ in range(_ATTEMPTS):
-                if self._closed:
-                    break
                 try:
                     result, error = worker.call(function, arguments)
                 except (EOFError, OSError):
@@ -65,9 +62,8 @@ class Workers:
         raise LawBenchError("core.worker_lost")
 
     def close(self) -> None:
-        self._closed = True
         for worker in self._all:
-            worker.stop()
+            worker.stop(retire=True)
 
     @contextmanager
     def _turn(self, patient: bool) -> Iterator["_Worker"]:
@@ -103,25 +99,34 @@ class Workers:
 class _Worker:
     def __init__(self) -> None:
         self._running: tuple[BaseProcess, Connection] | None = None
+        self._changing = threading.Lock()  # or a process that is starting would miss its end
+        self._retired = False
 
     def call(self, function: Callable[..., object], arguments: object) -> Any:
-        if (running := self._running) is None:
-            import multiprocessing
-
-            ours, theirs = multiprocessing.Pipe()
-            process = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs,), daemon=True)
-            with theirs:
-                process.start()
-            running = self._running = process, ours
-        _, pipe = running
+        with self._changing:
+            if self._retired:
+                raise EOFError
+            _, pipe = self._running = self._running or _start()
         pipe.send((function, arguments))
         return pipe.recv()
 
-    def stop(self) -> None:
-        running, self._running = self._running, None
+    def stop(self, *, retire: bool = False) -> None:
+        with self._changing:
+            running, self._running = self._running, None
+            self._retired |= retire
         if running:
             running[0].kill()
             running[0].join()
+
+
+def _start() -> "tuple[BaseProcess, Connection]":
+    import multiprocessing
+
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs,), daemon=True)
+    with theirs:
+        process.start()
+    return process, ours
 
 
 def _work(pipe: "Connection") -> None:

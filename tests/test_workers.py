@@ -117,3 +117,11 @@ print(sum(type(found) is Connection for found in gc.get_objects()))
 """
     alive = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
     assert 200_000 <= int(alive) < 700_000
+
+
+@pytest.mark.parametrize("delay", [0, 0.001, 0.003, 0.01])
+def test_closing_also_ends_a_process_that_is_just_starting(delay):
+    with ThreadPoolExecutor(workers.MAX_PROCESSES) as threads, closing(workers.Workers()) as pool:
+        calls = [threads.submit(pool.run, time.sleep, 10) for _ in range(workers.MAX_PROCESSES)]
+        time.sleep(delay)
+    assert all(isinstance(call.exception(), LawBenchError) for call in calls)

@@ -106,8 +106,8 @@ def test_requirements_list_what_is_imported_and_no_more():
     listed = re.findall(
         r"(?m)^[\w-]+", (ROOT / "requirements.txt").read_text(encoding="utf-8").replace(".", "-")
     )
-    # Used without an import: pictures of PDF pages, the table of readings, and posted forms.
-    assert set(listed) == needed | {"pillow", "pypinyin", "python-multipart"}
+    # Used without an import: the model of characters, pictures of PDF pages, readings, and posted forms.
+    assert set(listed) == needed | {"jieba", "pillow", "pypinyin", "python-multipart"}
 
 
 def test_scores_are_those_of_the_checkout(run):
