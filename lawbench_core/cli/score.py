@@ -70,7 +70,7 @@ def score(
 ) -> None:
     """Score answer files: JSON, JSON Lines, CSV, TSV, xlsx, or another evaluation tool's logs."""
     from lawbench_core.answers.discovery import discover
-    from lawbench_core.leaderboard.given import counted, score_marked
+    from lawbench_core.leaderboard.marked import counted, score_marked
 
     paths = [*(paths or []), *([input_folder] if input_folder else [])]
     if not paths:

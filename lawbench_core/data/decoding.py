@@ -54,7 +54,8 @@ def _encoding_of(content: bytes, name: str) -> str:
     """
     head, text = content[:4000], content.decode("utf-8", "replace")
     wide = head.count(0) > len(head) // 100
-    if not wide and len(text) - len(text.encode("ascii", "ignore")) >= 5 * text.count("\ufffd"):
+    damaged = text.count("\ufffd")
+    if not wide and (not damaged or len(text) - len(text.encode("ascii", "ignore")) >= 5 * damaged):
         return "utf-8"
     import chardet
 

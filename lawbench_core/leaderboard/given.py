@@ -7,24 +7,20 @@ from pathlib import Path
 
 from lawbench_core import catalog, scoring
 from lawbench_core.answers.answer_sets import AnswerFile, AnswerSet
-from lawbench_core.answers.batch import Outcome, noting_failure, score_file, score_files, score_with_items
+from lawbench_core.answers.batch import Outcome, score_files
 from lawbench_core.answers.discovery import discover, some
-from lawbench_core.answers.loading import read_answers
 from lawbench_core.answers.score_cache import score_cached
 from lawbench_core.answers.task_results import mark
 from lawbench_core.data import decoding, packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.leaderboard import entrants, kept, rows
 from lawbench_core.leaderboard.board import Board
+from lawbench_core.leaderboard.marked import counted, score_marked
 from lawbench_core.leaderboard.rules import rules_of
-from lawbench_core.schema import MANUAL, Progress
+from lawbench_core.schema import Progress
 from lawbench_core.store.location import StoreUnavailable
 from lawbench_core.suite import Suite
 from lawbench_core.wording import message, say
-
-
-def counted(files: Sequence[AnswerFile], *, vote: bool, itemised: bool = False) -> list[AnswerFile]:
-    return [replace(file, vote=vote, itemised=itemised) for file in files]
 
 
 def board_with(empty: Board, paths: Sequence[Path], progress: Progress, *, vote: bool = False) -> Board:
@@ -117,31 +113,6 @@ def results_of(
         raise InputError("board.compare.several_models", path=side, models=some(models))
     if not models and not outcome.failures:
         raise InputError("results.no_files", path=side)
-    return outcome
-
-
-def score_marked(
-    files: Sequence[AnswerFile],
-    reading: str | None,
-    progress: Progress,
-    *,
-    keep_items: bool,
-    in_process: bool = False,
-) -> Outcome:
-    """Like `score_files`; but answers that wait for marks get those that were kept for them.
-
-    `in_process` is for a user's script, which a further process would run again.
-    """
-    by_hand = [f for f in files if f.task and (reading or catalog.suite_of(f.task).default_reading) == MANUAL]
-    others = [file for file in files if file not in by_hand]
-    outcome = score_files(
-        others, reading, progress, score_with_items if keep_items else score_file, in_process
-    )
-    for file in by_hand:
-        with noting_failure(file.name, outcome):
-            for answers in read_answers(file, identify=True):
-                outcome.notes += rules_of(catalog.get_task(answers.task).suite).adopt()
-                outcome.results.append(mark(kept.with_marks(answers), reading, keep_items=keep_items))
     return outcome
 
 

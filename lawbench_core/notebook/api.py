@@ -83,15 +83,15 @@ def results(
 ) -> Results:
     """Score answer files or folders, as `lawbench score` does."""
     from lawbench_core.answers.discovery import discover
-    from lawbench_core.leaderboard import given
+    from lawbench_core.leaderboard.marked import counted, score_marked
 
     paths = [Path(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)]
     if not paths:
         raise InputError("results.no_path")
     found = discover(paths, _task_ids(tasks), split)
-    files = given.counted(found.files, vote=vote, itemised=True)
+    files = counted(found.files, vote=vote, itemised=True)
     with _progress() as progress:
-        outcome = given.score_marked(files, reading, progress, keep_items=True, in_process=True)
+        outcome = score_marked(files, reading, progress, keep_items=True, in_process=True)
     outcome.notes[:0], outcome.failures[:0] = found.notes, found.failures
     return _told(outcome, ", ".join(map(str, paths)))
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from itertools import product
 
 from lawbench_core.schema import Example
@@ -41,6 +42,8 @@ _SHORTEST_ECHO = 8
 _SHORTEST_COPY = 16
 _COPY = re.compile(rf"(?=.{{{_SHORTEST_COPY}}}).*[,。\n]", re.DOTALL)
 
+_fold_prompt = lru_cache(8)(fold)  # a task's items share their instruction
+
 
 def find_reply(answer: str, example: Example) -> str:
     """The reply, folded. Only the example's instruction and question are looked at."""
@@ -53,13 +56,13 @@ def find_reply(answer: str, example: Example) -> str:
 
 def before_next_question(reply: str, example: Example) -> str:
     """A base model goes on to set itself another question, with a heading or with the instruction."""
-    opening = fold(example.instruction[:_SHORTEST_COPY]) or "\0"
+    opening = _fold_prompt(example.instruction[:_SHORTEST_COPY]) or "\0"
     return _NEXT_QUESTION.split(reply, maxsplit=1)[0].partition(f"\n{opening}")[0]
 
 
 def without_copies(reply: str, question: str) -> str:
     """Without the question's own sentences. One of a single clause counts only with its neighbour."""
-    if not _COPY.match(reply) or len(asked := fold(question)) < _SHORTEST_COPY:
+    if not _COPY.match(reply) or len(asked := _fold_prompt(question)) < _SHORTEST_COPY:
         return reply
     sentences = _SENTENCE.findall(reply.replace(asked, "\n"))
     kept = sentences.copy()
@@ -99,7 +102,7 @@ def without_template(text: str) -> str:
 
 
 def _without_echo(text: str, prompt: str) -> str:
-    if len(prompt) > 2 * len(text) or len(echo := fold(prompt)) < _SHORTEST_ECHO:
+    if len(prompt) > 2 * len(text) or len(echo := _fold_prompt(prompt)) < _SHORTEST_ECHO:
         return text
     before, found, after = text.partition(echo)
     return after.strip() if found and len(before) <= _SHORTEST_ECHO else text
