@@ -87,7 +87,8 @@ def start_app(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     # Playwright keeps an event loop running in this thread, so it must end before other tests start theirs.
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell comes first: it opens a page with a quarter of the whole browser's work.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     require(program, "Chromium on the PATH")
     with sync_playwright() as playwright:
