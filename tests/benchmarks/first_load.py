@@ -1,6 +1,8 @@
 """A first visit to the playground over a weak phone link, and what it downloads.
 
 python -m tests.benchmarks.first_load [VISITS]
+
+It needs `chromium` on the PATH: the whole browser, as a visitor has it. `.ci/run` installs only the shell.
 """
 
 import shutil
