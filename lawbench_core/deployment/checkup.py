@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from sqlalchemy import exc, make_url
-
 from lawbench_core import catalog, settings
 from lawbench_core.data import download
 from lawbench_core.data.sources import public_files, source_names
@@ -89,12 +87,9 @@ def _store() -> Iterator[Finding]:
         yield _finding("store.none", "ok")
         return
     try:
-        url = make_url(settings.database_url() or "sqlite://")
-    except (exc.ArgumentError, ValueError):
+        password = database.parse_url(given).password if (given := settings.database_url()) else None
+    except LawBenchError:
         yield _finding("store.bad_url", "error")
-        return
-    if url.get_backend_name() != "sqlite" and "@" in f"{url.host}{url.database}":
-        yield _finding("store.bad_url", "error")  # the rest of the password would be looked up as a host
         return
     try:
         file = database.current().file
@@ -108,7 +103,7 @@ def _store() -> Iterator[Finding]:
         else:
             yield _finding("store.failed", "error", cause=excerpt(health, 200))
     except LawBenchError as error:
-        cause = str(error).replace(url.password, "[password]") if url.password else str(error)
+        cause = str(error).replace(password, "[password]") if password else str(error)
         yield _finding("store.failed", "error", cause=cause)
 
 

@@ -105,7 +105,7 @@ def insert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 
 def _open() -> Database:
     given = settings.database_url()
-    database = Database(_parse(given)) if given else Database.at(location.default_file())
+    database = Database(parse_url(given)) if given else Database.at(location.default_file())
     try:
         with _explained(), _first_use(database.file) if database.file else nullcontext():
             database.upgrade()
@@ -138,7 +138,7 @@ def _first_use(file: Path) -> Iterator[None]:
         yield
 
 
-def _parse(text: str) -> URL:
+def parse_url(text: str) -> URL:
     try:
         url = make_url(text)
     except (exc.ArgumentError, ValueError):
