@@ -148,11 +148,17 @@ def _work(pipe: "Connection") -> None:
 
 
 def collect_seldom() -> None:
-    """For a process of our own. Scoring makes few cycles, and looking for them took a tenth of its time.
-
-    Old objects must still get their turn: a server's closed connections are old by the time they are garbage.
-    """
+    """For a process of our own. Scoring makes few cycles, and looking for them took a tenth of its time."""
     gc.set_threshold(50_000, 1, 1)
+
+
+def collect_briefly() -> None:
+    """For a server, where everyone waits for a collection. What was imported is never walked again.
+
+    Old objects must still get their turn: closed connections are old by the time they are garbage.
+    """
+    gc.freeze()
+    gc.set_threshold(4_000, 9, 9)
 
 
 def end_with_parent() -> None:

@@ -107,7 +107,7 @@ def test_cycles_that_grew_old_before_they_were_dropped_are_freed():
     script = """
 import collections, gc
 from lawbench_core import workers
-workers.collect_seldom()
+workers.collect_briefly()
 class Connection:
     def __init__(self): self.itself = self
 waiting = collections.deque(maxlen=200_000)
@@ -117,6 +117,23 @@ print(sum(type(found) is Connection for found in gc.get_objects()))
 """
     alive = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
     assert 200_000 <= int(alive) < 700_000
+
+
+def test_a_server_frees_its_young_cycles_a_few_at_a_time():
+    script = """
+import gc
+from lawbench_core import workers
+workers.collect_seldom()
+workers.collect_briefly()
+freed = []
+gc.callbacks.append(lambda phase, found: freed.append(found["collected"]))
+for _ in range(200_000):
+    cycle = []
+    cycle.append(cycle)
+print(max(freed))
+"""
+    most = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
+    assert 0 < int(most) < 5_000
 
 
 @pytest.mark.parametrize("delay", [0, 0.001, 0.003, 0.01])

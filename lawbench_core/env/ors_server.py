@@ -1,7 +1,6 @@
 """The ORS server. It reaches into ors-sdk's session tables, which is why that library is pinned."""
 
 import asyncio
-import gc
 import heapq
 import socket
 import time
@@ -26,6 +25,7 @@ from lawbench_core.env.remote import Workers
 from lawbench_core.env.splits import Splits, task_spec
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.wording import say
+from lawbench_core.workers import collect_briefly
 
 MAX_BODY_BYTES = 20 * scoring.MAX_ANSWER_LENGTH  # JSON takes up to 12 bytes for a character
 RESULT_SECONDS = 10  # for a client whose connection broke to fetch its result; the SDK keeps each for 60
@@ -126,7 +126,7 @@ class Server(ors.Server):
             timeout_graceful_shutdown=3,
             ws="none",
         )
-        gc.freeze()  # or each full collection pauses all episodes to walk everything that was imported
+        collect_briefly()
         try:
             uvicorn.Server(config).run([listener])
         finally:

@@ -1,6 +1,5 @@
 """Builds the web app and runs it."""
 
-import gc
 import mimetypes
 import pkgutil
 import socket
@@ -78,7 +77,7 @@ def run(listening: Listening) -> None:
             forwarded_allow_ips=_SPACE_PROXIES if settings.on_space() else None,
         )
         config.load()
-        gc.freeze()  # or each full collection pauses all visitors to walk everything that was imported
+        workers.collect_briefly()
         bound.listen(config.backlog)
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(listening.host, listening.host)
         address = f"[{host}]" if ":" in host else host
