@@ -73,6 +73,11 @@ def costly_requests(client):
     def api(*data):
         client.post("/gradio_api/run/score", json={"data": [*data, "", "en"]}).raise_for_status()
 
+    def malformed_events():
+        histories = json.dumps({"histories": {str(item): [1] * 100 for item in range(3000)}})
+        for data in ([1] * 300_000, [histories]):
+            assert client.post("/gradio_api/run/playground_schedule", json={"data": data}).status_code < 500
+
     def published(model):
         for task, file in files.answer_files(model, "zero_shot").items():
             yield task, json.loads(download.read(file))
@@ -116,6 +121,10 @@ def costly_requests(client):
         ),
         "score API, 2-1, 1,000 characters": lambda: api("2-1", answer, gold, sentence),
         "scratch pad, 3-8, 100,000 characters": lambda: pad(task="3-8", answer="的" * 100_000, gold=gold),
+        "scratch pad, three texts of 100,000 characters (refused)": lambda: pad(
+            task="3-8", **dict.fromkeys(("answer", "gold", "question"), "的" * 100_000)
+        ),
+        "two events of 300,000 wrong values (refused)": malformed_events,
         "a student's answer to 3-8, 100,000 characters": students_answer,
         "upload of five 99,000-character answers": lambda: upload(client, [("3-8.json", long)]),
         "upload of three models' 27,000 answers": small_behind_large,

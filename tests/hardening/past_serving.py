@@ -102,6 +102,11 @@ def _(limit):
         return f"{reply.status_code} {reply.text}"
 
 
+@past("Fields in a form of the scratch pad or a participant", "400")
+def _(limit):
+    return post("/scoring/pad", data={"task": "1-2", **{str(number): "A" for number in range(limit)}})
+
+
 @past("A request to the ORS server", "413 That is more than the 2 MB")
 def _(limit):
     server = ors_server.Server(Splits(["starter"]), max_open=1)
@@ -135,6 +140,12 @@ def _(limit):
 @past("Files in an upload", "at most 100 files")
 def _(limit):
     return post("/leaderboard/upload", files=[("files", ("1-2.csv", b"x"))] * (limit + 1))
+
+
+@past("A field beside the files, such as the model's name", "400")
+def _(limit):
+    files = {"files": ("1-2.csv", ONE_ANSWER)}
+    return post("/leaderboard/upload", files=files, data={"split": "starter", "model": "m" * (limit + 1)})
 
 
 @past("Answers in an upload", "past its limit on answers")

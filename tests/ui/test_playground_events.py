@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
+from pydantic import ValidationError
 from starlette.requests import Request
 
 from lawbench_core import catalog, content
@@ -14,6 +15,7 @@ from lawbench_core.leaderboard import item_table
 from lawbench_core.studies import withholding
 from lawbench_core.ui.listening import SCOPE_KEY, Listening
 from lawbench_core.ui.playground import events, standing
+from lawbench_core.ui.playground.event_input import EventInput
 from lawbench_core.ui.server import create_app
 from lawbench_core.wording import LANGUAGES, say
 from tests.endpoint import Fault, endpoint
@@ -232,6 +234,25 @@ def test_another_site_can_neither_send_an_event_unasked_nor_read_its_reply(clien
         200 if "application/json" in kind.values() else 400
     )  # JSON is asked for first
     assert "access-control-allow-origin" not in {*reply.headers, *asking.headers}
+
+
+def test_a_long_list_of_wrong_values_is_refused_at_the_first(client):
+    reply = client.post("/gradio_api/run/playground_submit?lang=en", json={"data": [1] * 10_000})
+    assert (reply.status_code, reply.json()) == (400, {"error": say("ui.problem.fields", fields="0")})
+
+
+@pytest.mark.parametrize(
+    ("fields", "errors"),
+    [
+        *(({name: dict.fromkeys(map(str, range(10_000)), "x")}, 1) for name in ("given", "histories", "met")),
+        ({"histories": {str(item): [1] * 100 for item in range(200)}}, 200),
+        ({"ids": [1] * 10_000}, 1),
+    ],
+)
+def test_an_event_s_wrong_entries_are_not_all_named(fields, errors):
+    with pytest.raises(ValidationError) as refused:
+        EventInput.model_validate(fields)
+    assert refused.value.error_count() == errors
 
 
 def test_static_files_are_remembered_for_each_encoding(client):

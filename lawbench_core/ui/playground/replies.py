@@ -10,6 +10,7 @@ from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Body
+from pydantic import FailFast
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
@@ -20,12 +21,15 @@ router = APIRouter()
 # Their own, since one may wait for a download or a judge while the other pages need theirs.
 _threads = CapacityLimiter(256)
 
+# Without FailFast, each wrong value of a long list gets an error of its own: 3 s for a megabyte.
+_Data = Annotated[list[str | None], FailFast(), Body(embed=True)]
+
 
 def _serve(handler: Callable[..., str]) -> None:
     wanted = signature(handler).parameters
 
     @router.post(f"/gradio_api/run/playground_{handler.__name__}")
-    async def reply(request: Request, data: Annotated[list[str | None], Body(embed=True)]) -> JSONResponse:
+    async def reply(request: Request, data: _Data) -> JSONResponse:
         sent, answer, *_ = *data, None, None
         given = {"sent": sent, "answer": answer, "request": request}
         call = partial(handler, **{name: given[name] for name in wanted})

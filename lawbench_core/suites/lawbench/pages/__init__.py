@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Request
 from starlette.responses import HTMLResponse
 
 from lawbench_core import catalog
 from lawbench_core.suites.lawbench.pages import findings, pad
+from lawbench_core.ui import posted
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.shell import NavEntry, fragment, render
 
@@ -14,7 +15,6 @@ NAV = NavEntry("/scoring", "ui.nav.scoring", 20)
 BODY_LIMITS = {"/scoring/pad": 4_000_000}  # three fields of 100,000 characters, percent-encoded
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.get("/scoring")
@@ -35,10 +35,8 @@ def blank_pad(request: Request, task: str = "3-4") -> HTMLResponse:
 
 
 @router.post("/scoring/pad")
-def filled_pad(
-    request: Request, task: Field, answer: Field = "", gold: Field = "", question: Field = ""
-) -> HTMLResponse:
-    filled = pad.fill(task, answer, gold, question)
+def filled_pad(request: Request, sent: Annotated[dict[str, str], Depends(posted.fields)]) -> HTMLResponse:
+    filled = pad.fill(*(sent.get(name, "") for name in ("task", "answer", "gold", "question")))
     return render(
         request, "lawbench/scoring/pad.html", status_code=400 if filled.problem else 200, pad=filled
     )

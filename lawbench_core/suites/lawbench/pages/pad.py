@@ -38,8 +38,6 @@ def opening(task_id: str) -> Pad:
 
 
 def fill(task_id: str, answer: str, gold: str, question: str) -> Pad:
-    # Browsers send a line break as two characters.
-    answer, gold, question = (text.replace("\r\n", "\n") for text in (answer, gold, question))
     pad = Pad(_task(task_id), answer, gold, question)
     try:
         example = scoring.visitors_example(task_id, gold, question, answer)

@@ -24,6 +24,7 @@ from lawbench_core.wording import message
 from lawbench_core.workers import Busy
 
 PATIENCE_SECONDS = 1.0
+MAX_FIELD_BYTES = 10_000  # of one that is no file; the event loop decodes it
 
 router = APIRouter()
 # This server's own. They run side by side, so a small one never waits for a large one.
@@ -84,7 +85,7 @@ def show(view: Viewing) -> Response:
 @router.post("/leaderboard/upload")
 async def receive(request: Request, suite: str = "", upload: str = "") -> Response:
     # The parser's own limit on files is a higher one, and has no message for the visitor.
-    async with request.form(max_fields=10) as form:
+    async with request.form(max_fields=10, max_part_size=MAX_FIELD_BYTES) as form:
         fields = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
         files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
         parts = [Part(_base_name(file.filename or ""), await file.read()) for file in files]

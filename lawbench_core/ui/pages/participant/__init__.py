@@ -10,6 +10,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 
 from lawbench_core import workers
 from lawbench_core.store import location, snapshots
+from lawbench_core.ui import posted
 
 router = APIRouter()
 
@@ -30,10 +31,9 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 @router.api_route("/s/{path:path}", methods=["GET", "HEAD", "POST"])
 async def participate(request: Request, path: str) -> Response:
-    posted = request.method == "POST"
-    sent = await request.form(max_files=0) if posted else request.query_params
-    fields = {name: value.replace("\r\n", "\n") for name, value in sent.items() if isinstance(value, str)}
-    pool = _writers if posted and not path.endswith("/retry") else _readers
+    is_post = request.method == "POST"
+    fields = await posted.fields(request) if is_post else dict(request.query_params)
+    pool = _writers if is_post and not path.endswith("/retry") else _readers
     pool = _book_readers if path.rstrip("/").endswith("/book") else pool
     loop = asyncio.get_running_loop()
     try:
