@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 import threading
 import traceback
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import ContextVar
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from lawbench_core.errors import LawBenchError
@@ -107,7 +109,10 @@ class _Worker:
             if self._retired:
                 raise EOFError
             _, pipe = self._running = self._running or _start()
-        pipe.send((function, arguments))
+        pieces: list[bytes] = []  # pickling to one would copy an upload, and hold the interpreter meanwhile
+        pickle.dump((function, arguments), SimpleNamespace(write=pieces.append))
+        for piece in (*pieces, b""):
+            pipe.send_bytes(piece)
         return pipe.recv()
 
     def stop(self, *, retire: bool = False) -> None:
@@ -136,7 +141,7 @@ def _work(pipe: "Connection") -> None:
         os.nice(_NICENESS)
     while True:
         try:
-            function, arguments = pipe.recv()
+            function, arguments = pickle.loads(b"".join(iter(pipe.recv_bytes, b"")))
         except EOFError:
             return
         try:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -134,6 +135,18 @@ print(max(freed))
 """
     most = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
     assert 0 < int(most) < 5_000
+
+
+def test_large_bytes_reach_a_worker_whole_without_a_copy_here():
+    files = [bytes([number]) * size for number, size in enumerate((0, 1, 65_535, 65_536, 20_000_000, 0))]
+    with closing(workers.Workers()) as pool:
+        assert pool.run(tuple, files) == tuple(files)
+        tracemalloc.start()
+        try:
+            assert pool.run(len, files) == len(files)
+            assert tracemalloc.get_traced_memory()[1] < 2_000_000
+        finally:
+            tracemalloc.stop()
 
 
 @pytest.mark.parametrize("delay", [0, 0.001, 0.003, 0.01])
