@@ -1,6 +1,5 @@
 """What every page gets from the shell, tried on a page that exists only here."""
 
-import importlib
 import mimetypes
 import socket
 import sys
@@ -8,6 +7,7 @@ import sys
 import pytest
 from fastapi.testclient import TestClient
 
+from lawbench_core import catalog
 from lawbench_core.ui import pages
 from lawbench_core.ui.listening import Listening
 from lawbench_core.ui.server import create_app
@@ -54,7 +54,7 @@ HTML = {"accept": "text/html"}
 @pytest.fixture
 def connect(tmp_path, monkeypatch):
     (tmp_path / "trial.py").write_text(PAGE, encoding="utf-8")
-    importlib.import_module(f"{pages.__name__}.documents")  # a suite's pages need it
+    list(catalog.extensions("pages"))  # a suite's pages import the real ones
     monkeypatch.setattr(pages, "__path__", [str(tmp_path)])
     yield lambda **where: TestClient(
         create_app(Listening(**where), playground=False), "http://127.0.0.1", raise_server_exceptions=False
