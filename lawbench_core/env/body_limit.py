@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _DISCARDED_BYTES = 128 * 2**20  # past the limit; twice what the manual's nginx lets through
 _SILENCE_SECONDS = 5.0
@@ -25,23 +25,31 @@ class LimitedBody:
         self.declared = int(length[:20]) if length.isdecimal() else 0
         self._chunked = "transfer-encoding" in headers
         self._unread = self._chunked or self.declared > 0
-        self._receive, self._send, self._limit, self._cause = receive, send, limit, cause
+        self._scope, self._receive, self._send, self._limit, self._cause = scope, receive, send, limit, cause
         self._received = 0
+        self._end_is_held = False
 
-    async def receive(self) -> Message:
+    async def serve(self, app: ASGIApp) -> None:
+        """The wait comes after the app, since an event stream cancels a send that takes time."""
+        try:
+            await app(self._scope, self._counted, self._holding)
+        finally:
+            if self._end_is_held:
+                await self._discard_rest()
+                await self._send({"type": "http.response.body"})
+
+    async def _counted(self) -> Message:
         event = await self._next()
         if self._received > self._limit:
             raise HTTPException(413, self._cause)  # the one kind that FastAPI lets through here
         return event
 
-    async def send(self, event: Message) -> None:
+    async def _holding(self, event: Message) -> None:
         if self._unread and event["type"] == "http.response.start":
             if self._chunked or self.declared > self._limit:
                 MutableHeaders(scope=event)["Connection"] = "close"  # or the server would read on for ever
         elif self._unread and event["type"] == "http.response.body" and not event.get("more_body"):
-            await self._send({**event, "more_body": True})
-            await self._discard_rest()
-            event = {"type": "http.response.body"}
+            event, self._end_is_held = {**event, "more_body": True}, True
         await self._send(event)
 
     async def _next(self) -> Message:

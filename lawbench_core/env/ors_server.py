@@ -52,7 +52,7 @@ class _BodyLimit:
         cause = say("ui.problem.too_large", limit=f"{MAX_BODY_BYTES / 1e6:g}")
         body = LimitedBody(scope, receive, send, MAX_BODY_BYTES, cause)
         app = JSONResponse({"detail": cause}, 413) if body.declared > MAX_BODY_BYTES else self.app
-        await app(scope, body.receive, body.send)
+        await body.serve(app)
 
 
 class Server(ors.Server):

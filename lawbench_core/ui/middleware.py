@@ -61,7 +61,7 @@ class BodyLimit:
         cause = message("ui.problem.too_large", limit=f"{limit / 1_000_000:g}")
         body = LimitedBody(scope, receive, send, limit, cause)
         app = problem(Request(scope), 413, cause) if body.declared > limit else self.app
-        await app(scope, body.receive, body.send)
+        await body.serve(app)
 
 
 class StaticMemory:

@@ -4,6 +4,7 @@ import asyncio
 import json
 
 import pytest
+from sse_starlette.sse import AppStatus, EventSourceResponse
 from starlette.responses import Response
 
 from lawbench_core.env import body_limit
@@ -55,3 +56,31 @@ def test_a_body_that_never_comes_is_not_awaited_for_ever(monkeypatch):
 def test_a_request_without_a_body_is_left_alone():
     start, body = exchange({}, [])
     assert b"connection" not in dict(start["headers"]) and not body.get("more_body")
+
+
+@pytest.mark.parametrize("turns", range(12))
+def test_an_event_stream_is_ended_at_whichever_turn_of_the_loop_the_body_comes(turns, monkeypatch):
+    monkeypatch.setattr(AppStatus, "should_exit_event", None)  # it belongs to one loop
+    events = []
+
+    async def stream():
+        yield "done"
+
+    async def send(event):
+        events.append(event)
+
+    async def serve():
+        arriving = asyncio.Queue()
+        scope = {"type": "http", "path": "/", "headers": [(b"content-length", b"2")]}
+        app = middleware.Surroundings(
+            middleware.BodyLimit(EventSourceResponse(stream()), {}), Listening(), []
+        )
+        serving = asyncio.create_task(app(scope, arriving.get, send))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        arriving.put_nowait({"type": "http.request", "body": b"{}"})
+        await serving
+
+    asyncio.run(serve())
+    assert [bool(event.get("more_body")) for event in events[1:]].count(False) == 1
+    assert not events[-1].get("more_body")
