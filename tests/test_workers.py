@@ -104,11 +104,16 @@ def test_a_class_goes_on_while_long_answers_wait_for_a_worker(monkeypatch):
         assert [sent.result() for sent in long] == [True] * 3
 
 
-def test_cycles_that_grew_old_before_they_were_dropped_are_freed():
-    script = """
+def number_printed_by(script):
+    return int(subprocess.check_output([sys.executable, "-c", script], cwd=ROOT))
+
+
+@pytest.mark.parametrize("setting", ["collect_seldom", "collect_briefly"])
+def test_cycles_that_grew_old_before_they_were_dropped_are_freed(setting):
+    script = f"""
 import collections, gc
 from lawbench_core import workers
-workers.collect_briefly()
+workers.{setting}()
 class Connection:
     def __init__(self): self.itself = self
 waiting = collections.deque(maxlen=200_000)
@@ -116,8 +121,7 @@ for _ in range(3_000_000):
     waiting.append(Connection())
 print(sum(type(found) is Connection for found in gc.get_objects()))
 """
-    alive = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
-    assert 200_000 <= int(alive) < 700_000
+    assert 200_000 <= number_printed_by(script) < 700_000
 
 
 def test_a_server_frees_its_young_cycles_a_few_at_a_time():
@@ -133,8 +137,7 @@ for _ in range(200_000):
     cycle.append(cycle)
 print(max(freed))
 """
-    most = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True).stdout
-    assert 0 < int(most) < 5_000
+    assert 0 < number_printed_by(script) < 5_000
 
 
 def test_large_bytes_reach_a_worker_whole_without_a_copy_here():
