@@ -15,7 +15,7 @@ from lawbench_core.results.files import discovery, records
 from lawbench_core.suites.citation import result_file
 from lawbench_core.suites.citation.building import opinions
 from lawbench_core.suites.lawbench import numerals
-from lawbench_core.suites.rubric import citations, marks, rubrics
+from lawbench_core.suites.rubric import citations, marks, quotations, rubrics
 from tests.hardening.capped import Cases
 from tests.papers import pdf
 
@@ -52,12 +52,21 @@ def citation_result(**fields):
     return result_file.read(json.dumps(document).encode(), "result.json")
 
 
+def is_found(quotation, document):
+    return quotations.Searchable(document).find(quotation) is not None
+
+
+def fault_of(prediction):
+    [record] = records.read_records(json.dumps([{"id": 0, "prediction": prediction}]).encode(), "1-2.json")
+    return record.response.fault and record.response.fault.key
+
+
 @past("An answer, gold or question to score", "100,001 characters, and the limit is 100,000")
 def _(limit):
     scoring.score("1-2", "A" * (limit + 1), "正确答案：A。")
 
 
-@past("Cheapest alignments of a 2-1 answer, official reading", "more than 20,000 ways")
+@past("Equally good alignments of a 2-1 answer, official reading", "more than 20,000 ways")
 def _(limit):
     return plain(scoring.score("2-1", "，" * 20, "甲" * 30, "甲" * 30).notes)
 
@@ -73,7 +82,7 @@ def _(limit):
     public_api.score("2-1", "乙", "甲", "甲" * (limit + 1), "", "en")
 
 
-@past("Any other gold there", "10,001 characters")
+@past("Any other gold in the scratch pad or the `score` endpoint", "10,001 characters")
 def _(limit):
     public_api.score("3-8", "乙", "甲" * (limit + 1), "", "", "en")
 
@@ -106,6 +115,39 @@ def _(limit):
     return citations.check(catalog.load("rubric", "starter")[1], "(Supply Agreement, p. 1) " * (limit + 1))[
         -1
     ]
+
+
+@past("The span of a range of articles in a 3-1 answer, corrected reading", "['scored', 'abstained']")
+def _(limit):
+    answers = [f"刑法第264至{264 + span}条" for span in (limit, limit + 1)]
+    return [
+        scoring.score("3-1", answer, "法条:刑法第264条", reading="corrected").status for answer in answers
+    ]
+
+
+@past("Text that `…` leaves out of a rubric quotation", "[True, False]")
+def _(limit):
+    return [
+        is_found("The tenant … may leave", f"The tenant {'x' * gap} may leave") for gap in (limit, limit + 1)
+    ]
+
+
+@past("A page's footer and header inside a rubric quotation", "[True, False]")
+def _(limit):
+    """A footer also has the room of the words that stand on the next page."""
+    footers = ["x" * size for size in (limit, limit + len("mayleave") + 1)]
+    return [is_found("The tenant may leave", f"The tenant {footer}\fmay leave") for footer in footers]
+
+
+@past("An API's whole response, stored as text in one cell", "[None, 'results.not_text']")
+def _(limit):
+    frame = '{"role": "assistant", "content": "%s"}'
+    return [fault_of(frame % ("A" * (size - len(frame % "")))) for size in (limit, limit + 1)]
+
+
+@past("Nested lists or objects around a prediction", "[None, 'results.not_text']")
+def _(limit):
+    return [fault_of(json.loads("[" * depth + '"A"' + "]" * depth)) for depth in (limit, limit + 1)]
 
 
 @past("Rows in a table of evidence", "… and 1 more")
@@ -233,12 +275,12 @@ def _(limit):
     result_file.read(b" " * (limit + 1), "result.json")
 
 
-@past("The model's name in it", "“model” must be text of 1 to 200 characters")
+@past("The model's name in a result file", "“model” must be text of 1 to 200 characters")
 def _(limit):
     citation_result(model="m" * (limit + 1))
 
 
-@past("The notes in it", "“notes” must be text of 1 to 2,000 characters")
+@past("The notes in a result file", "“notes” must be text of 1 to 2,000 characters")
 def _(limit):
     citation_result(notes="n" * (limit + 1))
 

@@ -207,7 +207,7 @@ def _(limit):
     return refusals(limit, str)
 
 
-@past("Those of one address, or of one participant", "[429]")
+@past("Waiting answers and reports of one address or participant", "[429]")
 def _(limit):
     return refusals(limit, lambda number: "one")
 
@@ -284,7 +284,10 @@ def _(limit):
         Allowance("visitor", day="2030-01-01").spend()
 
 
-@past("All visitors' calls on it, unless `LAWBENCH_DAILY_CAP` is set", "This site has used today's 500 calls")
+@past(
+    "All visitors' calls on the host's key, unless `LAWBENCH_DAILY_CAP` is set",
+    "This site has used today's 500 calls",
+)
 def _(limit):
     for number in range(limit + 1):
         Allowance(str(number), day="2030-01-01").spend()

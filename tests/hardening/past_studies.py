@@ -117,7 +117,7 @@ def _(limit):
     importing.read(b" " * (limit + 1), "own.csv")
 
 
-@past("Questions in such a file", "2,001 rows to read, and it needs from 1 to 2,000")
+@past("Questions in an organiser's file", "2,001 rows to read, and it needs from 1 to 2,000")
 def _(limit):
     importing.read(b"question,gold\n" + b"Q,1\n" * (limit + 1), "own.csv", task="3-7")
 
@@ -127,24 +127,24 @@ def _(limit):
     importing.read(b"Q\n" * (limit + 1), "own.txt")
 
 
-@past("Lines of it that go to a model", "the limit is 3,000")
+@past("Lines of a paper that go to a model", "the limit is 3,000")
 def _(limit):
     importing.suggest_roles(importing.read(b"Q\n" * (limit + 1), "own.txt"))
 
 
-@past("Options of a question in it", "without a gap: A, B, C, D, E, F, G, H, I, J.")
+@past("Options of an imported question", "without a gap: A, B, C, D, E, F, G, H, I, J.")
 def _(limit):
     options = "".join(f"{chr(ord('A') + n)}. x{n}\n" for n in range(limit + 1))
     return say(importing.read(f"Q\n{options}ANSWER: A".encode(), "own.txt").problems[0].message)
 
 
-@past("Points of a question in it", "above 0, up to 1,000")
+@past("Points of an imported question", "above 0, up to 1,000")
 def _(limit):
     sheet = f"question,gold,points\nQ,true,{limit + 1}"
     return say(importing.read(sheet.encode(), "own.csv").problems[0].message)
 
 
-@past("A question or gold in it", "more than 30,000 characters")
+@past("An imported question or gold", "more than 30,000 characters")
 def _(limit):
     return say(importing.read(b"question,gold\n%s,1" % (b"Q" * (limit + 1)), "own.csv").problems[0].message)
 
@@ -161,6 +161,6 @@ def _(limit):
     return guess_from(["one"] * (limit + 1))
 
 
-@past("The same from all addresses", "Too many wrong tries")
+@past("Wrong passwords or codes from all addresses", "Too many wrong tries")
 def _(limit):
     return guess_from(map(str, range(limit + 1)))

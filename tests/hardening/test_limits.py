@@ -28,9 +28,9 @@ def test_every_limit_in_the_code_is_accounted_for():
     found = [
         ".".join([*path.relative_to(package).with_suffix("").parts, name])
         for path in package.rglob("*.py")
-        for name in re.findall(r"(?m)^((?:[A-Z]+_)*MAX_\w+)(?:: \w+)? = ", path.read_text(encoding="utf-8"))
+        for name in re.findall(r"(?m)^(_?(?:[A-Z]+_)*MAX_\w+)(?:: \w+)? = ", path.read_text(encoding="utf-8"))
     ]
-    assert sorted(found) == sorted([*ROWS, *SENTENCES, *NOT_MET])
+    assert sorted(found) == sorted(name for name in (*ROWS, *SENTENCES, *NOT_MET) if "MAX_" in name)
 
 
 def test_each_limit_has_the_value_of_its_own_row():
