@@ -1,10 +1,14 @@
 """The one writer of tables: CSV, xlsx, Markdown and LaTeX. Text stays text in each of them."""
 
 import csv
+import html
 import io
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -89,31 +93,59 @@ def to_plain_csv(sheet: Sheet) -> bytes:
 
 
 def to_xlsx(*sheets: Sheet) -> bytes:
-    """Row by row: a workbook held whole takes several times the time and memory."""
+    """openpyxl makes a workbook of empty tabs, and we put in the rows, which takes it ten times as long."""
+    from zipfile import ZIP_DEFLATED, ZipFile
+
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    def stored(value: object) -> object:
-        if value is None or isinstance(value, int | float):
-            return value
-        cell = WriteOnlyCell(page, _storable(str(value)))
-        cell.data_type, cell.number_format = "s", "@"  # or =1+1 is taken for a formula, #N/A for an error
-        return cell
-
-    book, stream = Workbook(write_only=True), io.BytesIO()
+    book, empty, filled, rows = Workbook(write_only=True), io.BytesIO(), io.BytesIO(), {}
     for number, sheet in enumerate(sheets, 1):
         title = re.sub(r"[\\/*?:\[\]']", " ", _one_line(sheet.title))[:27].strip() or f"Sheet{number}"
         taken = title.casefold() in map(str.casefold, book.sheetnames)
         page = book.create_sheet(f"{title} {number}" if taken else title)
         page.freeze_panes = "A2"
-        for at, column in enumerate(zip(sheet.columns, *sheet.rows[:200], strict=False), 1):
+        letters = [get_column_letter(at + 1) for at in range(max(map(len, (sheet.columns, *sheet.rows))))]
+        for letter, column in zip(letters, zip(sheet.columns, *sheet.rows[:200], strict=False), strict=False):
             widest = max(len(str(cell or "")[:60].encode("gb18030", "replace")) for cell in column)
-            page.column_dimensions[get_column_letter(at)].width = min(60, max(8, widest + 2))
-        for row in (sheet.columns, *sheet.rows):
-            page.append([stored(value) for value in row])
-    book.save(stream)
-    return stream.getvalue()
+            page.column_dimensions[letter].width = min(60, max(8, widest + 2))
+        text = WriteOnlyCell(page)
+        text.number_format = "@"  # or 007 becomes 7 once the cell is edited
+        rows[f"xl/worksheets/sheet{number}.xml"] = _xml_rows(sheet, letters, text.style_id)
+    book.save(empty)
+    with ZipFile(empty) as source, ZipFile(filled, "w", ZIP_DEFLATED, compresslevel=3) as target:
+        for name in source.namelist():
+            with target.open(name, "w") as part:
+                before, *after = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", source.read(name))
+                part.writelines(chain([before], rows.get(name, ()), after))
+    return filled.getvalue()
+
+
+def _xml_rows(sheet: Sheet, letters: Sequence[str], text_style: int) -> Iterator[bytes]:
+    @lru_cache(maxsize=4096)
+    def of_text(text: str) -> str:
+        """Marked as text, so that =1+1 is no formula."""
+        inside = f'<is><t xml:space="preserve">{html.escape(_storable(text), quote=False)}</t></is>'
+        return f's="{text_style}"' + (f' t="inlineStr">{inside}' if text else ">")
+
+    def content(value: object) -> str:
+        """What follows a cell's address."""
+        if isinstance(value, bool):
+            return f't="b"><v>{value:d}</v>'
+        if isinstance(value, int | float):
+            return f"><v>{value:.16g}</v>" if math.isfinite(value) else ">"
+        return of_text(str(value))
+
+    yield b"<sheetData>"
+    for number, row in enumerate((sheet.columns, *sheet.rows), 1):
+        cells = (
+            f'<c r="{letter}{number}" {content(value)}</c>'
+            for letter, value in zip(letters, row, strict=False)
+            if value is not None
+        )
+        yield f'<row r="{number}">{"".join(cells)}</row>'.encode()
+    yield b"</sheetData>"
 
 
 def to_markdown(sheet: Sheet) -> str:

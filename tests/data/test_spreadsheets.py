@@ -188,6 +188,15 @@ def test_exports_hold_no_formula():
     assert book.active["A4"].value.endswith("长…")
 
 
+def test_a_workbook_keeps_the_kind_of_each_cell():
+    row = ["007", " <a&b> ", True, 1, 0.25, -1e300, "", None, float("nan"), "end"]
+    book = openpyxl.load_workbook(io.BytesIO(exports.to_xlsx(Sheet(["a"], []), Sheet(["b"], [row]))))
+    assert list(book.worksheets[0].values) == [("a",)]
+    cells = book.worksheets[1][2]
+    assert ascii([cell.value for cell in cells]) == ascii([*row[:6], None, None, None, "end"])
+    assert cells[0].number_format == "@" and book.worksheets[1].freeze_panes == "A2"
+
+
 def test_markdown_and_latex_are_escaped():
     sheet = Sheet(["model", "score"], [["a_b|<i>\n100% \\x", "52.35"]])
     _, rule, row = exports.to_markdown(sheet).splitlines()
