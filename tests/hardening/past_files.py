@@ -5,6 +5,8 @@ import json
 import zipfile
 from pathlib import Path
 
+from openpyxl import Workbook
+
 from lawbench_core import catalog, scoring
 from lawbench_core.data import documents, exports, grids, pack_format, packs
 from lawbench_core.env import public_api
@@ -179,7 +181,11 @@ def _(limit):
 @past("The text in all cells of an xlsx file", "limit of 100,000,000 characters")
 def _(limit):
     """A hundred cells point to one long text."""
-    with zipfile.ZipFile(io.BytesIO(exports.to_xlsx(exports.Sheet(["prediction"], [[0]] * 100)))) as archive:
+    book, saved = Workbook(), io.BytesIO()
+    for row in (["prediction"], *[[0]] * 100):
+        book.active.append(row)
+    book.save(saved)
+    with zipfile.ZipFile(saved) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     listed = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%s"/></Types>' % kind
