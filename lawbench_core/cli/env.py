@@ -60,7 +60,7 @@ def serve(
     from lawbench_core.runs.prompting import opened_book
 
     splits = Splits(
-        split or (), reading, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded
+        split or (), reading, tasks=_ids(tasks, suite), level=level, suite=suite, skip_excluded=skip_excluded
     )
     for caution in splits.cautions:
         warn(caution)
@@ -95,7 +95,7 @@ def export(
     from lawbench_core.env import export as exporting
 
     environment = Environment(
-        split, reading, tasks=_ids(tasks), level=level, suite=suite, skip_excluded=skip_excluded
+        split, reading, tasks=_ids(tasks, suite), level=level, suite=suite, skip_excluded=skip_excluded
     )
     written = exporting.export(environment, out, kind.lower(), test_fraction, seed)
     for caution in environment._cautions():
@@ -112,5 +112,5 @@ def export(
         print_table(["File", "Rows"], written.items())
 
 
-def _ids(tasks: str | None) -> list[str] | None:
-    return None if tasks is None else task_list([tasks])
+def _ids(tasks: str | None, suite: str | None) -> list[str] | None:
+    return None if tasks is None else task_list([tasks], suite)

@@ -141,7 +141,7 @@ class Environment:
         open_book: bool = False,
     ) -> None:
         self._split = None if split is None else str(split)
-        self._reading, self._skip_excluded = reading, skip_excluded
+        self._reading, self._suite, self._skip_excluded = reading, suite, skip_excluded
         self._book = opened_book() if open_book else None
         found = task_set.filter_tasks(tasks, level, suite)
         chosen = task_set.choose_tasks(found, self._split, reading, named=tasks is not None)
@@ -159,6 +159,7 @@ class Environment:
 
     def start(self, task: str, index: int) -> Episode:
         """The index counts from 0 over all of the task's items, whatever is skipped."""
+        task = catalog.task_id(task, self._suite)
         if task in self._left_out:
             raise InputError("env.left_out", task=task, reason=self._left_out[task])
         if catalog.get_task(task).id not in self._allowed:

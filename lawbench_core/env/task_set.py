@@ -9,6 +9,14 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, Message, Task
 
 
+def named_tasks(names: str | Iterable[str], suite: str | None = None) -> list[Task]:
+    """What a caller in Python names: a list of ids, or one text with commas."""
+    listed = names.replace(",", " ").split() if isinstance(names, str) else names
+    if not (tasks := [catalog.get_task(catalog.task_id(name, suite)) for name in listed]):
+        raise InputError("env.no_tasks")
+    return list(dict.fromkeys(tasks))
+
+
 def filter_tasks(tasks: str | Iterable[str] | None, level: str | None, suite: str | None) -> list[Task]:
     """The tasks that pass every filter given, in task order."""
     found = list(catalog.tasks() if suite is None else catalog.get_suite(suite).tasks)
@@ -18,8 +26,8 @@ def filter_tasks(tasks: str | Iterable[str] | None, level: str | None, suite: st
             raise InputError("env.unknown_level", level=excerpt(level), known=", ".join(levels))
         found = [task for task in found if task.level == level]
     if tasks is not None:
-        named = {catalog.get_task(task).id for task in ([tasks] if isinstance(tasks, str) else tasks)}
-        found = [task for task in found if task.id in named]
+        named = named_tasks(tasks, suite)
+        found = [task for task in found if task in named]
     if not found:
         raise InputError("env.no_tasks")
     return found
@@ -34,8 +42,8 @@ def choose_tasks(found: Sequence[Task], split: str | None, reading: str | None, 
             raise _no_such_split(lacking[0], split)
         found = having
     if not named:
-        # Each suite has defaults and a starter pack of its own, and their rewards should not mix by accident.
-        if split in (None, packs.STARTER):
+        # Suites share the names of splits, and their rewards should not mix by accident. A pack may mix them.
+        if split in (None, packs.STARTER, *catalog.get_suite(found[0].suite).splits):
             found = [task for task in found if task.suite == found[0].suite]
         found = [task for task in found if reading in catalog.get_suite(task.suite).readings] or found
     for task in found:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lawbench_core import catalog
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.notebook.frames import Results
 from lawbench_core.schema import Example, Message, Progress
@@ -150,10 +149,9 @@ def _told(outcome: "Outcome", place: str) -> Results:
 
 
 def _task_ids(tasks: Tasks) -> Sequence[str]:
-    named = tasks.replace(",", " ").split() if isinstance(tasks, str) else [*(() if tasks is None else tasks)]
-    if tasks is not None and not named:
-        raise InputError("env.no_tasks")
-    return [catalog.task_id(name) for name in named]
+    from lawbench_core.env.task_set import named_tasks
+
+    return [] if tasks is None else [task.id for task in named_tasks(tasks)]
 
 
 def _warn(note: Message) -> None:

@@ -25,8 +25,8 @@ Function = Callable[[Example], str | Awaitable[str]]
 _HANGS = 3  # in a row, or as many as are made at once: the function is then taken to be stuck
 
 
-class _WithDocuments(Example):
-    """Its prompt is what a run would send, so that a function is not asked about papers that it never saw."""
+class _Posed(Example):
+    """Its prompt is what a run would send: with its documents, and in its suite's own wording."""
 
     @property
     def prompt(self) -> str:
@@ -35,7 +35,8 @@ class _WithDocuments(Example):
 
 def posed(example: Example) -> Example:
     """The item as a function gets it."""
-    return _WithDocuments(**vars(example)) if example.documents else example
+    is_plain = not example.documents and catalog.model_prompt(example) == example.prompt
+    return example if is_plain else _Posed(**vars(example))
 
 
 class _Thread:

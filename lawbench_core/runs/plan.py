@@ -107,6 +107,7 @@ def select(
     if not loaded or not all(loaded.values()):
         raise InputError("runs.no_items", split=excerpt(split))
     items = {task: sample(examples, limit, seed) for task, examples in loaded.items()}
+    _require_prompts([example for examples in items.values() for example in examples])
     return Selection(split, items, {task: len(examples) for task, examples in loaded.items()}, limit, seed)
 
 
@@ -119,6 +120,18 @@ def sample(examples: Sequence[Example], limit: int | None, seed: int) -> Sequenc
         return hashlib.sha256(ascii((seed, "/".join(examples[position].item[1:]))).encode()).digest()
 
     return [examples[position] for position in sorted(sorted(range(len(examples)), key=rank)[:limit])]
+
+
+def _require_prompts(examples: Sequence[Example]) -> None:
+    """Raises the suite's refusal if it refuses every item. Documents are read later, and skip only theirs."""
+    for example in examples:
+        try:
+            if not example.documents:
+                catalog.model_prompt(example)
+            return
+        except InputError:
+            if example is examples[-1]:
+                raise
 
 
 def _load_present(

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from lawbench_core import scoring, settings
+from lawbench_core import catalog, scoring, settings
 from lawbench_core.data.known_runs import remember
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.models.client import DEADLINE, Client
@@ -139,8 +139,13 @@ def dry_run(plan: Plan, path: Path) -> dict[str, Any]:
 
 
 def default_folder(plan: Plan) -> Path:
+    """Suites share the names of splits, so the one that comes second gets a folder with its id."""
     name = f"{(plan.name or plan.model)[-60:]}-{plan.selection.split_name}"
-    return settings.home() / "runs" / re.sub(r"[^\w.-]+", "_", name).strip("._")
+    usual = settings.home() / "runs" / re.sub(r"[^\w.-]+", "_", name).strip("._")
+    suites = [catalog.get_task(task).suite for task in plan.selection.items]
+    own = usual.with_name(f"{usual.name}-{suites[0]}")
+    others = (usual / f"{task.id}.json" for task in catalog.tasks() if task.suite not in suites)
+    return own if own.exists() or any(file.exists() for file in others) else usual
 
 
 def _now() -> str:

@@ -232,3 +232,10 @@ def test_a_papers_overall_score_is_of_the_chosen_tasks_even_where_the_board_leav
     assert rows[0]["overall"] == 0.5
     rows = printed("leaderboard", "--suite", "rubric", "--tasks", "deal-points")["rows"]
     assert [(row["rank"], row["overall"]) for row in rows[:2]] == [(1, 1), (2, pytest.approx(19 / 28))]
+
+
+def test_one_name_serves_two_suites_that_share_a_splits_name():
+    asked = []
+    for task in ("1-2", "single-choice") * 2:
+        lb.evaluate(lambda example: asked.append(example.id) or "A", task, "starter", "mine")
+    assert len(asked) == len(lb.load("1-2", "starter")) + len(lb.load("single-choice", "starter"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from lawbench_core import catalog
+from lawbench_core.env.task_set import named_tasks
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.ui.playground import blocks
 from lawbench_core.ui.playground.contestants import Contestants, Function
@@ -17,11 +18,7 @@ def make(
     for name, function in (models or {}).items():
         if not (isinstance(name, str) and name.strip() and callable(function)):
             raise InputError("playground.bad_models", given=excerpt(f"{name!r}: {type(function).__name__}"))
-    named = tasks.replace(",", " ").split() if isinstance(tasks, str) else tasks
-    offered = catalog.tasks() if named is None else tuple(dict.fromkeys(map(catalog.get_task, named)))
-    if not offered:
-        raise InputError("env.no_tasks")
-
+    offered = catalog.tasks() if tasks is None else tuple(named_tasks(tasks))
     demo = blocks.build(Desk(offered, Contestants(dict(models or {}))))
     demo.space_id = None  # or the page loads the Space's header and fonts from other hosts
     return demo
