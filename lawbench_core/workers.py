@@ -272,8 +272,8 @@ def serving() -> Iterator[None]:
     try:
         yield
     finally:
+        _serving = None  # first, so that work which is lost now can tell why
         own.close()
-        _serving = None
 
 
 def at_hand() -> bool:

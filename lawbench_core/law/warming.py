@@ -6,7 +6,7 @@ import time
 from itertools import count
 from pathlib import Path
 
-from lawbench_core import settings
+from lawbench_core import settings, workers
 from lawbench_core.data import download
 from lawbench_core.data.retries import backoff
 from lawbench_core.errors import LawBenchError
@@ -60,6 +60,8 @@ def _warm(home: Path) -> None:
         try:
             return index.prepare()
         except LawBenchError as error:
+            if isinstance(error, workers.Lost) and not workers.at_hand():  # the server has closed
+                return
             if failures == 1:  # the remedy is the host's business, so no page gives it
                 logging.getLogger(__name__).warning("%s", error)
         if not download.uses_network():

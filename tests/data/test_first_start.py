@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import multiprocessing
 import tarfile
 import threading
 import time
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
+from lawbench_core import settings, workers
 from lawbench_core.data import download, hosts, retries
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.errors import DataUnavailable
@@ -170,3 +172,13 @@ def test_a_server_keeps_trying_for_the_book(monkeypatch):
     monkeypatch.setattr(index, "prepare", prepare)
     warming.start()
     assert done.wait(60) and tries == ["law.coming"] * 4
+
+
+def test_a_server_that_closes_while_it_gets_the_book_ready_logs_nothing(monkeypatch, caplog):
+    monkeypatch.setattr(index, "prepare", lambda: workers.run(time.sleep, 60))
+    with workers.serving():
+        warming.start()
+        while not multiprocessing.active_children():
+            time.sleep(0.01)
+    warming._threads[settings.home()].join(10)
+    assert not caplog.records and not warming.under_way()
