@@ -170,7 +170,9 @@ def of_figures(
 ) -> Row:
     """`results` are those of the answers at hand, which add intervals and the true abstention rates."""
     results = {task: r for task, r in results.items() if not suite.shortfall(r.aggregate.signature)}
-    rates = {**figures.abstention_rates, **{t: r.aggregate.abstention_rate for t, r in results.items()}}
+    rates = dict(figures.abstention_rates)
+    if rates or figures.scores.keys() <= results.keys():  # or a few tasks' rate would stand for the row's
+        rates |= {task: result.aggregate.abstention_rate for task, result in results.items()}
     scores = {task: result.aggregate.score or 0.0 for task, result in results.items()} | {**figures.scores}
     cells = {task: Cell(score, rates.get(task), partial=figures.partial) for task, score in scores.items()}
     counted = counted or item_table.counted_tasks(suite, figures.split, suite.default_reading)

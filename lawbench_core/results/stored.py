@@ -28,6 +28,7 @@ class StoredAnswer:
     kind: Literal["published", "sample"]
     reasoning: str = ""  # what the model wrote before its answer; it is never scored
     provenance: Message | None = None  # who ran it and when, if not the benchmark's authors
+    name: str = ""  # a published model's, as its makers write it
 
     @property
     def label(self) -> Message:
@@ -35,8 +36,8 @@ class StoredAnswer:
         if self.kind == "sample":
             return sample_label(self.model)
         if self.provenance:
-            return message("results.stored.remarked", model=self.model, remark=self.provenance)
-        return message("results.stored.published", model=self.model)
+            return message("results.stored.remarked", model=self.name, remark=self.provenance)
+        return message("results.stored.published", model=self.name)
 
 
 def provenance(suite: Suite, model: str) -> Message | None:
@@ -77,7 +78,8 @@ def _answers_to(
 
 def _published(task_id: str, split: str, fetch: bool) -> list[Mapping[str, StoredAnswer]]:
     found, suite = [], catalog.suite_of(task_id)
-    for model, by_task in suite.published_answers(split).items():
+    published = suite.published_answers(split).items()
+    for model, by_task in sorted(published, key=lambda entry: entry[0] not in suite.usual_models):
         is_here = download.obtainable if fetch and model in suite.usual_models else download.is_stored
         if (file := by_task.get(task_id)) and is_here(file):
             with suppress(DataUnavailable):
@@ -100,5 +102,6 @@ def _answers_by_id(
         example = finder.find("", record.prompt, examples[position] if position < len(examples) else None)
         if example and record.response.texts:
             text, reasoning = record.response.texts[0], record.label("reasoning")
-            answers.setdefault(example.id, StoredAnswer(model, text, "published", reasoning, mark))
+            answer = StoredAnswer(model, text, "published", reasoning, mark, suite.model_name(model))
+            answers.setdefault(example.id, answer)
     return answers

@@ -127,6 +127,8 @@ def test_the_board_stands_without_most_data_files_and_ranks_published_answers_to
     board = ["leaderboard", "--suite", "lexeval"]
     rows = {row["model"]: row for row in printed(*board)["rows"]}
     assert (rows["gpt4"]["rank"], rows["lazy"]["rank"], rows["gpt4"]["scores"][SEVERAL]) == (1, 2, 0.5)
+    printed("compare", "gpt4", "lazy", "--suite", "lexeval", "--task", "1_2")  # gets one file of lazy's
+    assert [row["abstention_rate"] for row in printed(*board)["rows"] if row["model"] == "lazy"] == [None]
     assert rows["Best trivial answer"]["scores"][ONE] == 0.25
 
     for name in ("copy", "edited"):
@@ -163,6 +165,20 @@ def test_a_run_sends_the_benchmarks_own_prompt(tmp_path):
     assert scores(tmp_path / "m") == {ONE: 0.25}
 
 
+def test_a_split_without_prompts_is_refused_before_anything_is_written(tmp_path):
+    with endpoint("A") as server:
+        words = ["--tasks", ONE, "--split", "few_shot", "--model", "m", "--base-url", server.url]
+        ran = command("run", *words, "--out", tmp_path / "m")
+    assert (ran.returncode, "worked examples" in ran.stderr, (tmp_path / "m").exists()) == (2, True, False)
+    with pytest.raises(lb.LawBenchError, match="worked examples"):
+        lb.evaluate(lambda example: "A", ONE, "few_shot")
+
+
+def test_a_function_gets_the_suites_own_prompt(monkeypatch):
+    monkeypatch.setattr(catalog.get_suite("lexeval"), "model_prompt", lambda example: f"{example.gold}。")
+    assert list(lb.evaluate(lambda example: example.prompt, ONE).table().score) == [1]
+
+
 def test_playground_and_leaderboard_pages(client):
     call = Events(client)
     page = call.open(task=SEVERAL, lang="en")
@@ -171,6 +187,7 @@ def test_playground_and_leaderboard_pages(client):
     assert call("submit", answer="D、B、A", id=f"zero_shot/{SEVERAL}/0")["score"]["value"] == 1
     assert "gpt4" in call.markup("beside", id=f"zero_shot/{SEVERAL}/0", lang="zh")
     board = client.get("/leaderboard?suite=lexeval&lang=en").text
+    assert "Starter pack" not in board and ">lexeval-1_1<" not in board
     items = html.unescape(re.findall(r'href="\./(leaderboard/items[^"]+)"', board)[0])
     for page in (items, "leaderboard/compare?suite=lexeval", "leaderboard/upload?suite=lexeval"):
         shown = client.get(f"/{page}")
@@ -185,6 +202,8 @@ def test_learn(client):
         reply = client.post("/learn/answer", json={"id": item, "answer": answer}).json()["reply"]
         assert reply["value"] == value
         assert re.findall(r"option several (\w+)", str(reply)) == marks
+        assert ("which you left out" in str(reply)) == ("miss" in marks)
+    assert "Choose all that apply</p>" in page
     tally = str(client.post("/learn/progress?lang=en", json={"met": {item: 1}}).json())
     assert "LexEval zero-shot" in tally and "LawBench" not in tally
     assert SEVERAL in client.post("/learn/practise", json={"met": {item: 1}}).json()["reply"]
@@ -219,8 +238,11 @@ def test_a_teachers_own_questions_and_the_environment(tmp_path):
         f"task,question,A,B,C,gold\n{SEVERAL},哪些是担保物权？,抵押权,质权,地役权,a、b\n", encoding="utf-8"
     )
     assert [item["gold"] for item in printed("pack", "import", file, "--check")["items"]] == ["AB"]
-    environment = lb.Environment(tasks=[ONE])
-    assert [environment.start(ONE, 1).submit(answer).reward for answer in "AB"] == [0, 1]
+    environment = lb.Environment(tasks=["1_2"], suite="lexeval")
+    assert [environment.start("1_2", 1).submit(answer).reward for answer in "AB"] == [0, 1]
+    assert lb.Environment("zero_shot").tasks == lb.Environment().tasks  # LawBench's, whose split it is too
+    written = printed("env", "export", "--suite", "lexeval", "--tasks", "1_2", "--out", tmp_path)["files"]
+    assert sum(file["rows"] for file in written) == 4
     assert [
         row["gold_score"] for row in printed("audit", "--suite", "lexeval", "--task", "1_2")["tasks"]
     ] == [1]

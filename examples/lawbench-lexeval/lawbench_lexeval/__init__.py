@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from lawbench_core import plugin
@@ -52,6 +53,15 @@ def examples(task: Task, split: str, content: bytes) -> list[Example]:
     ]
 
 
+@cache
+def answer_files(split: str) -> dict[str, dict[str, PublicFile]]:
+    found: dict[str, dict[str, PublicFile]] = {}
+    for path, file in plugin.public_files("lexeval").items():
+        if path.startswith(f"model_output/{split}/"):
+            found.setdefault(path.split("/")[2], {})[f"lexeval-{Path(path).stem[-3:]}"] = file
+    return found
+
+
 class Rules(plugin.BoardRules):
     def published(self, split: str) -> Sequence[plugin.Figures]:
         """So that the board has every model without a gigabyte of downloads."""
@@ -92,11 +102,7 @@ class LexEval(plugin.Suite):
         return LOADED[task.id, split]
 
     def published_answers(self, split: str) -> Mapping[str, Mapping[str, PublicFile]]:
-        found: dict[str, dict[str, PublicFile]] = {}
-        for path, file in plugin.public_files("lexeval").items():
-            if path.startswith(f"model_output/{split}/"):
-                found.setdefault(path.split("/")[2], {})[f"lexeval-{Path(path).stem[-3:]}"] = file
-        return found
+        return answer_files(split)
 
     def model_prompt(self, example: Example) -> str:
         if example.split == "few_shot":

@@ -22,6 +22,9 @@ def official(task: Task, example: Example, answer: str, explain: bool) -> Score:
     stated = re.sub("[、.,;，和]", "", re.split("解析|分析", answer)[0])
     runs = [run for run in re.findall("[A-E]{1,5}", stated) if len(set(run)) == len(run)]
     letters = [*dict.fromkeys("".join(runs))]
+    in_order = letters == sorted(letters) and re.fullmatch("(?=.)A?B?C?D?E?", example.gold)
+    if task.shape == "labels" and in_order:  # the same score, explained letter by letter
+        return plugin.grade_selection(task, letters, list(example.gold), {}, partial=False, explain=explain)
     # The letters must spell the gold, in its order.
     graded = plugin.grade_choice(task, ["".join(letters)] if letters else [], example.gold, explain)
     return replace(graded, read=letters)

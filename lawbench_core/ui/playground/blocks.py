@@ -184,6 +184,7 @@ def build(desk: Desk) -> Playground:
             }
             if not (frame := shown.frame):
                 return page
+            page |= {fold: gr.update(open=fold is folds[shown.task]) for fold in folds.values()}
             page |= {header: frame.header, footer: frame.footer, remarks: frame.remarks, hosted: frame.hosted}
             page[base_url] = gr.update(choices=frame.endpoints, visible=frame.takes_keys)
             page[model] = page[key] = gr.update(visible=frame.takes_keys)

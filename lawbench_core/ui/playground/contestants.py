@@ -8,6 +8,7 @@ import threading
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Mapping
 from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import gradio as gr
@@ -30,7 +31,6 @@ Function = Callable[[Example], Any]  # gives text, an awaitable of text, or a st
 
 ENDPOINT = "endpoint"
 _FUNCTION, _STORED = "function:", "stored:"
-_SAMPLES = ("good", "flawed")
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,13 @@ class Contestants:
 
     @property
     def all(self) -> list[str]:
-        published = (model for one in catalog.suites() for model in one.published_answers(one.default_split))
-        return [*self.live, *(_STORED + name for name in dict.fromkeys((*published, *_SAMPLES)))]
+        return [*self.live, *_stored()]
 
     def label(self, name: str, asker: Asker | None = None) -> Message:
         if name == ENDPOINT:
             model = asker and hosting.can_generate(asker.caller) and hosting.model_name(asker.caller)
             return message("core.named", name=model) if model else message("playground.model.the_endpoint")
-        own = name.partition(":")[2]
-        return sample_label(own) if is_stored(name) and own in _SAMPLES else message("core.named", name=own)
+        return _stored().get(name) or message("core.named", name=name.partition(":")[2])
 
     def usual(self, example: Example, asker: Asker) -> list[str]:
         """Those that stand beside the visitor's answer unless others are chosen."""
@@ -100,6 +98,17 @@ class Contestants:
         async with aclosing(steps):
             async for draft in steps:
                 yield draft
+
+
+@cache
+def _stored() -> dict[str, Message]:
+    """The label of each stored model that can be chosen."""
+    published = {
+        _STORED + model: message("core.named", name=suite.model_name(model))
+        for suite in catalog.suites()
+        for model in suite.published_answers(suite.default_split)
+    }
+    return published | {_STORED + name: sample_label(name) for name in ("good", "flawed")}
 
 
 def is_stored(name: str) -> bool:

@@ -27,7 +27,7 @@ _comparisons = Jobs[Comparison](in_turn=True)
 def show(
     view: Viewing, a: str = "", b: str = "", kind: Annotated[str, Query(alias="format")] = ""
 ) -> Response:
-    if not (a and b) and not _has_data(view):
+    if not (a and b) and packs.STARTER in view.splits and not _has_data(view):
         view = View(view.request, view.suite, packs.STARTER, view.reading, view.upload)
     offered = [entrant for entrant in view.entrants if entrant.at_hand or entrant.key in (a, b)]
     first = view.entrant(a) if a else next(iter(offered), None)

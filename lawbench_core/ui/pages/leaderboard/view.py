@@ -17,6 +17,7 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.leaderboard import entrants, sheets
 from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.leaderboard.rows import Row
 from lawbench_core.results import submissions, upload_progress
 from lawbench_core.results.answer_sets import AnswerFile
 from lawbench_core.results.batch import Outcome
@@ -130,7 +131,9 @@ class View:
         shown = [
             name for name in used if packs.is_name(name) and (name in named or not packs.is_withheld(name))
         ]
-        return list(dict.fromkeys([*self.chosen.splits, packs.STARTER, *shown]))
+        has_starter = any(packs.STARTER in packs.names(task.id) for task in self.chosen.tasks)
+        starter = [packs.STARTER] if has_starter or not self.chosen.splits else []
+        return list(dict.fromkeys([*self.chosen.splits, *starter, *shown]))
 
     @property
     def has_subjects(self) -> bool:
@@ -143,6 +146,18 @@ class View:
                 return entrant
         raise HTTPException(
             404, message("board.upload.gone" if key.startswith("upload:") else "board.no_such_model")
+        )
+
+    def name(self, who: Row | Entrant) -> Message:
+        """A published model as its makers write it. Commands and exports keep the name of its folder."""
+        if who.kind != "published":
+            return who.name
+        return message("core.named", name=self.chosen.model_name(who.model))
+
+    def label(self, who: Entrant) -> Message:
+        mark = entrants.provenance_of(self.chosen, who.origin, who.model)
+        return (
+            message("results.stored.remarked", model=self.name(who), remark=mark) if mark else self.name(who)
         )
 
     def link(self, path: str, **query: object) -> str:
@@ -174,9 +189,9 @@ class View:
         published = [(first, "")] if rules_of(self.suite).published_files(first) else []
         used = [(row.split, row.reading) for row in self.submitted if row.suite == self.suite]
         used += [(file.split or "", "") for file in self.runs]
-        has_starter = any(packs.STARTER in packs.names(task.id) for task in self.chosen.tasks)
-        rest = [(split, "") for split in [packs.STARTER] * has_starter + self.splits]
-        return [scale for scale in (*published, *used, *rest) if scale[0] in self.splits]
+        known = self.splits
+        rest = [(split, "") for split in (packs.STARTER, *known)]
+        return [scale for scale in (*published, *used, *rest) if scale[0] in known]
 
 
 Viewing = Annotated[View, Depends(View)]
