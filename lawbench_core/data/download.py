@@ -290,7 +290,9 @@ def import_file(file: PublicFile, path: Path) -> None:
         raise DataUnavailable("data.unreadable", file=str(path), cause=error.strerror) from error
     # Git on Windows changes line ends when it checks a clone out.
     unchanged = content.replace(b"\r\n", b"\n")
-    store(file, unchanged if file.matches(unchanged) else content)
+    content = unchanged if file.matches(unchanged) else content
+    if content != read_stored(file):
+        store(file, content)
 
 
 def _places(folder: Path, file: PublicFile) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 """The one writer of tables: CSV, xlsx, Markdown and LaTeX. Text stays text in each of them."""
 
+import codecs
 import csv
 import html
 import io
@@ -10,13 +11,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
-
-if TYPE_CHECKING:
-    import pandas
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -79,15 +76,14 @@ def write(sheet: Sheet, path: Path) -> None:
 
 def to_csv(sheet: Sheet) -> bytes:
     """With the mark that makes Excel and WPS read it as UTF-8. They show 007 as 7; xlsx keeps it."""
-    return _frame(sheet).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    return codecs.BOM_UTF8 + to_plain_csv(sheet, "\r\n")
 
 
-def to_plain_csv(sheet: Sheet) -> bytes:
-    """For scripts: no mark, and no wait for pandas."""
+def to_plain_csv(sheet: Sheet, line_end: str = "\n") -> bytes:
+    """For scripts, without that mark."""
     stream = io.StringIO()
-    csv.writer(stream, lineterminator="\n").writerows(
-        [_guarded(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in (sheet.columns, *sheet.rows)
+    csv.writer(stream, lineterminator=line_end).writerows(
+        map(_guarded, row) for row in (sheet.columns, *sheet.rows)
     )
     return stream.getvalue().encode()
 
@@ -177,19 +173,11 @@ def _tabulated(sheet: Sheet, style: str, as_text: Callable[[object], str]) -> st
     return tabulate(body, head, style, disable_numparse=True, colalign=sides)
 
 
-def _frame(sheet: Sheet) -> "pandas.DataFrame":
-    import pandas
-
-    rows = [
-        [cell if cell is None or isinstance(cell, int | float) else _guarded(str(cell)) for cell in row]
-        for row in sheet.rows
-    ]
-    return pandas.DataFrame(rows, columns=[_guarded(column) for column in sheet.columns], dtype=object)
-
-
-def _guarded(text: str) -> str:
+def _guarded(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running the cell; our reader takes it off again."""
-    text = _NOT_UNICODE.sub("\ufffd", text)
+    if cell is None or isinstance(cell, int | float):
+        return cell if cell == cell else None  # NaN is an empty cell
+    text = _NOT_UNICODE.sub("\ufffd", str(cell))
     return f"'{text}" if _FORMULA.match(text) and not _FIGURE.fullmatch(text) else text
 
 

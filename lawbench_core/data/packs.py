@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -27,14 +28,8 @@ class _Stored:
 
 def names(task_id: str | None = None) -> list[str]:
     """The packs at hand, or those that have items of one task. A damaged pack does not hide the others."""
-    found = [STARTER] if task_id is None or has(STARTER, task_id) else []
-    for path in sorted(_installed().glob("*.json")):
-        try:
-            if task_id is None or task_id in _open(path).tasks:
-                found.append(path.stem)
-        except InputError:
-            continue
-    return found
+    found = [STARTER, *(path.stem for path in sorted(_installed().glob("*.json")))]
+    return [name for name in found if task_id is None or has(name, task_id)]
 
 
 def published(task_id: str | None = None) -> list[str]:
@@ -43,8 +38,12 @@ def published(task_id: str | None = None) -> list[str]:
 
 
 def has(name: str, task_id: str) -> bool:
-    """`name in names(task_id)`, without a look at the others for the starter pack."""
-    return _path(STARTER, task_id).is_file() if name == STARTER else name in names(task_id)
+    """`name in names(task_id)`, without a look at the other packs."""
+    if name == STARTER:
+        return _path(STARTER, task_id).is_file()
+    with suppress(InputError):
+        return is_name(name) and task_id in _open(_path(name, task_id)).tasks
+    return False
 
 
 def is_name(name: str) -> bool:

@@ -30,6 +30,9 @@ _NO_REPORTER = re.compile(
     r".*(?:lrev|lj|code|stat|ann|const|reg)"
 )
 _BEFORE_A_SECTION = re.compile(r"§|[A-Za-z]\.? $|\d[A-Z]\.\d+, $")
+# Most of eyecite's patterns open so. One need not be compiled and tried unless its name follows a number.
+_VOLUME_FIRST = r"(?:^|[^a-zA-Z0-9])((?P<volume>[1-9]\d*) (?P<reporter>"
+_AFTER_A_NUMBER = re.compile(r"\d (?=(\D.{0,99}))")
 _PINPOINTS = re.compile(r"(?:, ?(?:at )?\d{1,5}(?:[-\u2013]\d{1,5})?(?: ?n\. ?\d+)?){0,4},? ?")
 
 
@@ -96,9 +99,18 @@ class _CitationTokenizer(Tokenizer):
     """
 
     def get_extractors(self, text: str) -> list[TokenExtractor]:
-        hits = default_tokenizer.case_sensitive_filter.iter(text.replace(" ", ""))
-        chosen = {id(extractor): extractor for _, extractors in hits for extractor in extractors}
-        return [e for e in (*chosen.values(), *_UNFILTERED) if e.constructor == CitationToken.from_match]
+        names = default_tokenizer.case_sensitive_filter
+        named = {
+            id(extractor): extractor for _, own in names.iter(text.replace(" ", "")) for extractor in own
+        }
+        numbered = {
+            id(extractor)
+            for words in {words.replace(" ", "") for words in _AFTER_A_NUMBER.findall(text)}
+            for length in range(1, names.longest_prefix(words) + 1)
+            for extractor in names.get(words[:length], ())
+        }
+        chosen = (e for key, e in named.items() if key in numbered or not e.regex.startswith(_VOLUME_FIRST))
+        return [e for e in (*chosen, *_UNFILTERED) if e.constructor == CitationToken.from_match]
 
 
 _UNFILTERED = [extractor for extractor in default_tokenizer.extractors if not extractor.strings]

@@ -52,7 +52,7 @@ class Rubrics(Suite):
     )
 
     def tasks_in(self, split: str) -> tuple[Task, ...]:
-        has_deals = split == "biglaw" or split in packs.names(fields.TASK.id)
+        has_deals = split == "biglaw" or packs.has(split, fields.TASK.id)
         return self.tasks if has_deals else (TASK,)
 
     def load(self, task: Task, split: str, progress: Progress | None) -> Sequence[Example]:

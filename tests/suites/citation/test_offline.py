@@ -469,3 +469,16 @@ CITES = st.sets(
 def test_f1_is_that_of_the_sets(answer, gold, separator):
     written = [separator.join("{} {} {}".format(*cite) for cite in side) for side in (answer, gold)]
     assert lb.score("cat1", *written).value == 2 * len(answer & gold) / (len(answer) + len(gold))
+
+
+def test_a_pattern_is_skipped_only_where_it_cannot_match():
+    from eyecite.tokenizers import EDITIONS_LOOKUP, default_tokenizer
+
+    from lawbench_core.suites.citation.citations import _TOKENIZER
+
+    for reporter in sorted(EDITIONS_LOOKUP)[::60]:
+        text = f"In {reporter} see 12 {reporter} 345, and 7 {reporter.replace('.', '. ')} at 3"
+        skipped = {e.regex: e for e in default_tokenizer.get_extractors(text) if "<reporter>" in e.regex}
+        for extractor in _TOKENIZER.get_extractors(text):
+            skipped.pop(extractor.regex, None)
+        assert not any(any(extractor.get_matches(text)) for extractor in skipped.values())

@@ -56,7 +56,8 @@ class Masks:
         return _YEAR.sub("[year]", self.without_authorities(text))
 
     def _masked_word(self, match: re.Match[str]) -> str:
-        word, plain = match[0], "".join(names.words(match[0]))
+        word = match[0]
+        plain = word.lower() if word.isascii() and word.isalpha() else "".join(names.words(word))
         if word in ("citation", "name", "number", "court"):  # the masks themselves
             return word
         forms = {plain, plain.removesuffix("s"), plain.removesuffix("es")}
