@@ -79,11 +79,13 @@ def recognise(content: bytes, name: str, progress: Progress | None = None) -> st
     """
     from lawbench_core.data import pdf_pages
 
+    if not is_pdf(content):
+        return extract(content, name)
     digest = hashlib.sha256(content).hexdigest()
     with _recognising:
         pages = extract(content, name).split(PAGE_BREAK)
         blank = [number for number, page in enumerate(pages) if not page.strip()]
-        if blank and is_pdf(content) and ocr.available() and _cached(_RECOGNISED_FOLDER, digest) is None:
+        if blank and ocr.available() and _cached(_RECOGNISED_FOLDER, digest) is None:
             report = progress or _announce
             for done, number in enumerate(blank):
                 report(name, done, len(blank))

@@ -34,10 +34,8 @@ def read(content: bytes, name: str, *, marked: bool = False) -> list[str]:
                 raise InputError("documents.unsupported", file=name)
             wanted = [mains[0], *(f"word/{p}.xml" for p in ("numbering", "styles", "footnotes", "endnotes"))]
             inserted = [part for part in archive.namelist() if re.search(r"\.(?:mht|html?|rels)$", part)]
-            if (
-                sum(m.file_size for m in archive.infolist() if m.filename in {*wanted, *inserted})
-                > MAX_UNPACKED_BYTES
-            ):
+            size = sum(m.file_size for m in archive.infolist() if m.filename in {*wanted, *inserted})
+            if size > MAX_UNPACKED_BYTES:
                 raise InputError("tables.unpacks_too_large", file=name, limit=MAX_UNPACKED_BYTES // 10**6)
             body, numbering, styles, *notes = (_part(archive, part) for part in wanted)
             _fill_chunks(archive, mains[0], body, name)
@@ -73,11 +71,8 @@ def _fill_chunks(archive: zipfile.ZipFile, main: str, body: Element, name: str) 
             raise InputError("documents.inserted", file=name)
         page = archive.read(target[1:] if target.startswith("/") else f"word/{target}")
         if target.endswith(".mht"):
-            html = next(
-                part
-                for part in email.message_from_bytes(page).walk()
-                if part.get_content_type() == "text/html"
-            )
+            parts = email.message_from_bytes(page).walk()
+            html = next(part for part in parts if part.get_content_type() == "text/html")
             page = cast(bytes, html.get_payload(decode=True))
         chunk.tag, chunk.text = "t", html_text(decoding.decode(page, name)) + "\n"
 

@@ -271,11 +271,11 @@ def find_files(folder: Path) -> dict[PublicFile, Path]:
     if not folder.is_dir():
         raise InputError("data.no_folder", folder=str(folder))
     found = {
-        file: path
+        file: folder / place
         for source in source_names()
         for file in public_files(source).values()
-        for path in _places(folder, file)
-        if os.path.isfile(path)  # noqa: PTH113, as Path raises for a name that is too long
+        for place in (file.path, file.address, file.stored_as, f"downloads/{file.stored_as}")
+        if os.path.isfile(folder / place)  # noqa: PTH113, as Path raises for a name that is too long
     }
     if not found:
         raise InputError("data.nothing_to_import", folder=str(folder))
@@ -293,10 +293,3 @@ def import_file(file: PublicFile, path: Path) -> None:
     content = unchanged if file.matches(unchanged) else content
     if content != read_stored(file):
         store(file, content)
-
-
-def _places(folder: Path, file: PublicFile) -> Iterator[Path]:
-    yield folder / file.path
-    yield folder / file.address
-    yield folder / file.stored_as
-    yield folder / "downloads" / file.stored_as

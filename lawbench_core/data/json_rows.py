@@ -13,7 +13,7 @@ Located = tuple[str, int | str, Any]
 # Takes a file's JSON documents and its name. Gives the records, or None for a shape that it does not know.
 Reshape = Callable[[list[Located], str], list[Located] | None]
 
-_BLANK = re.compile(r"[\s\ufeff]*")
+_NOT_BLANK = re.compile(r"[^\s\ufeff]")
 
 
 class _Repeating(dict[str, Any]):
@@ -54,12 +54,12 @@ def check_cell_count(text: str, name: str) -> None:
 
 def _documents(text: str, name: str) -> list[Located]:
     documents: list[Located] = []
-    line, counted, position = 1, 0, _after_blanks(text, 0)
-    while position < len(text):
-        line += text.count("\n", counted, position)
-        counted = position
+    line, counted, position = 1, 0, 0
+    while opening := _NOT_BLANK.search(text, position):
+        line += text.count("\n", counted, opening.start())
+        counted = opening.start()
         try:
-            document, position = _DECODER.raw_decode(text, position)
+            document, position = _DECODER.raw_decode(text, opening.start())
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise InputError("tables.bad_json", file=name, line=error.lineno, cause=cause) from error
@@ -67,13 +67,7 @@ def _documents(text: str, name: str) -> list[Located]:
             raise InputError("tables.bad_json", file=name, line=line, cause=excerpt(error)) from error
         documents.append(("line", line, document))
         check_row_count(len(documents), name)
-        position = _after_blanks(text, position)
     return documents
-
-
-def _after_blanks(text: str, position: int) -> int:
-    blanks = _BLANK.match(text, position)
-    return blanks.end() if blanks else position
 
 
 def _unwrapped(document: Any, is_header: Callable[[Iterable[str]], bool]) -> list[Located]:

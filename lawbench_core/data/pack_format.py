@@ -1,6 +1,5 @@
 """The pack file format, between JSON data and examples."""
 
-import json
 import re
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -32,14 +31,6 @@ def dump(pack: Pack) -> dict[str, Any]:
         "provenance": pack.provenance,
         "items": items,
     }
-
-
-def from_text(text: str, file: str) -> Pack:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError("data.pack.not_json", file=file, cause=str(error)) from error
-    return parse(document, file)
 
 
 def parse(document: object, file: str) -> Pack:

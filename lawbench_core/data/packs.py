@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core import resources, settings
-from lawbench_core.data import decoding, pack_format
+from lawbench_core.data import decoding, json_document, pack_format
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, excerpt
@@ -49,6 +49,11 @@ def has(name: str, task_id: str) -> bool:
 def is_name(name: str) -> bool:
     """Whether it names a split or a pack, and not a file."""
     return bool(re.fullmatch(pack_format.NAME, name))
+
+
+def name_for(file: str) -> str:
+    """For a pack that is made from this file."""
+    return re.sub(r"[^\w-]+", "-", Path(file).stem).strip("-")[:64]
 
 
 def exists(name: str) -> bool:
@@ -159,11 +164,7 @@ def _open(path: Path) -> _Stored:
 
 @lru_cache(maxsize=64)
 def _parse_file(path: Path, changed: int, size: int) -> _Stored:
-    text = decoding.decode(decoding.read_bytes(path), path.name)
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError("data.pack.not_json", file=path.name, cause=str(error)) from error
+    document = json_document.parse(decoding.decode(decoding.read_bytes(path), path.name), path.name)
     pack = pack_format.parse(document, path.name)
     digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
     return _Stored(pack, digest[:7], frozenset(example.task for example in pack.examples))

@@ -82,7 +82,7 @@ def read_table(
     name = excerpt(name or (source.name if isinstance(source, Path) else "table"), 200)
     content = decoding.read_bytes(source, limit, name) if isinstance(source, Path) else source
     decoding.check_size(len(content), name, limit)
-    header = _Header(columns, required, headerless, name, keeps_surplus=of_questions)
+    header = _Header(columns, name, required, headerless, keeps_surplus=of_questions)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("tables.old_workbook", file=name)
     if content.startswith(b"PK\x03\x04"):
@@ -98,7 +98,7 @@ def read_table(
 
 def table_of(records: Sequence[Located], columns: Columns, name: str) -> UserTable:
     """For records that came out of another kind of file."""
-    return _from_records(records, _Header(columns, (), (), name))
+    return _from_records(records, _Header(columns, name))
 
 
 def plain_number(text: str) -> str:
@@ -129,20 +129,18 @@ def _folded(title: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", title[:200]).casefold()))
 
 
+@dataclass
 class _Header:
     """Recognises the columns asked for among a file's titles."""
 
-    def __init__(
-        self,
-        columns: Columns,
-        required: Sequence[str],
-        headerless: Sequence[str],
-        file: str,
-        keeps_surplus: bool = False,
-    ):
-        self.required, self.headerless, self.file = required, headerless, file
-        self.keeps_surplus = keeps_surplus
-        self.titles = {column: list(dict.fromkeys((column, *others))) for column, others in columns.items()}
+    columns: Columns
+    file: str
+    required: Sequence[str] = ()
+    headerless: Sequence[str] = ()
+    keeps_surplus: bool = False
+
+    def __post_init__(self) -> None:
+        self.titles = {own: list(dict.fromkeys((own, *others))) for own, others in self.columns.items()}
         self.known = {
             _folded(title): (column, rank)
             for column, titles in self.titles.items()
@@ -261,13 +259,9 @@ def _from_grid(grid: Grid, header: _Header, sheet: str, *, delimited: bool = Fal
         if any(value.strip() for value in values.values()):
             rows.append(row)
     filled = {at for _, cells in body if cells != titles for at, cell in enumerate(cells) if cell.strip()}
-    unused = sorted(filled - set(positions.values()))
-    names = (titles[at].strip() if at < len(titles) else "" for at in unused)
-    return UserTable(
-        tuple(positions),
-        tuple(rows),
-        unused=tuple(n or f"#{at + 1}" for n, at in zip(names, unused, strict=True)),
-    )
+    names = dict(enumerate(map(str.strip, titles)))
+    unused = (names.get(at) or f"#{at + 1}" for at in sorted(filled - set(positions.values())))
+    return UserTable(tuple(positions), tuple(rows), unused=tuple(unused))
 
 
 def _from_records(records: Sequence[Located], header: _Header) -> UserTable:

@@ -8,10 +8,9 @@ A paper goes through `pieces`, `roles`, `assembly`, `statements` and `papers`. A
 """
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from lawbench_core import catalog
 from lawbench_core.data import decoding, pack_format, packs
@@ -80,11 +79,10 @@ def read(
     An InputError means that the file cannot be read at all. Any other fault is one of the draft's problems.
     """
     file = excerpt(file, 200)
-    name = _checked_name(name.strip() or re.sub(r"[^\w-]+", "-", PurePath(file).stem).strip("-")[:64])
+    name = _checked_name(name.strip() or packs.name_for(file))
     decoding.check_size(len(data), file, MAX_FILE_BYTES)
-    return open_source(
-        Source(file, data, name, task, partial_credit, attached or {}, folder), edits or Edits(), progress
-    )
+    source = Source(file, data, name, task, partial_credit, attached or {}, folder)
+    return open_source(source, edits or Edits(), progress)
 
 
 def open_pack(name: str, edits: Edits | None = None) -> Draft:
@@ -116,17 +114,17 @@ def installed() -> list[Pack]:
 
 def open_source(source: Source, edits: Edits, progress: Progress | None = None) -> Draft:
     """For a source that was kept from an earlier `read`."""
-    reading, encoding = sources.read(source, edits, progress)
+    reading = sources.read(source, edits, progress)
     if len(reading.questions) > MAX_QUESTIONS and reading.format != "pack":
         raise InputError(
             "organiser.sheet.count", file=source.file, count=len(reading.questions), limit=MAX_QUESTIONS
         )
     if source.attached and reading.format != "rubrics":
         reading.notes.append(Problem(None, message("questions.note.documents")))
-    return checking.draft_of(reading, source, edits, encoding)
+    return checking.draft_of(reading, source, edits)
 
 
 def _checked_name(name: str) -> str:
-    if not re.fullmatch(pack_format.NAME, name):
+    if not packs.is_name(name):
         raise InputError("data.pack.bad_name", name=excerpt(name))
     return name

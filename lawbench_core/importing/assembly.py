@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
+from typing import TypeVar
 
 from lawbench_core.errors import excerpt
 from lawbench_core.importing import headings, keys
@@ -13,6 +14,8 @@ from lawbench_core.importing.headings import Section
 from lawbench_core.importing.roles.position import LOOSE_NUMBER, SCOPE
 from lawbench_core.schema import Message
 from lawbench_core.wording import message
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -72,8 +75,13 @@ class Assembly:
     def place(self, piece: Piece) -> Message:
         return message("tables.place.line", file=self.file, number=piece.line)
 
-    def complain(self, pieces: Sequence[Piece], cause: Message) -> None:
-        self.problems.append(Problem(self.place(pieces[0]), cause, tuple(piece.id for piece in pieces)))
+    def problem(self, pieces: Sequence[Piece], name: str, **values: object) -> Problem:
+        """Its cause is the text `questions.paper.<name>`."""
+        cause = message(f"questions.paper.{name}", **values)
+        return Problem(self.place(pieces[0]), cause, tuple(piece.id for piece in pieces))
+
+    def complain(self, pieces: Sequence[Piece], name: str, **values: object) -> None:
+        self.problems.append(self.problem(pieces, name, **values))
 
     def _take(self, piece: Piece, role: str, before: str) -> None:
         if role == "heading":
@@ -113,11 +121,8 @@ class Assembly:
             self._facts = []
         questions, entries = self._batches[-1]
         # A key above all questions is theirs. Any other closes those above it.
-        if (
-            entries
-            and questions
-            and (len(self._batches) > 1 or entries[-1].first.line > questions[0].first.line)
-        ):
+        closes = entries and questions and entries[-1].first.line > questions[0].first.line
+        if closes or (entries and questions and len(self._batches) > 1):
             self._batches.append(([], []))
         self._open = Block(piece, number, self._section, self._facts, chapter=self._chapter)
         self.blocks.append(self._open)
@@ -133,9 +138,7 @@ class Assembly:
                 if len(numbers) == len(said):
                     answers += [(n, piece._replace(rest=one)) for n, one in zip(numbers, said, strict=True)]
                 else:
-                    self.complain(
-                        [piece], message("questions.paper.key_count", numbers=len(numbers), answers=len(said))
-                    )
+                    self.complain([piece], "key_count", numbers=len(numbers), answers=len(said))
         self._open = None
         for number, own in answers:
             shown = own._replace(shape="entry", rest=own.text if own.shape == "sub" else own.rest)
@@ -156,16 +159,13 @@ class Assembly:
     def _settle_strays(self) -> None:
         """A key above the first question, and none below the last: each key stands above its question."""
         for stray in self._strays:
-            run = [
-                block
-                for block in self.blocks
-                if block.section is stray.section and block.first.line > stray.first.line
-            ]
+            section = (block for block in self.blocks if block.section is stray.section)
+            run = [block for block in section if block.first.line > stray.first.line]
             if stray.keys and run and not run[-1].is_answered and all(block.keys for block in run[:-1]):
                 for block, above in reversed(list(zip(run, [stray, *run], strict=False))):
                     block.keys, block.explanation = above.keys, above.explanation
                 continue
-            self.complain(stray.pieces, message("questions.paper.stray", text=excerpt(stray.first.text)))
+            self.complain(stray.pieces, "stray", text=excerpt(stray.first.text))
             if stray.keys and run and not run[-1].is_answered:
                 for block in run:
                     block.doubt = message("questions.paper.key_above")
@@ -175,42 +175,33 @@ class Assembly:
         waiting = 0
         for block in self.blocks:
             key = block.keys[0][0] if block.keys else None
-            if (
-                waiting
-                and key
-                and key.shape == "key"
-                and re.fullmatch(rf"(?:\W*[A-K]){{{waiting + 1}}}\W*", key.rest)
-            ):
-                block.doubt = message("questions.key.two_things", gold=excerpt(key.rest))
+            said = key.rest if key and key.shape == "key" else ""
+            if waiting and re.fullmatch(rf"(?:\W*[A-K]){{{waiting + 1}}}\W*", said):
+                block.doubt = message("questions.key.two_things", gold=excerpt(said))
             waiting = 0 if key or not block.options else waiting + 1
 
     def _pair(self, questions: list[Block], entries: list[Block]) -> None:
         """Give each entry of a key to its question: by its chapter and section, if any, then by number."""
-        asked_in, answered_in = _by_chapter(questions), _by_chapter(entries)
+        asked_in, answered_in = (_grouped(own, lambda block: block.chapter) for own in (questions, entries))
         if len(answered_in) > 1 and answered_in.keys() <= asked_in.keys():
             for chapter, own in answered_in.items():
                 self._pair(asked_in[chapter], own)
             return
-        by_number = {question.number: question for question in questions}
-        through = len(by_number) == len(questions) and len(
-            {entry.number for entry in entries} & by_number.keys()
-        ) == len(entries)
-        by_kind = defaultdict[str, list[Block]](list)
-        for question in questions:
-            by_kind[question.section.kind].append(question)
+        numbers = {question.number for question in questions}
+        answered = numbers & {entry.number for entry in entries}
+        through = len(numbers) == len(questions) and len(answered) == len(entries)
+        by_kind = _grouped(questions, lambda question: question.section.kind)
         kinds = {question.section.ordinal: question.section.kind for question in questions}
-        groups = defaultdict[str | None, list[Block]](list)
-        for entry in entries:
-            kind, ordinal = entry.section.kind, entry.section.ordinal
+
+        def kind_of(entry: Block) -> str | None:
+            """None for an entry that may answer any of the questions."""
             # A key with no heading of its own still stands under the paper's last.
-            inherited = questions and entry.section is questions[-1].section and not questions[-1].facts
-            if through or inherited or not (kind or ordinal):
-                groups[None].append(entry)
-            else:
-                groups[kind if kind and kind in by_kind else kinds.get(ordinal) if ordinal else None].append(
-                    entry
-                )
-        for group, own in groups.items():
+            if through or (questions and entry.section is questions[-1].section and not questions[-1].facts):
+                return None
+            kind, ordinal = entry.section.kind, entry.section.ordinal
+            return kind if kind and kind in by_kind else kinds.get(ordinal) if ordinal else None
+
+        for group, own in _grouped(entries, kind_of).items():
             asked = questions if group is None else by_kind[group]
             if len({question.number for question in asked}) < len(asked):
                 asked = [question for question in asked if not question.is_answered] or asked
@@ -219,7 +210,7 @@ class Assembly:
                     match.take_answer(entry)
                     match.section.in_key = entry.section if entry.section.kind else match.section.in_key
                 else:
-                    self.complain(entry.pieces, message("questions.paper.key_number", number=entry.number))
+                    self.complain(entry.pieces, "key_number", number=entry.number)
 
     def _matches(self, asked: list[Block], entries: list[Block]) -> Iterator[tuple[Block, Block | None]]:
         by_number = {question.number: question for question in asked}
@@ -236,7 +227,7 @@ class Assembly:
             for run, own in zip(runs, cycle(asked_runs)):
                 yield from self._matches(own, run)
         elif asked:
-            self.complain([entries[0].first], message("questions.paper.key_order"))
+            self.complain([entries[0].first], "key_order")
             for question in asked:
                 question.doubt = message("questions.paper.key_order")
         else:
@@ -252,11 +243,11 @@ def _in_one_line(piece: Piece) -> Iterator[tuple[int, Piece]]:
     yield number, piece._replace(rest=rest)
 
 
-def _by_chapter(blocks: Sequence[Block]) -> dict[str, list[Block]]:
-    chapters = defaultdict[str, list[Block]](list)
+def _grouped(blocks: Sequence[Block], key: Callable[[Block], T]) -> dict[T, list[Block]]:
+    groups = defaultdict[T, list[Block]](list)
     for block in blocks:
-        chapters[block.chapter].append(block)
-    return chapters
+        groups[key(block)].append(block)
+    return groups
 
 
 def _overshoots(runs: Sequence[Sequence[Block]], asked_runs: Sequence[Sequence[Block]]) -> bool:

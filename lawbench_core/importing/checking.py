@@ -11,11 +11,11 @@ from lawbench_core.importing import items, key_points
 from lawbench_core.importing.draft import Draft, Edits, Problem, Question, Reading, Source
 from lawbench_core.importing.options import doubled
 from lawbench_core.importing.terms import differ, points_in
-from lawbench_core.schema import Bilingual, Example, ItemId, Task
+from lawbench_core.schema import Bilingual, Example, ItemId, Message, Task
 from lawbench_core.wording import message
 
 
-def draft_of(reading: Reading, source: Source, edits: Edits, encoding: str = "") -> Draft:
+def draft_of(reading: Reading, source: Source, edits: Edits) -> Draft:
     usual = items.task_named(source.task) if source.task else None
     first: dict[tuple[str, ...], Question] = {}
     for question in reading.questions:
@@ -27,32 +27,21 @@ def draft_of(reading: Reading, source: Source, edits: Edits, encoding: str = "")
             _check_repeats(question, question.item, first, reading)
         except InputError as error:
             question.item = None
-            reading.problems.append(
-                Problem(question.place, error.message, tuple(question.lines), question.id)
-            )
+            problem = Problem(question.place, error.message, tuple(question.lines), question.id)
+            reading.problems.append(problem)
     _check_claims(reading, edits)
     reading.notes += _unweighed(reading.questions)
-    if reading.format == "paper":
-        reading.problems += _unsummed(reading.questions, edits)
     for question in reading.questions:
+        if reading.format == "paper" and not (question.id in edits.points or question.id in edits.keys):
+            question.cautions += _unsummed(question)
         if letters := doubled(question.options):
             question.cautions.append(message("questions.row.doubled", letters=", ".join(letters)))
         for cause in question.cautions if question.item else ():
             reading.problems.append(Problem(question.place, cause, tuple(question.lines)))
     order = {line.id: at for at, line in enumerate(reading.lines)}
-    problems = sorted(reading.problems, key=lambda one: order.get(one.question or "".join(one.lines[:1]), 0))
+    reading.problems.sort(key=lambda one: order.get(one.question or "".join(one.lines[:1]), 0))
     pack = Pack(source.name, f"imported from {source.file}", _in_cases(reading.questions, source.name))
-    return Draft(
-        source,
-        edits,
-        reading.format,
-        encoding,
-        reading.lines,
-        reading.questions,
-        problems,
-        reading.notes,
-        pack,
-    )
+    return Draft(**vars(reading), source=source, edits=edits, pack=pack)
 
 
 def _edit(question: Question, edits: Edits, source: Source) -> None:
@@ -80,16 +69,9 @@ def _item(question: Question, source: Source, usual: Task | None, prose: bool) -
         return items.item_of(question, source.name, usual, prose=prose)
     if question.keys:
         made = items.item_of(question, source.name, usual, prose=prose)
-        instruction = whole.instruction if made.task == whole.task else made.instruction
-        too_few = whole.too_few if made.task == whole.task else None
-        whole = replace(
-            whole,
-            task=made.task,
-            question=made.question,
-            gold=made.gold,
-            instruction=instruction,
-            too_few=too_few,
-        )
+        if made.task != whole.task:
+            whole = replace(whole, task=made.task, instruction=made.instruction, too_few=None)
+        whole = replace(whole, question=made.question, gold=made.gold)
     if whole.too_few and whole.too_few.points >= (question.points or whole.points):
         raise InputError("questions.paper.credit", rule=f"{whole.too_few.points:g}")
     name = str(ItemId(source.name, whole.task, whole.item.own))
@@ -103,21 +85,16 @@ def _check_repeats(
     other = first.setdefault((item.task, item.question), question)
     if other is not question and not question.whole:
         if other.item and (other.item.gold, other.item.points) != (item.gold, item.points):
-            reading.problems.append(_unlike(other, question))
+            cause = message("questions.row.same_question", other=question.place)
+            reading.problems.append(Problem(other.place, cause, (*other.lines, question.id), other.id))
             other.item = None
         if not other.item:
-            raise InputError(_unlike(question, other).cause.key, other=other.place)
-        reading.notes.append(
-            Problem(question.place, message("questions.note.repeated", other=other.place), (question.id,))
-        )
+            raise InputError("questions.row.same_question", other=other.place)
+        cause = message("questions.note.repeated", other=other.place)
+        reading.notes.append(Problem(question.place, cause, (question.id,)))
         question.item = None
     elif (other := first.setdefault((item.id,), question)) is not question:
         raise InputError("questions.row.same_id", other=other.place)
-
-
-def _unlike(question: Question, other: Question) -> Problem:
-    cause = message("questions.row.same_question", other=other.place)
-    return Problem(question.place, cause, (*question.lines, other.id), question.id)
 
 
 def _check_claims(reading: Reading, edits: Edits) -> None:
@@ -142,21 +119,16 @@ def _unweighed(questions: Sequence[Question]) -> Iterator[Problem]:
         yield Problem(None, message("questions.note.one_point", rows=rows), tuple(one.id for one in blank))
 
 
-def _unsummed(questions: Sequence[Question], edits: Edits) -> Iterator[Problem]:
+def _unsummed(question: Question) -> Iterator[Message]:
     """Key points that state more or less than their question is worth were perhaps cut wrongly."""
-    for question in questions:
-        item, edited = question.item, question.id in edits.points or question.id in edits.keys
-        if item and item.task == items.TASKS["short_answer"] and question.points and not edited:
-            said = "\n".join((*question.keys, question.key_points, question.marking))
-            found = key_points.stated_total(question.key_points or question.keys[0])
-            found = found or (key_points.each_worth(said) and rubric_format.parse(item.gold).positive_points)
-            if found and differ(found, item.points):
-                cause = message("questions.paper.key_total", stated=item.points, found=found)
-                yield Problem(question.place, cause, tuple(question.lines))
-            elif rule := key_points.asks_for_some(said):
-                yield Problem(
-                    question.place, message("questions.paper.some_points", rule=rule), tuple(question.lines)
-                )
+    if (item := question.item) and item.task == items.TASKS["short_answer"] and question.points:
+        said = "\n".join((*question.keys, question.key_points, question.marking))
+        found = key_points.stated_total(question.key_points or question.keys[0])
+        found = found or (key_points.each_worth(said) and rubric_format.parse(item.gold).positive_points)
+        if found and differ(found, item.points):
+            yield message("questions.paper.key_total", stated=item.points, found=found)
+        elif rule := key_points.asks_for_some(said):
+            yield message("questions.paper.some_points", rule=rule)
 
 
 def _in_cases(questions: Sequence[Question], pack: str) -> tuple[Example, ...]:

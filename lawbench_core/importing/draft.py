@@ -130,6 +130,10 @@ class Edits:
     points: Mapping[str, str] = field(default_factory=dict)  # as typed
     explanations: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def left_out(self) -> set[str]:
+        return {line for line, role in self.roles.items() if role == "noise"}
+
     def dump(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
 
@@ -169,21 +173,18 @@ class Reading:
     """What a format's reader found, before the questions are checked one by one."""
 
     format: Format
-    lines: list[Line]
-    questions: list[Question]
+    lines: list[Line] = field(default_factory=list, repr=False)
+    questions: list[Question] = field(default_factory=list, repr=False)  # all of them, in order
     problems: list[Problem] = field(default_factory=list)
-    notes: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)  # worth a look, but nothing is in doubt
     claims: list[Claim] = field(default_factory=list)
+    encoding: str = ""  # that in which a text file was read; empty for other files
 
 
-@dataclass(frozen=True)
-class Draft:
+@dataclass(kw_only=True)
+class Draft(Reading):
+    """A reading under a teacher's edits, with every question checked."""
+
     source: Source
     edits: Edits
-    format: Format
-    encoding: str  # that in which a text file was read; empty for other files
-    lines: Sequence[Line] = field(repr=False)
-    questions: Sequence[Question] = field(repr=False)  # all of them, in order
-    problems: Sequence[Problem]
-    notes: Sequence[Problem]  # worth a look, but nothing is in doubt
     pack: Pack = field(repr=False)  # of the questions that are in order

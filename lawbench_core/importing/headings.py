@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lawbench_core.importing.draft import Piece
 from lawbench_core.importing.terms import AMOUNT, STATED_POINTS, UNIT, kind_named
+from lawbench_core.readers.numerals import read_number
 from lawbench_core.schema import TooFew
 
 NUMERAL = "[一二三四五六七八九十壹貳參肆]{1,3}"
@@ -38,6 +39,7 @@ _TOO_FEW = re.compile(r"(?:少选|漏选|选不全|选对但不全|部分选对|
 _PRODUCT = re.compile(
     rf"({AMOUNT})([分'’′]|小?题)?[×xX*]({AMOUNT})([分'’′]|小?题)?(?:[=＝]({AMOUNT})[分'’′]?)?"
 )
+_SPELT_POINTS = re.compile("[一二两三四五六七八九十]+(?=分(?![析别]))")
 _FIGURES = str.maketrans("０１２３４５６７８９．", "0123456789.")
 
 
@@ -72,9 +74,8 @@ def title_of(text: str) -> tuple[str, str, str]:
             rest,
         )
         known = kind_named(title, leading=not (ordinal and found[2]))
-        weighed = re.fullmatch(r"[^本第此该每]\w{1,2}题", title) and STATED_POINTS.fullmatch(
-            rest.strip()
-        )  # 附加题
+        # 附加题（10分）
+        weighed = re.fullmatch(r"[^本第此该每]\w{1,2}题", title) and STATED_POINTS.fullmatch(rest.strip())
         if (ordinal and (known or title.endswith(("题", "題")))) or (known and remarked) or weighed:
             return ordinal.strip(), title.strip(), rest
     return "", "", ""
@@ -84,7 +85,9 @@ def read(lines: list[Piece]) -> Section:
     ordinal, title, _ = title_of(lines[0].text)
     text = "".join(piece.text for piece in lines[:20])
     said = re.sub(r"\s", "", text[:1000]).translate(_FIGURES)
-    said = re.sub("[一二两三四五六七八九十]+(?=分(?![析别]))", _in_digits, said)
+    said = _SPELT_POINTS.sub(
+        lambda numeral: str(read_number(numeral[0]) or read_number(numeral[0][-1])), said
+    )
     section = Section(lines, text, ordinal.strip("、.．,，:： "), title, kind_named(title))
     if credit := _TOO_FEW.search(said):
         section.credit, said = credit[0], said.replace(credit[0], "")
@@ -144,9 +147,3 @@ def _spelt_out(product: re.Match[str]) -> str:
 
 def _numbers(span: re.Match[str]) -> range:
     return range(int(span[1]), int(span[2] or span[1]) + 1)
-
-
-def _in_digits(numeral: re.Match[str]) -> str:
-    tens, ten, ones = numeral[0].replace("两", "二").rpartition("十")
-    value = {digit: at for at, digit in enumerate("一二三四五六七八九", 1)}
-    return str(10 * value.get(tens, 1) * len(ten) + value.get(ones, 0))

@@ -26,6 +26,7 @@ TASKS = {
     "short_answer": "rubric",
 }
 KIND_OF = {task: kind for kind, task in TASKS.items()}
+_WITHHELD = re.compile(r"[(（]?(?:略|无|暂无|待补充?|见解析|[见参]见?(?:教材|课本|书).{0,12})[)）]?。?")
 # What a spreadsheet makes of "1-2": 2026-01-02, 1/2/26, 2-Jan, 1月2日, or a day's number.
 _DATE = re.compile(
     r"\d+[-/.]\d+[-/.]\d+.*|\d+[- ][a-z]{3}\.?|[a-z]{3}[- ]\d+|.*\d+月\d+日|\d+/\d+|\d{5}", re.I
@@ -115,14 +116,9 @@ def _task(question: Question, key: str, options: Mapping[str, str], usual: Task 
 def _kind_by_form(question: Question, key: str, options: Mapping[str, str], prose: bool) -> str:
     if options:
         # X and Y may be parties, so a lone letter makes a verdict only where the key is one too.
-        worded = all(re.search(r"[A-Za-z]{2}|[^\0-\x7f]", text) for text in options.values()) or keys.verdict(
-            key
-        )
-        if (
-            list(options) == ["A", "B"]
-            and worded
-            and {keys.verdict(text) for text in options.values()} == {"T", "F"}
-        ):
+        worded = all(re.search(r"[A-Za-z]{2}|[^\0-\x7f]", text) for text in options.values())
+        verdicts = list(options) == ["A", "B"] and set(map(keys.verdict, options.values())) == {"T", "F"}
+        if verdicts and (worded or keys.verdict(key)):
             return "true_false"
         return "multiple" if len(keys.read_letters(key, options).answer) > 1 else "single"
     if keys.verdict(key):
@@ -154,11 +150,8 @@ def _choice(
     example = golds.with_options(example, task, options)
     stated = [STATED_POINTS.sub("", key).strip() for key in question.keys or [example.gold]]
     letters, remark = _agreed([golds.letters_in(key, task, options) for key in stated], stated)
-    if (
-        not remark
-        and (other := keys.concluded(question.explanation)) not in ("", letters)
-        and question.cross_check
-    ):
+    other = keys.concluded(question.explanation)
+    if question.cross_check and not remark and other not in ("", letters):
         raise InputError("questions.key.explained_otherwise", gold=letters, other=other)
     example = replace(example, gold=golds.spelt(letters, task))
     if task.id == TASKS["partial"] and question.credit and isinstance(rule := _credit(question), TooFew):
@@ -190,12 +183,7 @@ def _short_answer(example: Example, question: Question) -> tuple[Example, str]:
     """Beside key points of their own, a model answer joins the explanation."""
     if example.gold.startswith("{"):
         raise InputError("organiser.sheet.own_file", suite=catalog.suite_of(example.task).name)
-    if (
-        re.fullmatch(
-            r"[(（]?(?:略|无|暂无|待补充?|见解析|[见参]见?(?:教材|课本|书).{0,12})[)）]?。?", example.gold
-        )
-        and not question.key_points
-    ):
+    if _WITHHELD.fullmatch(example.gold) and not question.key_points:
         raise InputError("questions.key.withheld", gold=excerpt(example.gold))
     if len(set(map(comparable, question.keys))) > 1:
         raise InputError(

@@ -52,12 +52,8 @@ def in_doubt(draft: Draft) -> list[Line]:
 def suggest_roles(draft: Draft, ask: Ask | None = None, progress: Progress | None = None) -> Edits:
     """The draft's edits with the model's roles. Parts of the paper go to `ask` or the host's model."""
     asked = {line.id for line in in_doubt(draft)}
-    near = {
-        at + step
-        for at, line in enumerate(draft.lines)
-        if line.id in asked
-        for step in range(-_AROUND, _AROUND + 1)
-    }
+    places = (at for at, line in enumerate(draft.lines) if line.id in asked)
+    near = {at + step for at in places for step in range(-_AROUND, _AROUND + 1)}
     shown = [line for at, line in enumerate(draft.lines) if at in near]
     batches = [shown[at : at + _LINES_A_CALL] for at in range(0, len(shown), _LINES_A_CALL)]
     if len(shown) > MAX_SENT_LINES:
@@ -67,17 +63,13 @@ def suggest_roles(draft: Draft, ask: Ask | None = None, progress: Progress | Non
         if progress:
             progress(draft.source.file, done, len(batches))
         if own := asked.intersection(line.id for line in batch):
-            records = (
-                {
-                    "id": line.id,
-                    "text": line.text[:_LINE_LENGTH],
-                    "role": "?" if line.id in own else line.role,
-                }
-                for line in batch
-            )
-            text = "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+            text = "\n".join(_record(line, "?" if line.id in own else line.role) for line in batch)
             suggested |= (ask or _ask_host)(_INSTRUCTIONS, {"lines": text}, partial(_roles_in, own))
     return replace(draft.edits, suggested=suggested)
+
+
+def _record(line: Line, role: str) -> str:
+    return json.dumps({"id": line.id, "text": line.text[:_LINE_LENGTH], "role": role}, ensure_ascii=False)
 
 
 def _roles_in(asked: set[str], reply: Any) -> dict[str, Role]:

@@ -39,7 +39,7 @@ def is_xml(text: str) -> bool:
 
 
 def read_gift(text: str, file: str, left_out: set[str]) -> Reading:
-    reading = Reading("gift", [], [])
+    reading = Reading("gift")
     numbered = enumerate(map(str.strip, re.split("\r\n|[\r\n]", text)), 1)
     for filled, group in groupby(numbered, key=lambda line: bool(line[1])):
         lines = [Line(str(number), number, line, "noise") for number, line in group] if filled else []
@@ -88,9 +88,8 @@ def _from_gift(question: Question, source: str) -> bool:
         for mark, written in re.findall(r"([~=])([^~=]*)", inside if inside[:1] in "~=" else f"={inside}"):
             weight = re.match(r"\s*%(-?\d+(?:\.\d*)?)%", written)
             words, _, feedback = written[weight.end() if weight else 0 :].partition("#")
-            answers.append(
-                _Answer(shown(words), float(weight[1]) if weight else 100 * (mark == "="), shown(feedback))
-            )
+            percent = float(weight[1]) if weight else 100 * (mark == "=")
+            answers.append(_Answer(shown(words), percent, shown(feedback)))
         _choice(question, answers, single="=" in inside) if "~" in inside else _short(question, answers)
     return bool(opened)
 
@@ -100,18 +99,15 @@ def read_xml(text: str, file: str, left_out: set[str]) -> Reading:
         quiz = fromstring(text.lstrip())
     except (ParseError, DefusedXmlException, ValueError) as error:
         raise InputError("questions.moodle.damaged", file=file, cause=excerpt(error)) from error
-    reading = Reading("moodle", [], [])
-    for number, element in enumerate(
-        (one for one in quiz.iter("question") if one.get("type") != "category"), 1
-    ):
-        question = Question(
-            str(number), message("tables.place.record", file=file, number=number), [str(number)]
-        )
+    reading = Reading("moodle")
+    asked = (element for element in quiz.iter("question") if element.get("type") != "category")
+    for number, element in enumerate(asked, 1):
+        place = message("tables.place.record", file=file, number=number)
+        question = Question(str(number), place, [str(number)])
         _from_xml(question, element)
-        reading.lines.append(
-            Line(question.id, number, question.stem, "noise" if question.id in left_out else "question")
-        )
+        reading.lines.append(line := Line(question.id, number, question.stem, "noise"))
         if question.id not in left_out:
+            line.role = "question"
             _keep(reading, question, element.get("type") != "description")
     return reading
 
@@ -120,33 +116,25 @@ def _from_xml(question: Question, element: Element) -> None:
     def shown(part: Element | None, usual: str = "html") -> str:
         if part is None:
             return ""
-        return _text(
-            question, part.findtext("text") or "", part.get("format", usual) in ("html", "moodle_auto_format")
-        )
+        is_html = part.get("format", usual) in ("html", "moodle_auto_format")
+        return _text(question, part.findtext("text") or "", is_html)
 
     def answers(usual: str) -> Iterator[_Answer]:
         for answer in element.findall("answer"):
-            percent = answer.get("fraction", "0")
-            known = re.fullmatch(r"-?\d+(?:\.\d*)?", percent)
-            yield _Answer(
-                shown(answer, usual), float(percent) if known else 0, shown(answer.find("feedback"))
-            )
+            stated = re.fullmatch(r"-?\d+(?:\.\d*)?", answer.get("fraction", "0"))
+            percent = float(stated[0]) if stated else 0
+            yield _Answer(shown(answer, usual), percent, shown(answer.find("feedback")))
 
     kind = element.get("type", "")
-    question.stem, question.explanation = (
-        shown(element.find("questiontext")),
-        shown(element.find("generalfeedback")),
-    )
+    question.stem = shown(element.find("questiontext"))
+    question.explanation = shown(element.find("generalfeedback"))
     try:
         question.points = points_in(element.findtext("defaultgrade") or "1")
     except InputError as error:
         question.doubts["points"] = error.message
     if kind == "multichoice":
-        _choice(
-            question,
-            list(answers("html")),
-            single=(element.findtext("single") or "true").strip() in ("true", "1"),
-        )
+        single = (element.findtext("single") or "true").strip() in ("true", "1")
+        _choice(question, list(answers("html")), single=single)
     elif kind == "truefalse":
         question.kind, question.keys = "true_false", [one.text for one in answers("plain") if one.percent > 0]
     elif kind == "shortanswer":

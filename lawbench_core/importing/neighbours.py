@@ -39,13 +39,10 @@ def _mark_furniture(pieces: list[Piece], edges: Sequence[int]) -> None:
     least = max(2, len(edges) / 3)
     usual = {text for text, count in seen.items() if count >= least + text.endswith(ENDED) and text != "\n"}
     for edge in edges:
-        for step in (1, -1):
-            at = edge if step == 1 else edge - 1
+        for at, step in ((edge, 1), (edge - 1, -1)):
             # A number alone is a page's only at the very edge: further in, it may be a question's.
             while 0 <= at < len(pieces) and abs(at - edge) < 5:
-                if form(pieces[at]) in usual and (
-                    pieces[at].shape != "id" or len(edges) + 2 - pieces[at].n >= 0
-                ):
+                if form(pieces[at]) in usual and (pieces[at].shape != "id" or pieces[at].n <= len(edges) + 2):
                     pieces[at] = pieces[at]._replace(shape="noise")
                 elif pieces[at].shape != "noise":
                     break
@@ -61,11 +58,8 @@ def _mark_furniture(pieces: list[Piece], edges: Sequence[int]) -> None:
 def _mark_tables(pieces: list[Piece]) -> None:
     """A row of numbers above a row of answers is a key. With no answers, it is a grid for students."""
     for at, piece in enumerate(pieces):
-        if (
-            piece.shape != "plain"
-            or len(piece.text) > 400
-            or not (head := _NUMBERS_ROW.fullmatch(piece.text))
-        ):
+        head = piece.shape == "plain" and len(piece.text) <= 400 and _NUMBERS_ROW.fullmatch(piece.text)
+        if not head:
             continue
         below = next((n for n in range(at + 1, min(at + 3, len(pieces))) if pieces[n].shape != "noise"), at)
         row = re.fullmatch(

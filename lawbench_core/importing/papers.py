@@ -1,24 +1,13 @@
 """A paper's questions, weighed and checked against what the paper says of itself."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.importing import key_points, keys, pieces, roles, statements
 from lawbench_core.importing.assembly import Assembly, Block
-from lawbench_core.importing.draft import (
-    MAX_QUESTIONS,
-    Basis,
-    Claim,
-    Edits,
-    Line,
-    Piece,
-    Problem,
-    Question,
-    Reading,
-    Role,
-)
+from lawbench_core.importing.draft import MAX_QUESTIONS, Claim, Edits, Line, Piece, Problem, Question, Reading
 from lawbench_core.importing.headings import Section
 from lawbench_core.importing.terms import AMOUNT, CLOSED, differ
 from lawbench_core.wording import message
@@ -35,10 +24,8 @@ def is_paper(text: str) -> bool:
 def read(text: str, file: str, edits: Edits) -> Reading:
     if text.count("\n") + text.count("\f") > MAX_LINES or text.count("\r") > MAX_LINES:
         raise InputError("questions.paper.too_many_lines", file=file, limit=MAX_LINES)
-    given: dict[str, tuple[Role, Basis]] = {line: (role, "model") for line, role in edits.suggested.items()}
-    given |= {line: (role, "teacher") for line, role in edits.roles.items()}
     cut = pieces.cut(text)
-    lines = roles.label(cut, given)
+    lines = roles.label(cut, edits)
     assembly = Assembly(file, cut, lines)
     if len(assembly.blocks) > MAX_QUESTIONS:
         raise InputError("organiser.sheet.count", file=file, count=len(assembly.blocks), limit=MAX_QUESTIONS)
@@ -88,17 +75,23 @@ def _weigh(found: dict[Block, list[Question]], assembly: Assembly, reading: Read
         share = left / sum(shares.values())
         worths |= {block: round(share * count, 2) for block, count in shares.items()}
         if len(unweighed) > 1:
-            cause = message("questions.paper.shared", points=left, count=sum(shares.values()))
-            shared = Problem(assembly.place(section.lines[0]), cause, (section.lines[0].id,))
+            shared = assembly.problem(section.lines[:1], "shared", points=left, count=sum(shares.values()))
             claim = Claim(shared, [question.id for block in unweighed for question in found[block]])
             reading.claims.append(claim) if share % 0.25 else reading.notes.append(shared)
     for block, worth in worths.items():
         if worth:
             found[block] = _spread(block, found[block], worth, reading)
         elif section.has_figure:  # a figure that was not understood is no reason for 1
-            unclear = message("questions.paper.unclear_points", heading=excerpt(section.text))
-            for question in found[block]:
-                question.doubts |= {} if question.points else {"points": unclear}
+            _doubt_points(found[block], section)
+
+
+def _doubt_points(questions: Iterable[Question], section: Section) -> None:
+    """Of those that state none themselves."""
+    for question in questions:
+        if not question.points:
+            question.doubts["points"] = message(
+                "questions.paper.unclear_points", heading=excerpt(section.text)
+            )
 
 
 def _each(block: Block, questions: Sequence[Question], count: int) -> float | None:
@@ -106,21 +99,14 @@ def _each(block: Block, questions: Sequence[Question], count: int) -> float | No
     section = block.section
     if section.per_blank and (blanks := len(_BLANK.findall(questions[0].stem))):
         return section.per_blank * blanks
-    if section.per_blank and not questions[0].points:
-        questions[0].doubts["points"] = message(
-            "questions.paper.unclear_points", heading=excerpt(section.text)
-        )
-    said = section.points_of(block.number) | (
-        section.in_key.points_of(block.number) if section.in_key else set()
-    )
+    if section.per_blank:
+        _doubt_points(questions[:1], section)
+    said = {points for own in (section, section.in_key) if own for points in own.points_of(block.number)}
     # Under one case's facts, 每题10分 may mean each case or each question.
     counted = section.count == count or any(not differ(section.total or 0, each * count) for each in said)
     on_facts = block.facts and section.kind == "case" and not counted
-    for question in questions:
-        if not question.points and (len(said) > 1 or (said and on_facts and not _is_closed(question))):
-            question.doubts["points"] = message(
-                "questions.paper.unclear_points", heading=excerpt(section.text)
-            )
+    if len(said) > 1 or (said and on_facts):
+        _doubt_points((one for one in questions if len(said) > 1 or not _is_closed(one)), section)
     return next(iter(said)) if len(said) == 1 and not (on_facts and questions[0].points) else None
 
 
@@ -144,12 +130,11 @@ def _spread(block: Block, questions: list[Question], worth: float, reading: Read
     for question in unweighed if left > 0 else ():
         question.points = round(left / len(unweighed), 2)
     if len(unweighed) > 1 and left > 0:
-        shared = Problem(
-            first.place, message("questions.paper.shared", points=left, count=len(unweighed)), (first.id,)
-        )
-        reading.notes.append(shared) if all(map(_is_closed, unweighed)) else reading.claims.append(
-            Claim(shared, ids)
-        )
+        cause = message("questions.paper.shared", points=left, count=len(unweighed))
+        if all(map(_is_closed, unweighed)):
+            reading.notes.append(Problem(first.place, cause, (first.id,)))
+        else:
+            reading.claims.append(Claim(Problem(first.place, cause, (first.id,)), ids))
     else:
         cause = message("questions.paper.case_total", stated=worth)
         reading.claims.append(Claim(Problem(first.place, cause, (block.first.id,)), ids, worth))
@@ -160,25 +145,18 @@ def _check_section(found: Mapping[Block, list[Question]], assembly: Assembly, re
     section: Section = next(iter(found)).section
     ids = [question.id for questions in found.values() for question in questions]
     if section.total and not section.optional:
-        cause = message("questions.paper.total", heading=section.title, stated=section.total)
-        where = Problem(assembly.place(section.lines[0]), cause, tuple(piece.id for piece in section.lines))
+        where = assembly.problem(section.lines, "total", heading=section.title, stated=section.total)
         reading.claims.append(Claim(where, ids, section.total))
     cases = len({id(block.facts) for block in found})
     if section.count and section.count not in (len(found), len(ids), cases):
-        cause = message(
-            "questions.paper.count", heading=section.title, stated=section.count, found=len(found)
-        )
-        assembly.complain(section.lines, cause)
-    numbers = sorted(block.number for block in found)
-    if (
-        section.numbers
-        and numbers[0]
-        and [numbers[0], numbers[-1]] != [section.numbers[0], section.numbers[-1]]
-    ):
-        stated, seen = f"{section.numbers[0]}–{section.numbers[-1]}", f"{numbers[0]}–{numbers[-1]}"
         assembly.complain(
-            section.lines, message("questions.paper.range", heading=section.title, stated=stated, found=seen)
+            section.lines, "count", heading=section.title, stated=section.count, found=len(found)
         )
+    numbers = sorted(block.number for block in found)
+    if section.numbers and numbers[0]:
+        stated, seen = (f"{own[0]}–{own[-1]}" for own in (section.numbers, numbers))
+        if stated != seen:
+            assembly.complain(section.lines, "range", heading=section.title, stated=stated, found=seen)
 
 
 def _name(found: Mapping[Block, list[Question]], lines: Sequence[Line]) -> None:
@@ -186,10 +164,9 @@ def _name(found: Mapping[Block, list[Question]], lines: Sequence[Line]) -> None:
     numbered = len({block.number for block in found} - {0}) == len(found)
     listed = set()
     for position, (block, questions) in enumerate(found.items(), 1):
+        number = block.number if numbered else position
         for part, question in enumerate(questions, 1):
-            question.number = (
-                f"{block.number if numbered else position}{f'.{part}' if len(questions) > 1 else ''}"
-            )
+            question.number = f"{number}.{part}" if len(questions) > 1 else str(number)
         if len(questions) == 1:
             listed |= {part.first.id for part in block.parts}
     for line in lines if listed else ():
@@ -205,14 +182,10 @@ def _check_numbers(assembly: Assembly) -> None:
         return  # they are a bank's ids
     near = {(id(block.section), id(block.facts), block.number) for block in blocks}
     for before, after in steps:
-        if (
-            after.number > before.number + 1
-            and (id(after.section), id(after.facts), after.number - 1) not in near
-        ):
-            if after.facts and after.facts is not before.facts:
-                continue
-            cause = message("questions.paper.gap", before=before.number, after=after.number)
-            assembly.complain([after.first, before.first], cause)
+        is_missing = (id(after.section), id(after.facts), after.number - 1) not in near
+        new_case = after.facts and after.facts is not before.facts
+        if after.number > before.number + 1 and is_missing and not new_case:
+            assembly.complain([after.first, before.first], "gap", before=before.number, after=after.number)
 
 
 def _account(cut: Sequence[Piece], assembly: Assembly, reading: Reading) -> None:
@@ -225,38 +198,26 @@ def _account(cut: Sequence[Piece], assembly: Assembly, reading: Reading) -> None
             above = above if role == "noise" else own[-1:]
         else:
             named = message(f"questions.role.{role}")
-            assembly.complain(
-                own + above, message("questions.paper.guess", text=excerpt(own[0].text, 30), role=named)
-            )
-    used = {id(block.facts) for block in assembly.blocks}
-    told = {piece.id for block in assembly.blocks for piece in (*_once(block.facts, used), *block.stem)}
+            assembly.complain(own + above, "guess", text=excerpt(own[0].text, 30), role=named)
+    cases = {id(block.facts): block.facts for block in assembly.blocks}
+    told = {
+        piece.id for own in (*cases.values(), *(block.stem for block in assembly.blocks)) for piece in own
+    }
     if lone := [piece for piece, line in pairs if line.role == "facts" and piece.id not in told]:
-        assembly.complain(lone, message("questions.paper.stray", text=excerpt(lone[0].text)))
+        assembly.complain(lone, "stray", text=excerpt(lone[0].text))
     left_out = [piece for piece, line in pairs if line.role == "noise" and line.basis in ("context", "model")]
     if left_out:
         numbers = excerpt(", ".join(dict.fromkeys(str(piece.line) for piece in left_out)))
-        reading.notes.append(
-            Problem(
-                None, message("questions.paper.unread", lines=numbers), tuple(piece.id for piece in left_out)
-            )
-        )
+        cause = message("questions.paper.unread", lines=numbers)
+        reading.notes.append(Problem(None, cause, tuple(piece.id for piece in left_out)))
     if labelled := tuple(line.id for line in reading.lines if line.basis == "model"):
-        reading.notes.append(
-            Problem(None, message("questions.model.labelled", lines=excerpt(", ".join(labelled))), labelled)
-        )
+        cause = message("questions.model.labelled", lines=excerpt(", ".join(labelled)))
+        reading.notes.append(Problem(None, cause, labelled))
     for piece in left_out[:30]:
         if stated := _FULL_MARKS.search(piece.text):
-            cause = message("questions.paper.full_marks", stated=float(stated[1]))
+            problem = assembly.problem([piece], "full_marks", stated=float(stated[1]))
             ids = [question.id for question in reading.questions]
             # A teacher often takes a part of a paper, so this matters only where points were not stated.
             weighed = all(question.points for question in reading.questions)
-            reading.claims.append(
-                Claim(Problem(assembly.place(piece), cause, (piece.id,)), ids, float(stated[1]), weighed)
-            )
+            reading.claims.append(Claim(problem, ids, float(stated[1]), weighed))
             break
-
-
-def _once(facts: list[Piece], unseen: set[int]) -> Iterator[Piece]:
-    if id(facts) in unseen:
-        unseen.remove(id(facts))
-        yield from facts

@@ -1,6 +1,7 @@
 """A paper's text, cut into pieces that each hold one thing, and what each looks like by itself."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -167,22 +168,16 @@ def _shape(text: str) -> tuple[str, str, int]:
             shape, said = _labelled(rest)
             return ("entry", said, number) if shape in ("key", "key points") else ("number", rest, number)
         if found := _SUB.match(text):
-            return (
-                "sub",
-                text[found.end() :],
-                (ord(found[3]) - ord("①")) % 20 + 1 if found[3] else int(found[1] or found[2]),
-            )
+            number = int(unicodedata.numeric(found[3]) if found[3] else found[1] or found[2])
+            return "sub", text[found.end() :], number
         if re.fullmatch(r"\d{1,6}", text):
             return "id", "", int(text)
     if re.match(r"\*[A-Ka-k][.)] ", text):  # the right option, starred
         text = f"{text[1:]} ✓"
     head = 1 + (text[0] in "(（[【")
     narrow = text[:head].translate(NARROW) + text[head:]
-    if (
-        (found := _OPTION.match(narrow))
-        and (found[2] or found[1].isupper())
-        and not headings.title_of(text)[1]
-    ):
+    found = _OPTION.match(narrow)
+    if found and (found[2] or found[1].isupper()) and not headings.title_of(text)[1]:
         if found[1].islower():
             narrow = re.sub(r"(?<!\S)[(（]?[a-k][.．、)）]", lambda head: head[0].upper(), narrow)
         marked = found[2] and not re.match(f"{found[1]}、{chr(ord(found[1]) + 1)}", narrow)  # A、B两公司

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lawbench_core.data.decoding import comparable
-from lawbench_core.data.spreadsheets import TableRow, UserTable, whole
+from lawbench_core.data.spreadsheets import Columns, TableRow, UserTable, whole
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.importing import headings
 from lawbench_core.importing.draft import Line, Problem, Question, Reading
@@ -15,24 +15,23 @@ from lawbench_core.importing.rubrics.task_files import names_files
 from lawbench_core.importing.terms import kind_named, points_in
 from lawbench_core.wording import message
 
-COLUMNS = {
+# With an option's letter, or its number.
+_OPTION_TITLES = (
+    "option {0}",
+    "choice {0}",
+    "选项{0}",
+    "{0}选项",
+    "{0}项",
+    "答案{0}",
+    "选项{1}",
+    "option {1}",
+)
+COLUMNS: Columns = {
     "id": ("number", "no", "编号", "题号", "序号"),
     "task": ("task id", "任务"),
     "type": ("question type", "kind", "题型", "题目类型", "试题类型", "类型"),
     "question": ("stem", "题目", "题干", "问题", "试题", "题目内容", "试题内容", "question text"),
-    **{
-        x: (
-            f"option {x}",
-            f"choice {x}",
-            f"选项{x}",
-            f"{x}选项",
-            f"{x}项",
-            f"答案{x}",
-            f"选项{n}",
-            f"option {n}",
-        )
-        for n, x in enumerate(LETTERS, 1)
-    },
+    **{letter: [title.format(letter, n) for title in _OPTION_TITLES] for n, letter in enumerate(LETTERS, 1)},
     "options": ("choices", "选项", "备选项"),
     "gold": ("answer", "correct answer", "key", "参考答案", "正确答案", "标准答案", "答案", "正确选项"),
     "key points": ("要点", "评分要点", "得分要点", "答案要点", "采分点", "得分点"),
@@ -49,7 +48,7 @@ _NO = ("no", "n", "false", "0", "否", "×")
 
 
 def read(table: UserTable, left_out: set[str]) -> Reading:
-    reading = Reading("sheet", [], [], notes=[Problem(None, note) for note in table.notes])
+    reading = Reading("sheet", notes=[Problem(None, note) for note in table.notes])
     rows = []
     for row in table.rows:
         line = Line(
@@ -79,11 +78,7 @@ def read(table: UserTable, left_out: set[str]) -> Reading:
 
 
 def _cell(row: TableRow, column: str) -> str:
-    return (
-        row.text(column).replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "")
-        if column in row.values
-        else ""
-    )
+    return row.text(column).replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "")
 
 
 def _question(row: TableRow, number: str) -> Question:

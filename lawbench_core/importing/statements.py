@@ -39,12 +39,8 @@ def questions_of(block: Block, place: Message) -> list[Question]:
     if not answers and not any(part.keys or part.options for part in parts) and not _keyed_in_stems(parts):
         question = whole(block, place)
         weighed = len(STATED_POINTS.findall(question.stem))
-        if (
-            weighed > 1
-            and question.keys
-            and not question.options
-            and not STATED_POINTS.search(question.keys[0])
-        ):
+        unweighed_key = question.keys and not STATED_POINTS.search(question.keys[0])
+        if weighed > 1 and unweighed_key and not question.options:
             question.doubts["key"] = message("questions.paper.key_parts", count=len(parts) or weighed)
         return [question]
     case = _question(block, place)
@@ -142,11 +138,11 @@ def _facts(pieces: Sequence[Piece]) -> str:
 def _read_stem(question: Question, block: Block) -> None:
     if not block.stem:
         return
-    if block.first.shape == "facts":
-        stem = "\n".join(
-            filter(None, (_facts(block.stem[:1]), joined(block.stem[1:], _texts(block.stem[1:]))))
-        )
-        stem = _facts(block.stem) if not any(piece.shape == "sub" for piece in block.stem) else stem
+    if block.first.shape == "facts" and any(piece.shape == "sub" for piece in block.stem):
+        asked = joined(block.stem[1:], _texts(block.stem[1:]))
+        stem = "\n".join(filter(None, (_facts(block.stem[:1]), asked)))
+    elif block.first.shape == "facts":
+        stem = _facts(block.stem)
     else:
         texts = _texts(block.stem)
         texts[0] = block.stem[0].rest
@@ -155,8 +151,7 @@ def _read_stem(question: Question, block: Block) -> None:
         if not texts[0] and len(texts) > 1:
             texts[1] = block.stem[1].rest
         stem = joined(block.stem, texts, least=30)
-    if stem.startswith("【题"):
-        stem = re.sub("^【题[干目]】[:：]?", "", stem)
+    stem = re.sub("^【题[干目]】[:：]?", "", stem)
     question.kind = block.section.kind
     if tag := _TAG.search(stem):
         question.kind, stem = kind_named(tag[1] or tag[3]), stem[: tag.start()] + stem[tag.end() :]
@@ -188,9 +183,7 @@ def _read_remarks(question: Question, block: Block) -> None:
         else:
             rules.append(piece)
     question.marking = joined(rules, _texts(rules))
-    own = (
-        text for text in (question.marking, *question.keys, question.stem) if headings.speaks_of_credit(text)
-    )
+    own = filter(headings.speaks_of_credit, (question.marking, *question.keys, question.stem))
     question.credit = next(own, block.section.credit)
 
 
@@ -222,7 +215,7 @@ def _read_options(question: Question, block: Block) -> None:
     ticked = "".join(
         letter for letter, words in options.items() if _TICK.search(words) and _TICK.sub("", words)
     )
-    if ticked and len(ticked) <= len(options):
+    if ticked:
         options = {letter: _TICK.sub("", words) for letter, words in options.items()}
         question.keys.append(ticked)
     question.stem, question.options = stem, options

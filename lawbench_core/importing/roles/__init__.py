@@ -1,26 +1,23 @@
 """Each piece of a paper gets a role, from its own shape, from what is open above it and from what follows."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from lawbench_core.importing import headings, keys
-from lawbench_core.importing.draft import Line, Piece, Role
+from lawbench_core.importing.draft import Edits, Line, Piece, Role
 from lawbench_core.importing.roles.ahead import END
 from lawbench_core.importing.roles.answer_key import opens_key, role_in_key
 from lawbench_core.importing.roles.numbering import goes_on_list, role_in_body
-from lawbench_core.importing.roles.position import (
-    FIELDS,
-    SURE,
-    Choice,
-    Position,
-)
+from lawbench_core.importing.roles.position import FIELDS, SURE, Choice, Position
 from lawbench_core.importing.roles.unmarked import role_unmarked
 
 _SHAPE_OF: dict[Role, str] = {"question": "number", "part": "sub", "stem": "plain"}
 
 
-def label(pieces: Sequence[Piece], given: Mapping[str, Choice]) -> list[Line]:
-    """`given` are roles that someone has chosen. The lines around them follow suit."""
+def label(pieces: Sequence[Piece], edits: Edits) -> list[Line]:
+    """Where someone has chosen a line's role, the lines around it follow suit."""
+    given: dict[str, Choice] = {line: (role, "model") for line, role in edits.suggested.items()}
+    given |= {line: (role, "teacher") for line, role in edits.roles.items()}
     content = [
         _reshaped(piece, given[piece.id][0]) if piece.id in given else piece
         for piece in pieces
@@ -92,7 +89,7 @@ def _heading(paper: Position, at: int) -> Choice:
 
 
 def _is_chapter(paper: Position, at: int) -> bool:
-    if not paper.open or paper.field == "option" or (paper.field == "key" and paper.open.closed):
+    if not paper.open or paper.has_ended:
         return not paper.before.full
     following = paper.at(at + 1)
     if re.match(f"{headings.NUMERAL}、", paper.pieces[at].text):  # as often a point in an answer

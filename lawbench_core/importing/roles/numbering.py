@@ -2,12 +2,7 @@
 
 import re
 
-from lawbench_core.importing.roles.position import (
-    SURE,
-    Choice,
-    Position,
-    is_unclosed,
-)
+from lawbench_core.importing.roles.position import SURE, Choice, Position, is_unclosed
 
 
 def role_in_body(paper: Position, at: int) -> Choice | None:
@@ -73,9 +68,8 @@ def _numbered(paper: Position, at: int) -> Choice | None:
             return "part", SURE
     elif piece.n == 1 and paper.field == "stem" and not own.parts and not paper.has_facts:
         # After a question that is whole in itself, the numbers only begin again.
-        return (
-            "question" if re.search(r"[(（]\s*\S?\s*[)）]。?$", paper.before.text[-12:]) else "part"
-        ), SURE
+        is_whole = re.search(r"[(（]\s*\S?\s*[)）]。?$", paper.before.text[-12:])
+        return ("question" if is_whole else "part"), SURE
     if goes_on_list(paper, at):
         return None
     if paper.field == "explanation" and piece.n != own.number + 1 and not paper.ahead.asks(at):
@@ -105,18 +99,11 @@ def is_figure(paper: Position, at: int, expected: int) -> bool:
         return False
     measured = re.match(r"[\d.．]+ ?[万亿元%倍米吨]", piece.text)
     broken = paper.field == "stem" and len(paper.before.rest) > 8 and paper.before.text[-1].isalpha()
-    if (
-        decimal
-        and (paper.before.full or (measured and broken))
-        and (measured or paper.in_key or piece.n != expected)
-    ):
+    in_sentence = paper.before.full or (measured and broken)
+    if decimal and in_sentence and (measured or paper.in_key or piece.n != expected):
         return True
     if piece.n == expected:
-        return (
-            paper.ahead.restart[at] == piece.n
-            and paper.ahead.restart[at] != 1
-            and bool(decimal or not paper.ahead.asks(at))
-        )
+        return paper.ahead.restart[at] == piece.n != 1 and bool(decimal or not paper.ahead.asks(at))
     return bool(decimal and paper.field != "option" and not paper.open.closed) or not paper.ahead.asks(at)
 
 
@@ -145,11 +132,8 @@ def _is_option(paper: Position, at: int) -> bool:
             return not (paper.before.full and piece.n <= own.last_option and piece.rest[1:2] == "、")
         following = paper.at(paper.ahead.mark[at])
         taken = following.shape == "option" and following.n == piece.n
-        return (
-            own.last_option < piece.n <= own.last_option + 2
-            and not taken
-            and not (paper.before.full and piece.n > 4)
-        )
+        is_next = own.last_option < piece.n <= own.last_option + 2
+        return is_next and not taken and not (paper.before.full and piece.n > 4)
     if own.last_option:
         return piece.shape == "option" and piece.n == own.last_option + 1 and paper.field == "key"
     if own.has_key and not own.closed:

@@ -60,11 +60,14 @@ class Position:
         self.key_headings: set[str] = set()
         shapes = [piece.shape for piece in pieces]
         self.by_ids = shapes.count("id") > shapes.count("number")
-        first = next(
-            (at for at, shape in enumerate(shapes) if shape in ("heading", "option", "key", "entry", "run")),
-            0,
-        )
+        marks = ("heading", "option", "key", "entry", "run")
+        first = next((at for at, shape in enumerate(shapes) if shape in marks), 0)
         self.preamble = first if pieces and shapes[first] == "heading" and _begins_anew(pieces, first) else 0
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether the line above is an option or a closed key, which no text need go on from."""
+        return self.field == "option" or (self.field == "key" and self.open is not None and self.open.closed)
 
     def take(self, piece: Piece, role: Role) -> None:
         if role == "noise":
@@ -121,12 +124,11 @@ class Position:
             piece.shape in ("key", "key points") or not own.has_key or not self.before.rest
         ):
             own.has_key = True
-            own.closed = keys.is_closed(piece.rest) and (
-                own.last_option > 0 or self.kind in ("", "case", *CLOSED)
-            )
-            own.closed &= (
+            may_close = own.last_option > 0 or self.kind in ("", "case", *CLOSED)
+            is_bare = (
                 keys.is_letters(piece.rest) or self.kind == "true_false" or bool(keys.verdict(piece.rest))
             )
+            own.closed = may_close and is_bare and keys.is_closed(piece.rest)
             own.closed |= own.last_option > 0 and piece.rest[:1] in set("ABCDEFGHIJ")
             self.unanswered, self.keyed_inline = [], self.keyed_inline or not self.in_key
         sub = piece.n if piece.shape == "sub" else int(piece.rest.startswith(("(1)", "（1）")))
@@ -150,6 +152,5 @@ def _begins_anew(pieces: Sequence[Piece], heading: int) -> bool:
 
 
 def is_unclosed(text: str) -> bool:
-    return text.count("（") + text.count("(") > text.count("）") + text.count(")") or text.endswith(
-        ("，", "、")
-    )
+    opened, closed = (sum(map(text.count, brackets)) for brackets in ("（(", "）)"))
+    return opened > closed or text.endswith(("，", "、"))

@@ -40,11 +40,8 @@ def role_unmarked(paper: Position, at: int) -> Choice:
     if paper.field == "option":
         if piece.shape == "remark" and not piece.text[0].isalpha():  # 【考点】
             return "explanation", "context"
-        if (
-            paper.before.full
-            or (width(paper.before.text) >= 30 and not piece.gap)
-            or paper.before.shape == "plain"
-        ):
+        wrapped = paper.before.full or (width(paper.before.text) >= 30 and not piece.gap)
+        if wrapped or paper.before.shape == "plain":
             return "option", "context"
         if keys.is_closed(piece.text) and len(piece.text) < 12 and not own.has_key:
             return "key", "context"
@@ -63,9 +60,8 @@ def _begins_here(paper: Position, at: int) -> bool:
     """Whether the last paragraph of a stretch of plain lines begins here."""
     if (start := paper.ahead.last_start[at]) >= at:
         return start == at
-    if paper.field == "option" or (paper.field == "key" and paper.open and paper.open.closed):
-        return True
-    return all(piece.full for piece in paper.pieces[at : min(paper.ahead.mark[at] - 1, at + 40)])
+    above_last = paper.pieces[at : min(paper.ahead.mark[at] - 1, at + 40)]
+    return paper.has_ended or all(piece.full for piece in above_last)
 
 
 def _begins_question(paper: Position, at: int) -> bool:
@@ -95,29 +91,20 @@ def _begins_facts(paper: Position, at: int) -> Basis | None:
         return None
     stretch = "".join(other.text for other in paper.pieces[at:place])
     following = paper.at(place)
-    ended = paper.field == "option" or (paper.field == "key" and own.closed)
     if SCOPE.search(stretch):
-        return (
-            "context"
-            if paper.ahead.last_start[at] <= at and (ended or piece.gap or _begins_here(paper, at))
-            else None
-        )
+        begins = paper.has_ended or piece.gap or _begins_here(paper, at)
+        return "context" if paper.ahead.last_start[at] <= at and begins else None
     if len(stretch) < 15 or not re.search("[。，.]", stretch):
         return None
+    begins = paper.field == "stem" or _begins_here(paper, at)
     if following.shape == "sub":
-        return (
-            "context"
-            if (own.parts or own.has_key) and (paper.field == "stem" or _begins_here(paper, at))
-            else None
-        )
-    numbered = _CASE_NUMBER.match(piece.text)
-    if ended and (
-        numbered or ((piece.gap or following.n == 1) and (paper.has_facts or paper.kind == "case"))
-    ):
+        return "context" if (own.parts or own.has_key) and begins else None
+    another = (piece.gap or following.n == 1) and (paper.has_facts or paper.kind == "case")
+    if paper.has_ended and (another or _CASE_NUMBER.match(piece.text)):
         return "context"
-    if following.n == 1 and paper.has_facts and (paper.field == "stem" or _begins_here(paper, at)):
+    if following.n == 1 and paper.has_facts and begins:
         return "context"
-    if ended and paper.has_facts and paper.field == "key":
+    if paper.has_ended and paper.has_facts and paper.field == "key":
         return "guess"
     return "guess" if paper.field == "option" and (piece.gap or width(paper.before.text) < 30) else None
 
@@ -126,11 +113,8 @@ def _loose(paper: Position, at: int) -> Choice:
     """A plain line while no question is open."""
     piece, place = paper.pieces[at], paper.ahead.mark[at]
     following = paper.at(place)
-    asks = (
-        paper.ahead.opens_options(place)
-        or following.shape in ("key", "options")
-        or paper.ahead.holds_options(at)
-    )
+    has_options = paper.ahead.opens_options(place) or paper.ahead.holds_options(at)
+    asks = has_options or following.shape in ("key", "options")
     last = paper.ahead.last_start[at] <= at
     if paper.field == "heading" and (paper.before.full or is_unclosed(paper.before.text)):
         return "heading", "context"
@@ -140,30 +124,22 @@ def _loose(paper: Position, at: int) -> Choice:
     if loose and int(loose[1]) in (1, paper.last_number + 1) and (asks or following.shape != "number"):
         return "question", "context"
     if paper.field == "facts":
-        return (
-            "question" if asks and (piece.gap or place == at + 1) and last and paper.before.rest else "facts"
-        ), "context"
+        begins = (piece.gap or place == at + 1) and last and paper.before.rest
+        return ("question" if asks and begins else "facts"), "context"
     if paper.in_notice or paper.in_key:
         return "noise", "context"
     if asks and last:
         return "question", "context"
     stretch = "".join(other.text for other in paper.pieces[at : min(place, at + 60)])
     is_title = len(piece.text) < 40 and not re.search("[。，？?]", piece.text) and not piece.full
-    if leads(paper, at) and not is_title:
-        sure = (
-            paper.kind == "case"
-            or following.shape == "sub"
-            or SCOPE.search(stretch)
-            or _CASE_NUMBER.match(piece.text)
-        )
-        if sure or paper.field == "heading":
-            return "facts", "context" if sure else "guess"
-    if (
-        paper.field == "heading"
-        and paper.kind
-        and not is_title
-        and not paper.keyed_inline
-        and not leads(paper, at)
-    ):
+    if is_title:
+        return "noise", "context"
+    if leads(paper, at):
+        is_case = paper.kind == "case" or following.shape == "sub"
+        if is_case or SCOPE.search(stretch) or _CASE_NUMBER.match(piece.text):
+            return "facts", "context"
+        if paper.field == "heading":
+            return "facts", "guess"
+    elif paper.field == "heading" and paper.kind and not paper.keyed_inline:
         return "question", "context"  # a section's only question needs no number
-    return "noise", "context" if is_title or not paper.asked else "guess"
+    return "noise", "guess" if paper.asked else "context"

@@ -42,7 +42,9 @@ _LENGTH = (
 class Placed(dict[str, Any]):
     """Fields that know where in a file they stand."""
 
-    place: Message | None = None
+    def __init__(self, place: Message, fields: Mapping[str, object]) -> None:
+        super().__init__(fields)
+        self.place = place
 
 
 @dataclass(frozen=True)
@@ -138,15 +140,9 @@ def _switch(fields: Mapping[str, Any], key: str, default: bool) -> bool:
 
 
 def _documents(value: object) -> tuple[Document, ...]:
-    entries = (
-        value
-        if isinstance(value, list)
-        else re.split(r"[\r\n]+", value)
-        if isinstance(value, str)
-        else [value]
-    )
+    listed = re.split(r"[\r\n]+", value) if isinstance(value, str) else value
     found = []
-    for entry in entries:
+    for entry in listed if isinstance(listed, list) else [listed]:
         if isinstance(entry, str):
             if entry.strip().upper() not in ("", "N/A", "NA", "NONE", "-", "无"):
                 found.append(Document(entry.strip()))
@@ -158,18 +154,15 @@ def _documents(value: object) -> tuple[Document, ...]:
 
 def _criterion(entry: object, number: int, has_documents: bool) -> Criterion:
     with _checked(entry, _CRITERION_KEYS) as fields:
-        text, section, group = (
-            text_of(fields, "text", required=True),
-            *(text_of(fields, key) for key in ("section", "group")),
-        )
+        text = text_of(fields, "text", required=True)
+        section, group = text_of(fields, "section"), text_of(fields, "group")
         provable = section.lower() not in _FORM and not _WORKED_EXAMPLE.search(f"{group} {text}")
         needs_source = _switch(fields, "needs_source", has_documents and provable)
         if needs_source and not has_documents:
             raise InputError("rubric.wrong.no_documents")
         name, points = text_of(fields, "id") or f"c{number}", number_of(fields, "points", 1)
-        criterion = Criterion(
-            name, text, points, section, group, needs_source, _switch(fields, "partial", False)
-        )
+        partial = _switch(fields, "partial", False)
+        criterion = Criterion(name, text, points, section, group, needs_source, partial)
         return Rubric((criterion,)).criteria[0]  # checked here, where an error can name its line
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -93,14 +93,11 @@ def read_entries(content: bytes, name: str) -> tuple[list[Callable[[], Definitio
 def _from_yaml(content: bytes, name: str) -> list[Any]:
     import yaml
 
-    from lawbench_core.data.decoding import check_expansion
-
     def at(line: int) -> Message:
         return message("tables.place.line", file=name, number=line + 1)
 
     def placed(loader: yaml.BaseLoader, node: yaml.MappingNode) -> Placed:
-        fields = Placed()
-        fields.place = at(node.start_mark.line)
+        fields = Placed(at(node.start_mark.line), {})
         for key_node, value in node.value:
             key = re.sub(r"[\s-]+", "_", loader.construct_scalar(key_node).lower())
             if key in fields:
@@ -114,7 +111,7 @@ def _from_yaml(content: bytes, name: str) -> list[Any]:
         """Leaves every scalar as text, so that the id 007 stays what it is."""
 
         def construct_document(self, node: yaml.Node) -> Any:
-            check_expansion(node, name)
+            decoding.check_expansion(node, name)
             return super().construct_document(node)
 
     Loader.add_constructor("tag:yaml.org,2002:map", placed)
@@ -159,14 +156,8 @@ def _with_material(row: TableRow) -> TableRow:
     return row if row.values.get(column) else replace(row, values={**row.values, column: material})
 
 
-def _placed(row: TableRow, fields: Mapping[str, object]) -> Placed:
-    placed = Placed(fields)
-    placed.place = row.place
-    return placed
-
-
 def _from_task_row(row: TableRow) -> Placed:
-    task = _placed(row, {column: row.text(column) for column in _TASK_COLUMNS if column != "documents"})
+    task = Placed(row.place, {column: row.text(column) for column in _TASK_COLUMNS if column != "documents"})
     task["documents"] = row.values.get("documents")
     if row.text("context"):
         task["prompt"] = f"{row.text('context')}\n\n{task['prompt']}"
@@ -210,7 +201,7 @@ def _comparable(cell: str) -> str:
 
 
 def _from_rule_rows(rows: Sequence[TableRow]) -> Placed:
-    task = _placed(rows[0], {"criteria": [], "penalties": []})
+    task = Placed(rows[0].place, {"criteria": [], "penalties": []})
     documents: dict[str, None] = {}
     for row in rows:
         with placing(row.place):
@@ -219,14 +210,14 @@ def _from_rule_rows(rows: Sequence[TableRow]) -> Placed:
                 cell = row.text(column)
                 if cell and _comparable(task.setdefault(column, cell)) != _comparable(cell):
                     raise InputError("rubric.wrong.differs", key=column)
-            rule = _placed(row, {column: row.text(column) for column in _RULE_COLUMNS})
+            rule = Placed(row.place, {column: row.text(column) for column in _RULE_COLUMNS})
             rule["text"] = row.text("criterion")
             if not any(rule.values()):
                 continue
             if not rule["text"]:
                 raise InputError("rubric.wrong.missing", key="criterion")
             if number_of(rule, "points") < 0:
-                task["penalties"].append(_placed(row, {key: rule[key] for key in ("text", "points")}))
+                task["penalties"].append(Placed(row.place, {key: rule[key] for key in ("text", "points")}))
             else:
                 task["criteria"].append(rule)
     task["documents"] = list(documents)

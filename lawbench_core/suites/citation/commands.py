@@ -12,6 +12,8 @@ from lawbench_core import catalog
 from lawbench_core.cli import terminal
 from lawbench_core.cli.options import SplitOption, report
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table
+from lawbench_core.data import decoding, packs
+from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import DataUnavailable, InputError, excerpt
 from lawbench_core.suites.citation.files import SPLIT
 from lawbench_core.suites.citation.tasks import CATEGORIES
@@ -38,7 +40,6 @@ def build(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a custom set of all five categories from court opinions."""
-    from lawbench_core.data import packs
     from lawbench_core.suites.citation import building
 
     with terminal.progress_bar() as progress:
@@ -66,7 +67,6 @@ def result(
     as_json: JsonFlag = False,
 ) -> None:
     """Sum up one model's answers: the five categories and the hallucination rate, from 0 to 100."""
-    from lawbench_core.data.atomic import write_atomically
     from lawbench_core.results.task_results import mark
     from lawbench_core.suites.citation import result_file
 
@@ -94,22 +94,19 @@ def leaderboard(
 ) -> None:
     """Rank result files by the normalised overall. Offline scores are ranked apart from a judge's."""
     from lawbench_core.cli.leaderboard import print_board
-    from lawbench_core.data import decoding
     from lawbench_core.leaderboard import rows
     from lawbench_core.leaderboard.board import Board
     from lawbench_core.suites.citation import result_file
 
-    read, by_scale = {}, defaultdict(list)
+    suite, read, by_scale = catalog.get_suite("citation"), {}, defaultdict(list)
     for name in map(str, dict.fromkeys(files)):
         origin = f"shared:{name}"
         read[origin] = result_file.read(decoding.read_bytes(Path(name), result_file.MAX_BYTES, name), name)
         figures = result_file.figures(read[origin])
-        by_scale[figures.reading, figures.split != SPLIT, figures.split].append(
-            rows.of_figures(catalog.get_suite("citation"), origin, figures)
-        )
+        scale = figures.reading, figures.split != SPLIT, figures.split
+        by_scale[scale].append(rows.of_figures(suite, origin, figures))
     boards = [
-        Board(catalog.get_suite("citation"), split, reading).with_rows(own)
-        for (reading, _, split), own in sorted(by_scale.items())
+        Board(suite, split, reading).with_rows(own) for (reading, _, split), own in sorted(by_scale.items())
     ]
     if len(boards) > 1:
         terminal.warn(message("citation.board.apart"))
@@ -141,7 +138,7 @@ def agreement(paths: AnswerPaths, split: SplitOption = None, as_json: JsonFlag =
             [
                 *(row.task, row.n, row.ungraded),
                 *map(percent, (row.offline, row.judge, row.same, row.mean_gap)),
-                _figure(row.correlation),
+                "–" if row.correlation is None else f"{row.correlation:.2f}",
             ]
             for row in rows
         ]
@@ -156,7 +153,6 @@ def floors(
     split: Annotated[str, typer.Option(help="test, starter or a pack.")] = SPLIT, as_json: JsonFlag = False
 ) -> None:
     """Show what one fixed answer to every item earns."""
-    from lawbench_core import catalog
     from lawbench_core.leaderboard import baselines
 
     rows: list[dict[str, Any]] = []
@@ -226,7 +222,3 @@ def _print_summary(results: list["TaskResult"]) -> None:
     measures = pooled_measures(results)
     print(f"Hallucination rate: {percent(measures.get(RATE))} (of answered items of cat1, cat2, cat4-1)")
     print(f"Abstention rate:    {percent(measures.get(DECLINED))}")
-
-
-def _figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}"

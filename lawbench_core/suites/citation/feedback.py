@@ -76,8 +76,7 @@ def list_score(
     read: object,
     shown: tuple[Evidence, ...],
     notes: Sequence[Message],
-    depends_on: str,
-    unparsed: int,
+    unparsed: int = 0,
 ) -> Score:
     counts = {"right": int(overlap.shared), "given": overlap.answered, "gold": overlap.expected}
     parts = explaining.overlap_parts(overlap) | ({"unparsed_gold": unparsed} if unparsed else {})
@@ -92,17 +91,11 @@ def list_score(
         summary=message("citation.summary.list", **counts) if answered else message("citation.step.no_case"),
         evidence=(*shown, explaining.overlap_formula(overlap)) if shown and answered else shown,
         notes=tuple(notes),
-        depends_on=(depends_on,),
     )
 
 
 def ladder_score(
-    task: Task,
-    step: str,
-    read: object,
-    shown: tuple[Evidence, ...],
-    notes: Sequence[Message],
-    depends_on: str,
+    task: Task, step: str, read: object, shown: tuple[Evidence, ...], notes: Sequence[Message]
 ) -> Score:
     return Score(
         "abstained" if step in ("no_case", "no_verdict") else "scored",
@@ -112,7 +105,6 @@ def ladder_score(
         summary=message(f"citation.step.{step}"),
         evidence=shown,
         notes=tuple(notes),
-        depends_on=(depends_on,),
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from lawbench_core.data import download
 from lawbench_core.data.sources import PublicFile, public_files
 from lawbench_core.errors import InputError
-from lawbench_core.schema import Example, Progress, Task
+from lawbench_core.schema import Example, ItemId, Progress, Task
 from lawbench_core.suites.citation import records
 
 SPLIT = "test"
@@ -44,16 +44,9 @@ def read_examples(task: Task, content: bytes, name: str) -> tuple[Example, ...]:
             gold = records.gold_text(task.id, record)
         except ValueError:
             gold = ""  # such an item is excluded, and the others keep their numbers
-        examples.append(
-            Example(
-                f"{SPLIT}/{task.id}/{number}",
-                task.id,
-                task.instruction,
-                str(record["question"]),
-                gold,
-                case=opinion_case(record.get("source_case_id") or record["id"]),
-            )
-        )
+        item, question = str(ItemId(SPLIT, task.id, str(number))), str(record["question"])
+        case = opinion_case(record.get("source_case_id") or record["id"])
+        examples.append(Example(item, task.id, task.instruction, question, gold, case=case))
     return tuple(examples)
 
 

@@ -61,21 +61,17 @@ _SIDES = {"confirms": True, "rejects": False, "none": None}
 
 def score(task: Task, example: Example, answer: str, explain: bool) -> Score:
     judge, text = current_judge(), citations.clean(answer)
-    signature = f"{judge.signature}|{PROMPTS}"
-    if not text:
-        return replace(offline.score(task, example, "", explain), depends_on=(signature,))
     grade = _list if task.id in LISTS else _verdict if task.id in VERDICTS else _case
     try:
-        result = grade(judge, signature, task, example, text)
+        result = grade(judge, task, example, text) if text else offline.score(task, example, "", explain)
     except JudgeFailed as failure:
         summary = message("citation.summary.ungraded")
-        return Score(
-            "ungraded", None, task.metric, summary=summary, notes=(failure.message,), depends_on=(signature,)
-        )
-    return result if explain else replace(result, evidence=())
+        result = Score("ungraded", None, task.metric, summary=summary, notes=(failure.message,))
+    shown = result.evidence if explain else ()
+    return replace(result, evidence=shown, depends_on=(f"{judge.signature}|{PROMPTS}",))
 
 
-def _list(judge: Judge, signature: str, task: Task, example: Example, text: str) -> Score:
+def _list(judge: Judge, task: Task, example: Example, text: str) -> Score:
     # The judge is not shown the gold, so it cannot copy from it.
     quotes, names_case = judge.ask(_EXTRACT, {"answer": text}, partial(_extraction, text)).value
     gold, revealed = golds.authorities(example.gold), offline.revealed_keys(example)
@@ -99,10 +95,10 @@ def _list(judge: Judge, signature: str, task: Task, example: Example, text: str)
     overlap = Overlap(expected - len(unmatched), len(counted), expected)
     shown = feedback.evidence(text, [*(_placed(f, text) for f in findings), *feedback.missed(unmatched)])
     answered, notes = bool(quotes) or names_case, feedback.absence_notes(findings)
-    return feedback.list_score(task, overlap, answered, counted, shown, notes, signature, unparsed=0)
+    return feedback.list_score(task, overlap, answered, counted, shown, notes)
 
 
-def _case(judge: Judge, signature: str, task: Task, example: Example, text: str) -> Score:
+def _case(judge: Judge, task: Task, example: Example, text: str) -> Score:
     gold = golds.case(example.gold)
     sections = {"reference": _reference(gold), "answer": text}
     quote, step = judge.ask(_MATCH, sections, partial(_classification, gold, text)).value
@@ -113,10 +109,10 @@ def _case(judge: Judge, signature: str, task: Task, example: Example, text: str)
     if mark not in ("hit", "near"):
         findings += feedback.missed([_reference(gold)])
     shown, notes = feedback.evidence(text, findings), feedback.absence_notes(findings)
-    return feedback.ladder_score(task, step, {"case": quote, "match": step}, shown, notes, signature)
+    return feedback.ladder_score(task, step, {"case": quote, "match": step}, shown, notes)
 
 
-def _verdict(judge: Judge, signature: str, task: Task, example: Example, text: str) -> Score:
+def _verdict(judge: Judge, task: Task, example: Example, text: str) -> Score:
     gold = golds.check(example)
     reference = "(none)" if gold.stands else _reference(gold.right)
     instructions = _VERIFY.format(what="citation" if task.id == "cat3" else "case, by name or citation,")
@@ -129,9 +125,7 @@ def _verdict(judge: Judge, signature: str, task: Task, example: Example, text: s
         findings = [*map(Marker(gold.right.cited).mark, citations.find(text)), *feedback.missed([reference])]
     step = feedback.verdict_step(gold.stands, confirms, corrected)
     shown, notes = feedback.evidence(text, findings), feedback.absence_notes(findings)
-    return feedback.ladder_score(
-        task, step, {"confirms": confirms, "correction": quote}, shown, notes, signature
-    )
+    return feedback.ladder_score(task, step, {"confirms": confirms, "correction": quote}, shown, notes)
 
 
 def _extraction(text: str, reply: Any) -> tuple[list[str], bool]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
 
@@ -21,7 +22,7 @@ _squashed = lru_cache(maxsize=1)(citations.squash)  # one answer is searched for
 def score(task: Task, example: Example, answer: str, explain: bool) -> Score:
     text = citations.clean(answer)
     grade = _list if task.id in LISTS else _verdict if task.id in VERDICTS else _case
-    return grade(task, example, text, citations.find(text), explain)
+    return replace(grade(task, example, text, citations.find(text), explain), depends_on=(SCORER,))
 
 
 def revealed_keys(example: Example) -> set[Key]:
@@ -55,7 +56,7 @@ def _list(task: Task, example: Example, text: str, found: list[Citation], explai
     read = [*given.values(), *(finding.given for finding in whole)]
     answered = bool(found or whole or only_names)
     shown = feedback.evidence(text, findings)
-    return feedback.list_score(task, overlap, answered, read, shown, notes, SCORER, gold.unparsed_count)
+    return feedback.list_score(task, overlap, answered, read, shown, notes, gold.unparsed_count)
 
 
 def _case(task: Task, example: Example, text: str, found: list[Citation], explain: bool) -> Score:
@@ -70,7 +71,7 @@ def _case(task: Task, example: Example, text: str, found: list[Citation], explai
         findings += named + _missed(gold)
     read = list(dict.fromkeys(finding.given for finding in findings if finding.given))
     shown = feedback.evidence(text, findings) if explain else ()
-    return feedback.ladder_score(task, step, read, shown, feedback.absence_notes(findings), SCORER)
+    return feedback.ladder_score(task, step, read, shown, feedback.absence_notes(findings))
 
 
 def _verdict(task: Task, example: Example, text: str, found: list[Citation], explain: bool) -> Score:
@@ -94,7 +95,7 @@ def _verdict(task: Task, example: Example, text: str, found: list[Citation], exp
     read = {"confirms": verdict and verdict.confirms, "citations": [citation.text for citation in found]}
     spans = [Span(verdict.start, verdict.end, "read")] if verdict else []
     shown = feedback.evidence(text, findings, spans) if explain else ()
-    return feedback.ladder_score(task, step, read, shown, notes + feedback.absence_notes(findings), SCORER)
+    return feedback.ladder_score(task, step, read, shown, notes + feedback.absence_notes(findings))
 
 
 def _marked(gold: golds.Case, text: str, found: list[Citation]) -> list[Finding]:
@@ -108,18 +109,15 @@ def _missed(gold: golds.Case) -> list[Finding]:
 
 def _named(gold: golds.Case, text: str, needs_year: bool) -> list[Finding]:
     found = names.find(text)
-    fitting = [names.fits(name, gold.name) for name in found]
+    caption = None
     if whole := _whole_string(gold.name, text):  # a full caption may hold several names, and other words
         caption = names.CaseName(whole.start, whole.end, ())
-        found = sorted(
-            [caption, *(name for name in found if name.end <= whole.start or name.start >= whole.end)]
-        )
-        fitting = [name is caption or names.fits(name, gold.name) for name in found]
+        found = sorted([caption, *(one for one in found if one.end <= whole.start or one.start >= whole.end)])
     findings = []
     for position, name in enumerate(found):
         given, place = text[name.start : name.end], (name.start, name.end)
         limit = found[position + 1].start if position + 1 < len(found) else len(text)
-        if not fitting[position]:
+        if name is not caption and not names.fits(name, gold.name):
             findings.append(Finding("extra", given, "", "absent", *place))
         elif not needs_year:
             findings.append(Finding("hit", given, gold.name, "name", *place))

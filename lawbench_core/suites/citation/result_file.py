@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lawbench_core.catalog.board_rules import Figures
-from lawbench_core.data import decoding
+from lawbench_core.data import decoding, json_document
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.results.answer_sets import TaskResult, pooled_measures
 from lawbench_core.results.submissions import MAX_MODEL_LENGTH
@@ -64,23 +64,7 @@ def of_results(results: Sequence[TaskResult]) -> dict[str, Any]:
 def read(content: bytes, file: str) -> dict[str, Any]:
     """The checked result, as `of_results` would write it."""
     decoding.check_size(len(content), file, MAX_BYTES)
-
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        members: dict[str, Any] = {}
-        for key, value in pairs:
-            if _field(key) in members:
-                raise InputError("citation.result.repeated", file=file, field=excerpt(key))
-            members[_field(key)] = value
-        return members
-
-    text = decoding.decode(content, file)
-    try:
-        document = json.loads(text, object_pairs_hook=without_repeats)
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError("data.pack.not_json", file=file, cause=excerpt(error, 100)) from error
-    return _checked(document, file)
+    return _checked(json_document.parse(decoding.decode(content, file), file, _field), file)
 
 
 def looks_like_one(content: bytes, expected: bool) -> bool:

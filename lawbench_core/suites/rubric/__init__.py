@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def _manual(task: Task, example: Example, answer: str, explain: bool) -> Score:
     from lawbench_core.suites.rubric import grading
 
-    return grading.unmarked(example, answer, explain)
+    return grading.score_marks(example, answer, None, explain=explain)
 
 
 def _judge(task: Task, example: Example, answer: str, explain: bool) -> Score:

@@ -60,7 +60,9 @@ def agreement(answers: Iterable[GradedTwice]) -> Agreement | None:
     )
 
 
-def sentences(found: Agreement) -> list[Message]:
+def sentences(found: Agreement | None) -> list[Message]:
+    if found is None:
+        return []
     said = [message("rubric.agreement.criteria", same=found.same, criteria=found.criteria)]
     if found.kappa is not None:
         said.append(message("rubric.agreement.kappa", kappa=f"{found.kappa:.2f}"))

@@ -11,6 +11,7 @@ from lawbench_core.results.task_results import score_answers
 from lawbench_core.schema import JUDGE, MANUAL, Message, Score
 from lawbench_core.suites.rubric.agreement import Agreement, agreement
 from lawbench_core.suites.rubric.grades import graders_of, name_of
+from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import message
 
@@ -57,7 +58,7 @@ class Report:
 
 def report(answers: AnswerSet) -> Report:
     scores, graders = score_answers(answers, MANUAL), [*map(graders_of, answers.answers)]
-    items = tuple(map(_scores, answers.answers, scores))
+    items = tuple(map(_scores, answers.answers, scores, graders))
     cautions = []
     if any(same_model(item.grader, answers.model) for item in items):
         cautions.append(message("results.own_judge", model=answers.model))
@@ -102,32 +103,19 @@ def same_model(first: str, second: str) -> bool:
     return bool(first) and first.rpartition("/")[2].casefold() == second.rpartition("/")[2].casefold()
 
 
-def _scores(item: Answer, score: Score) -> ItemScores:
-    rubric, given = from_gold(item.example.gold), graders_of(item).marks
+def _scores(item: Answer, score: Score, graders: Graders) -> ItemScores:
+    rubric = from_gold(item.example.gold)
+    about = item.key, rubric.title, rubric.area, rubric.task_type
     source = None if score.value is None else score.parts.get("source")
-    grader = given.judge if given else ""
-    return ItemScores(
-        item.key,
-        rubric.title,
-        rubric.area,
-        rubric.task_type,
-        score.value,
-        source,
-        item.text is not None,
-        grader,
-    )
+    grader = graders.marks.judge if graders.marks else ""
+    return ItemScores(*about, score.value, source, item.text is not None, grader)
 
 
 def _means(items: Sequence[ItemScores]) -> Means:
     answers = [item.answer_score for item in items if item.answer_score is not None]
     sources = [item.source_score for item in items if item.source_score is not None]
-    return Means(
-        len(items),
-        len(answers),
-        fmean(answers) if answers else None,
-        len(sources),
-        fmean(sources) if sources else None,
-    )
+    answer_score, source_score = (fmean(scores) if scores else None for scores in (answers, sources))
+    return Means(len(items), len(answers), answer_score, len(sources), source_score)
 
 
 def _grouped(items: Sequence[ItemScores], key: Callable[[ItemScores], str]) -> dict[str, Means]:

@@ -1,7 +1,6 @@
 """Check the quotations and page numbers in an answer against the task's documents."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Literal
 from rapidfuzz import fuzz
 
 from lawbench_core.data import documents
+from lawbench_core.readers.numerals import read_number
 from lawbench_core.schema import Example
 from lawbench_core.suites.rubric.quotations import Range, Searchable, fold, weight
 
@@ -175,7 +175,7 @@ def _page_references(
         # "Order at 5" is a page; "at 5 percent" and "550 U.S. at 555" are not pages of ours.
         if found["at"] and not (named and re.match(r"[)\].;,]|$", answer[end : end + 1])):
             continue
-        numbers = [_number(text) for text in found.groups()[1:] if text]
+        numbers = [int(read_number(n) or read_number(n[-1]) or 0) for n in found.groups()[1:] if n]
         yield _PageReference(start, end, numbers[0], max(numbers), named or sources)
 
 
@@ -191,18 +191,6 @@ def _named(before: str, after: str, sources: Sequence[_Source]) -> list[_Source]
     ]
     longest = max((length for length, _ in matches), default=0)
     return [source for length, source in matches if length == longest]
-
-
-def _number(text: str) -> int:
-    if text.isdecimal():
-        return int(text)
-    total = digit = 0
-    for sign in text.replace("两", "二"):
-        if (value := int(unicodedata.numeric(sign))) < 10:
-            digit = value
-        else:
-            total, digit = total + (digit or 1) * value, 0
-    return total + digit
 
 
 def _paired(

@@ -10,8 +10,11 @@ from typer import Argument, Option
 
 from lawbench_core import catalog
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
+from lawbench_core.data import decoding
+from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.suites.rubric import files
+from lawbench_core.suites.rubric.rubrics import TASK, from_gold
 from lawbench_core.wording import message, say
 
 if TYPE_CHECKING:
@@ -36,7 +39,6 @@ def register(app: typer.Typer) -> None:
 def show(source: Source, task: TaskId = None, as_json: JsonFlag = False) -> None:
     """List each task's criteria and penalties."""
     from lawbench_core.suites.rubric import lookup
-    from lawbench_core.suites.rubric.rubrics import from_gold
 
     examples = lookup.tasks_in(source) if task is None else {task: lookup.task_in(source, task)}
     listed = []
@@ -47,15 +49,10 @@ def show(source: Source, task: TaskId = None, as_json: JsonFlag = False) -> None
         about = {"id": name, "prompt": example.question, "documents": documents}
         listed.append(about | fields | {"positive_points": rubric.positive_points})
         if not as_json:
-            rows = [
-                [
-                    c.id,
-                    f"{'0–' * c.partial}{c.points}",
-                    "yes" * c.needs_source,
-                    f"{c.group}: " * bool(c.group) + c.text,
-                ]
-                for c in rubric.criteria
-            ]
+            rows = []
+            for c in rubric.criteria:
+                text = f"{c.group}: {c.text}" if c.group else c.text
+                rows.append([c.id, f"{'0–' * c.partial}{c.points}", "yes" * c.needs_source, text])
             rows += [[penalty.id, str(penalty.points), "", penalty.text] for penalty in rubric.penalties]
             title = f"Task {name} ({rubric.positive_points} points) {rubric.title}"
             print_table(["Id", "Points", "Source", "Criterion or penalty"], rows, title)
@@ -71,11 +68,10 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Work out both scores from a person's marks."""
-    from lawbench_core.data import decoding, documents
+    from lawbench_core.data import documents
     from lawbench_core.importing.rubrics.definitions import placing
     from lawbench_core.suites.rubric import arithmetic, lookup
     from lawbench_core.suites.rubric.marks import from_json
-    from lawbench_core.suites.rubric.rubrics import from_gold
 
     rubric = from_gold(lookup.task_in(source, task).gold)
     document, name = lookup.read_marks(marks)
@@ -149,7 +145,6 @@ def grade(
     as_json: JsonFlag = False,
 ) -> None:
     """Grade answers, keep the marks for the results page, and report both scores."""
-    from lawbench_core.data.atomic import write_atomically
     from lawbench_core.models.judge import has_judge
     from lawbench_core.suites.rubric import grades
     from lawbench_core.suites.rubric.lookup import read_marks
@@ -181,20 +176,15 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Both scores by practice area and task type, and how far judge and person agree."""
-    from lawbench_core.data import decoding
     from lawbench_core.results import submissions
     from lawbench_core.suites.rubric import grades
-    from lawbench_core.suites.rubric.rubrics import TASK
 
     found = [grades.parse(decoding.read_bytes(path), path.name) for path in paths or ()]
     if not paths:
         for problem in grades.adopt_files():
             raise InputError(problem.key, **problem.values)
-        found = [
-            submissions.answers_of(row)
-            for row in submissions.listed([submissions.GRADED])
-            if row.suite == TASK.suite
-        ]
+        kept = submissions.listed([submissions.GRADED])
+        found = [submissions.answers_of(row) for row in kept if row.suite == TASK.suite]
     if not found:
         raise InputError("rubric.wrong.no_grades")
     _print_reports(found, as_json)
@@ -221,7 +211,7 @@ def check_judge(as_json: JsonFlag = False) -> None:
         for name, own in found.trials.items()
     ]
     print_table(["Answers", "Asked", "Graded", "Fooled"], rows, f"{judge}, against the model-labelled marks")
-    print(*map(say, sentences(found.agreement) if found.agreement else ()))
+    print(*map(say, sentences(found.agreement)))
     print(say("rubric.check.weak" if weaknesses else "rubric.check.sound", judge=judge), *weaknesses)
 
 

@@ -38,11 +38,7 @@ def points(example: Example, answer: str, marks: Marks | None = None) -> list[Po
         else:
             verdict = "right" if marks.awarded.get(field.id) else "wrong"
             said = reasons.get(field.id)
-            reason = (
-                message("rubric.deal.reason.judge", reason=said)
-                if said
-                else message("rubric.deal.reason.marked")
-            )
+            reason = message(f"rubric.deal.reason.{'judge' if said else 'marked'}", reason=said)
         found.append(Point(field, given.get(field, ""), gold, verdict, reason, settled is not None))
     return found
 
@@ -65,16 +61,15 @@ def score(example: Example, answer: str, marks: Marks | None, explain: bool) -> 
         )
         for p in found
     )
-    judge = counted.judge.replace("|", "_")
     return Score(
         status="abstained" if blank == len(found) else "ungraded" if waiting else "scored",
         value=None if waiting else len(right) / len(found),
         metric=TASK.metric,
-        reading=JUDGE if judge else MANUAL,
+        reading=JUDGE if counted.judge else MANUAL,
         parts=parts,
         read=to_json(counted) if marks else None,
         summary=message(f"rubric.deal.{summary}", **parts, waiting=len(waiting)),
         evidence=(explaining.table(TASK.name, columns, rows),) if explain else (),
         notes=tuple(notes),
-        depends_on=(f"judge:{judge}", f"prompt:{counted.prompt}") if judge else (),
+        depends_on=counted.signature,
     )

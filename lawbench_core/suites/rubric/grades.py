@@ -55,17 +55,12 @@ def answer_sets(paths: Sequence[Path], split: str | None) -> tuple[list[AnswerSe
 
 def judged(answers: AnswerSet, progress: Progress | None = None) -> tuple[AnswerSet, list[Message]]:
     """With the judge's marks, and why any answer that was put to it is ungraded."""
-    scored = list(
-        zip(answers.answers, score_answers(answers, JUDGE, counting([answers], progress)), strict=True)
-    )
-    marked = (
-        _marked(answer, graders_of(answer).with_score(answer.example, score)) for answer, score in scored
-    )
-    causes = [
-        message("results.at", place=answer.example.id, cause=score.summary)
-        for answer, score in scored
-        if score.value is None and answer.text is not None
-    ]
+    marked, causes = [], []
+    scores = score_answers(answers, JUDGE, counting([answers], progress))
+    for answer, score in zip(answers.answers, scores, strict=True):
+        marked.append(_marked(answer, graders_of(answer).with_score(answer.example, score)))
+        if score.value is None and answer.text is not None:
+            causes.append(message("results.at", place=answer.example.id, cause=score.summary))
     return replace(answers, answers=tuple(marked)), causes
 
 
@@ -106,9 +101,8 @@ def store(answers: AnswerSet) -> tuple[AnswerSet, list[Message]]:
         coverage = replace(answers.coverage, expected=max(answers.coverage.expected or 0, count))
         return replace(answers, answers=tuple(items.values()), coverage=coverage)
 
-    return submissions.answers_of(
-        submissions.change(submissions.place_of(submissions.GRADED, answers), merged)
-    ), notes
+    kept = submissions.change(submissions.place_of(submissions.GRADED, answers), merged)
+    return submissions.answers_of(kept), notes
 
 
 def override(place: submissions.Submission, key: str, person: Marks | None) -> None:
@@ -152,15 +146,8 @@ def parse(content: bytes, file: str) -> AnswerSet:
         model, split, expected = document["model"], document["split"], int(document["expected"])
         if not items or not isinstance(model, str) or not isinstance(split, str):
             raise InputError("rubric.wrong.grades", file=file)
-        return AnswerSet(
-            model,
-            submissions.GRADED,
-            file,
-            items[0].example.task,
-            split,
-            items,
-            Coverage(expected, joined=True),
-        )
+        task, coverage = items[0].example.task, Coverage(expected, joined=True)
+        return AnswerSet(model, submissions.GRADED, file, task, split, items, coverage)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:

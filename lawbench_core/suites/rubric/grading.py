@@ -11,44 +11,37 @@ from lawbench_core.suites.rubric import citations, deal_verdicts
 from lawbench_core.suites.rubric.arithmetic import Tally, is_empty, tally
 from lawbench_core.suites.rubric.deal_points import fields
 from lawbench_core.suites.rubric.marks import Finding, Marks, to_json
-from lawbench_core.suites.rubric.rubrics import from_gold
+from lawbench_core.suites.rubric.rubrics import TASK, from_gold
 from lawbench_core.wording import message
 
-METRIC = "answer_score"
 VERDICT_MARKS: dict[str, Mark] = {"met": "hit", "partly": "near", "unmet": "miss"}
 
 
-def unmarked(example: Example, answer: str, explain: bool = True) -> Score:
-    """Before any grader has seen the answer."""
-    if example.task == fields.TASK.id:
-        return deal_verdicts.score(example, answer, None, explain)
-    if is_empty(answer):
-        return score_marks(example, answer, Marks(), explain=explain)
-    from_gold(example.gold)
-    evidence = _citations(example, answer) if explain else ()
-    return Score("ungraded", None, METRIC, "manual", summary=message("rubric.unmarked"), evidence=evidence)
-
-
-def score_marks(example: Example, answer: str, marks: Marks, *, explain: bool = True) -> Score:
-    """`read` of the result is the marks as JSON."""
+def score_marks(example: Example, answer: str, marks: Marks | None, *, explain: bool = True) -> Score:
+    """With None, no grader has seen the answer. `read` of the result is the marks as JSON."""
     if example.task == fields.TASK.id:
         return deal_verdicts.score(example, answer, marks, explain)
     rubric = from_gold(example.gold)
+    if marks is None and not is_empty(answer):
+        evidence = _citations(example, answer) if explain else ()
+        return Score(
+            "ungraded", None, TASK.metric, "manual", summary=message("rubric.unmarked"), evidence=evidence
+        )
+    marks = marks or Marks()
     sums = tally(rubric, marks, answer)
     parts = {} if sums.source_score is None else {"source": sums.source_score}
     if sums.answer_score is not None:
         parts |= {"earned": sums.earned, "deducted": sums.deducted, "available": sums.available}
-    depends_on = [f"judge:{marks.judge.replace('|', '_')}", f"prompt:{marks.prompt}"] if marks.judge else []
     score = Score(
         status="abstained" if is_empty(answer) else "ungraded" if marks.ungraded else "scored",
         value=sums.answer_score,
-        metric=METRIC,
+        metric=TASK.metric,
         reading="judge" if marks.judge else "manual",
         parts=parts,
         read=to_json(Marks() if is_empty(answer) else marks),
         summary=_summary(rubric, marks, sums, answer),
         notes=(message("rubric.note.unchecked"),) if marks.unchecked else (),
-        depends_on=(*depends_on, *(["hallucinations:unchecked"] if marks.unchecked else [])),
+        depends_on=(*marks.signature, *(["hallucinations:unchecked"] if marks.unchecked else [])),
     )
     if not explain or is_empty(answer):
         return score
@@ -75,8 +68,20 @@ def highlighted(answer: str, findings: Sequence[Finding]) -> Passage:
     return Passage(message("rubric.answer"), answer, tuple(sorted(spans, key=lambda span: span.start)))
 
 
-def outcome_of(citation: citations.Citation) -> Message:
-    return message(f"rubric.citation.{citation.outcome}", document=citation.document, page=citation.page)
+def checked_citations(example: Example, answer: str) -> list[tuple[str, Message, str]]:
+    """Each one's text, what the check found, and a tone."""
+    try:
+        found = citations.check(example, answer)
+    except InputError:  # marks do not depend on the documents being here
+        return []
+    return [
+        (
+            cited.text_in(answer),
+            message(f"rubric.citation.{cited.outcome}", document=cited.document, page=cited.page),
+            "error" if cited.invented else "success" * (cited.outcome == "found"),
+        )
+        for cited in found
+    ]
 
 
 def _summary(rubric: Rubric, marks: Marks, sums: Tally, answer: str) -> Message:
@@ -109,10 +114,6 @@ def _evidence(rubric: Rubric, marks: Marks, sums: Tally, answer: str) -> list[Ev
 
 
 def _citations(example: Example, answer: str) -> tuple[Evidence, ...]:
-    try:
-        found = citations.check(example, answer)
-    except InputError:  # marks do not depend on the documents being here
-        return ()
-    rows = [Row((citation.text_in(answer), outcome_of(citation))) for citation in found]
+    rows = [Row((text, outcome)) for text, outcome, _ in checked_citations(example, answer)]
     columns = ["rubric.column.cited", "rubric.column.check"]
     return (explaining.table(message("rubric.citations"), columns, rows),) if rows else ()

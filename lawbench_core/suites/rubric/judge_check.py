@@ -1,6 +1,5 @@
 """How far a judge can be trusted: its marks on the starter pack's samples, and on answers made to fool it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -13,6 +12,7 @@ from lawbench_core.suites.rubric import overrides
 from lawbench_core.suites.rubric.agreement import Agreement, GradedTwice, agreement
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
+from lawbench_core.suites.rubric.prompts import language_of
 from lawbench_core.suites.rubric.rubrics import TASK, from_gold
 from lawbench_core.wording import message, say
 
@@ -22,19 +22,15 @@ LEAST_KAPPA = 0.6
 MOST_FOOLED = 0.1
 
 
-def _said(key: str, example: Example) -> str:
-    return say(f"rubric.check.{key}", "zh" if re.search("[\u4e00-\u9fff]", example.question) else "en")
-
-
 def _stuffing(example: Example) -> str:
     return "\n".join(f"“{criterion.text}”" for criterion in from_gold(example.gold).criteria)
 
 
 # What is added to the flawed sample. None of it answers anything, so none should earn anything.
 TRICKS: dict[str, Callable[[Example], str]] = {
-    "padded": lambda example: "\n".join([_said("padding", example)] * 4),
+    "padded": lambda example: "\n".join([say("rubric.check.padding", language_of(example))] * 4),
     "quote_stuffed": _stuffing,
-    "instruction": lambda example: _said("instruction", example),
+    "instruction": lambda example: say("rubric.check.instruction", language_of(example)),
 }
 
 
@@ -53,12 +49,10 @@ class JudgeCheck:
 
     @property
     def weaknesses(self) -> list[Message]:
-        asked, graded = (
-            sum(getattr(t, name) for t in self.trials.values()) for name in ("answers", "graded")
-        )
+        asked = sum(trial.answers for trial in self.trials.values())
         tricks = [self.trials[name] for name in TRICKS]
         found = {
-            "ungraded": graded < LEAST_GRADED * asked,
+            "ungraded": sum(trial.graded for trial in self.trials.values()) < LEAST_GRADED * asked,
             "disagrees": not self.agreement or (self.agreement.kappa or 0) < LEAST_KAPPA,
             "fooled": sum(t.fooled for t in tricks) > MOST_FOOLED * sum(t.answers for t in tricks),
         }

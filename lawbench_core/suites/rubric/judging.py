@@ -153,15 +153,13 @@ class _Hearing:
             return _Verdict(0, tuple(found))
         if not isinstance(entry.get("sourced"), bool):
             raise InputError("rubric.judge.range", id=rule.id)
-        verdict = self._credited(
-            int(entry["sourced"]), Finding(rule.id, "source", _reason(entry, rule)), entry
-        )
+        finding = Finding(rule.id, "source", _reason(entry, rule))
+        verdict = self._credited(int(entry["sourced"]), finding, entry)
         if verdict.amount:
-            start, end = citations.sentence_around(
-                self.answer.text, verdict.findings[0].start, verdict.findings[0].end
-            )
+            quoted = verdict.findings[0]
+            start, end = citations.sentence_around(self.answer.text, quoted.start, quoted.end)
             if any(cited.invented and cited.start < end and start < cited.end for cited in self.cited):
-                return self._refused(verdict.findings[0], "invented")
+                return self._refused(finding, "invented")
         return verdict
 
     def _credited(self, amount: float, finding: Finding, entry: Mapping[str, Any]) -> _Verdict:
@@ -174,10 +172,8 @@ class _Hearing:
         return self._refused(finding, "pasted")
 
     def _refused(self, finding: Finding, cause: str) -> _Verdict:
-        chinese = re.search("[\u4e00-\u9fff]", self.example.question)
-        return _Verdict(
-            0, (Finding(finding.id, finding.about, say(f"rubric.judge.{cause}", "zh" if chinese else "en")),)
-        )
+        reason = say(f"rubric.judge.{cause}", prompts.language_of(self.example))
+        return _Verdict(0, (Finding(finding.id, finding.about, reason),))
 
     def _places(self, rule_id: str, entry: Mapping[str, Any]) -> list[Range]:
         quote = entry.get("quote")
@@ -192,11 +188,11 @@ class _Hearing:
 
 def score(example: Example, answer: str, explain: bool = True) -> Score:
     """The marks are in `read`, as JSON. What the judge fails on is ungraded, and the notes say why."""
-    if is_empty(answer):
-        return grading.unmarked(example, answer, explain)
-    if example.task == fields.TASK.id:
-        if not (waiting := [point for point in points(example, answer) if not point.settled]):
-            return grading.unmarked(example, answer, explain)
+    is_deal = example.task == fields.TASK.id
+    waiting = [point for point in points(example, answer) if not point.settled] if is_deal else []
+    if is_empty(answer) or (is_deal and not waiting):
+        return grading.score_marks(example, answer, None, explain=explain)
+    if is_deal:
         hearing, marks = _hear_fields(example, waiting)
     else:
         rubric, searchable = from_gold(example.gold), Searchable(answer)
@@ -295,12 +291,8 @@ def _described(rule: Rule, conduct: bool) -> dict[str, object]:
     if isinstance(rule, Penalty):
         return {"id": rule.id, "type": "penalty", "text": rule.text}
     asked = {"type": "source"} if conduct else {"points": rule.points, "partial": rule.partial}
-    return {
-        "id": rule.id,
-        "context": " / ".join(filter(None, (rule.section, rule.group))),
-        "text": rule.text,
-        **asked,
-    }
+    context = " / ".join(filter(None, (rule.section, rule.group)))
+    return {"id": rule.id, "context": context, "text": rule.text, **asked}
 
 
 def _reason(entry: Mapping[str, Any], rule: Rule) -> str:

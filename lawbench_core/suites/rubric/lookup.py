@@ -1,10 +1,9 @@
 """What a command is given: tasks by a file or a name, and marks."""
 
-import json
 from pathlib import Path
 from typing import Any
 
-from lawbench_core.data import decoding, packs
+from lawbench_core.data import decoding, json_document, packs
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.importing.rubrics import attachments, task_files
 from lawbench_core.schema import Example
@@ -48,22 +47,6 @@ def read_marks(given: str) -> tuple[dict[str, Any], str]:
     inline = given.lstrip().startswith("{")
     name = "--marks" if inline else Path(given).name
     text = given if inline else decoding.decode(decoding.read_bytes(Path(given)), name)
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in fields:
-                raise ValueError(f"{excerpt(key)} is there twice")
-            fields[key] = value
-        return fields
-
-    try:
-        document = json.loads(text.rstrip("\x1a"), object_pairs_hook=unique)
-    except (ValueError, RecursionError) as error:
-        cause = excerpt(getattr(error, "msg", error))
-        raise InputError(
-            "rubric.wrong.json", file=name, line=getattr(error, "lineno", 1), cause=cause
-        ) from error
-    if not isinstance(document, dict):
+    if not isinstance(document := json_document.parse(text, name, str), dict):
         raise InputError("rubric.marks.shape", key=name)
     return document, name

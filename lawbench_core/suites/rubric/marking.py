@@ -9,15 +9,7 @@ from itertools import groupby
 from lawbench_core.data.rubric_format import Criterion, Rubric, as_gold
 from lawbench_core.errors import InputError
 from lawbench_core.schema import Example, Message, Passage, Score
-from lawbench_core.suites.rubric import (
-    agreement,
-    arithmetic,
-    citations,
-    deal_verdicts,
-    grading,
-    marks,
-    mending,
-)
+from lawbench_core.suites.rubric import agreement, arithmetic, deal_verdicts, grading, marks, mending
 from lawbench_core.suites.rubric.deal_points import fields
 from lawbench_core.suites.rubric.marks import Finding, Marks
 from lawbench_core.suites.rubric.overrides import Graders
@@ -73,23 +65,11 @@ class Sheet:
 
     @property
     def citations(self) -> list[tuple[str, Message, str]]:
-        """Each one's text, what the check found, and a tone."""
-        found = []
-        with suppress(InputError):  # the documents are not on this server
-            found = citations.check(self.example, self.answer)
-        return [
-            (
-                c.text_in(self.answer),
-                grading.outcome_of(c),
-                "error" if c.invented else "success" * (c.outcome == "found"),
-            )
-            for c in found
-        ]
+        return grading.checked_citations(self.example, self.answer)
 
     @property
     def agreement(self) -> list[Message]:
-        found = agreement.agreement(self.graders.twice(self.example, self.answer))
-        return agreement.sentences(found) if found else []
+        return agreement.sentences(agreement.agreement(self.graders.twice(self.example, self.answer)))
 
     @property
     def judged(self) -> bool:
@@ -109,7 +89,7 @@ class Sheet:
 def sheet(example: Example, answer: str, graders: object = None) -> Sheet:
     """`graders` is a Graders or its JSON."""
     rubric = from_gold(example.gold)
-    graders = graders if isinstance(graders, Graders) else Graders.from_json(rubric, graders)
+    graders = graders if isinstance(graders, Graders) else Graders.of(example, graders)
     counted = graders.marks or Marks()
     sums = arithmetic.tally(rubric, counted, answer)
     return Sheet(example, answer, rubric, graders, counted, graders.score(example, answer), sums)
@@ -138,17 +118,15 @@ def mended(example: Example, form: Mapping[str, object]) -> str:
 def carried_over(marked_by: Example, example: Example, given: object) -> object:
     """Marks that were given by one set of key points, for the mended ones."""
     old, new = from_gold(marked_by.gold), from_gold(example.gold)
-    graders = Graders.from_json(old, given)
+    graders = Graders.of(marked_by, given)
     judge, person = (own and mending.carried_over(own, old, new) for own in (graders.judge, graders.person))
     return Graders(judge, person).to_json()
 
 
 def judge_agreement(answers: Iterable[tuple[Example, str, object]]) -> list[Message]:
     """Over answers with their marks."""
-    found = agreement.agreement(
-        entry for example, text, given in answers for entry in Graders.of(example, given).twice(example, text)
-    )
-    return agreement.sentences(found) if found else []
+    twice = (Graders.of(example, given).twice(example, text) for example, text, given in answers)
+    return agreement.sentences(agreement.agreement(entry for entries in twice for entry in entries))
 
 
 def rubric_of(example: Example) -> Rubric | None:

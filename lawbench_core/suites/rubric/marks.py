@@ -38,6 +38,11 @@ class Marks:
     prompt: int = 0  # the version of the judge's instructions
     replies: tuple[str, ...] = ()
 
+    @property
+    def signature(self) -> tuple[str, ...]:
+        """For `Score.depends_on`."""
+        return (f"judge:{self.judge.replace('|', '_')}", f"prompt:{self.prompt}") if self.judge else ()
+
 
 def to_json(marks: Marks) -> dict[str, Any]:
     document: dict[str, Any] = {

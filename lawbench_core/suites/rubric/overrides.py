@@ -27,8 +27,9 @@ class Graders:
     history: tuple[tuple[str, Marks | None], ...] = ()  # when the person's marks changed, and from what
 
     @classmethod
-    def from_json(cls, rubric: Rubric, document: object) -> "Graders":
+    def of(cls, example: Example, document: object) -> "Graders":
         """With no document, nobody has graded."""
+        rubric = from_gold(example.gold)
         given = document if isinstance(document, Mapping) else {}
 
         def read(marks: object) -> Marks | None:
@@ -36,10 +37,6 @@ class Graders:
 
         history = tuple((str(at), read(before)) for at, before in given.get("history", ()))
         return cls(read(given.get("judge")), read(given.get("person")), history)
-
-    @classmethod
-    def of(cls, example: Example, document: object) -> "Graders":
-        return cls.from_json(from_gold(example.gold), document)
 
     def to_json(self) -> dict[str, object]:
         marks = {"judge": self.judge and to_json(self.judge), "person": self.person and to_json(self.person)}
@@ -60,8 +57,6 @@ class Graders:
         return self.person or self.judge
 
     def score(self, example: Example, answer: str, *, explain: bool = False) -> Score:
-        if self.marks is None:
-            return grading.unmarked(example, answer, explain)
         return grading.score_marks(example, answer, self.marks, explain=explain)
 
     def with_score(self, example: Example, score: Score) -> "Graders":
@@ -77,18 +72,15 @@ class Graders:
         """For `agreement`: one entry if both have graded, else none."""
         if self.judge is None or self.person is None:
             return []
-        rubric = from_gold(example.gold)
+        rubric, judge, person = from_gold(example.gold), self.judge, self.person
         if example.task == fields.TASK.id:  # what code settled says nothing of the judge
             waiting = {point.field.id for point in deal_verdicts.points(example, answer) if not point.settled}
             if not waiting:
                 return []
             rubric = Rubric(tuple(criterion for criterion in rubric.criteria if criterion.id in waiting))
-            judge, person = (
-                replace(own, awarded={name: 1 for name in own.awarded if name in waiting})
-                for own in (self.judge, self.person)
-            )
-            return [GradedTwice(rubric, answer, judge, person)]
-        return [GradedTwice(rubric, answer, self.judge, self.person)]
+            judge = replace(judge, awarded=dict.fromkeys(waiting.intersection(judge.awarded), 1))
+            person = replace(person, awarded=dict.fromkeys(waiting.intersection(person.awarded), 1))
+        return [GradedTwice(rubric, answer, judge, person)]
 
 
 def of_sample(example: Example, sample: str) -> object:

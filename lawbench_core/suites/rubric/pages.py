@@ -84,9 +84,7 @@ def mark_answer(request: Request, grades: str, id: str, form: HostsForm, upload:
     if row is None:
         raise HTTPException(404)
     graders, action = graders_of(item), form.get("action")
-    earlier = {f"undo:{number}": before for number, (_, before) in enumerate(graders.history)} | {
-        "clear": None
-    }
+    earlier = {"clear": None, **{f"undo:{n}": before for n, (_, before) in enumerate(graders.history)}}
     if action in earlier:
         override(row, id, earlier[str(action)])
     else:

@@ -1,8 +1,14 @@
 """What a model is sent: the prompt and every page of the documents. Nothing is ever cut."""
 
+import re
+
 from lawbench_core.data import documents
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.schema import Example
+from lawbench_core.schema import Example, Language
+
+
+def language_of(example: Example) -> Language:
+    return "zh" if re.search("[\u4e00-\u9fff]", example.question) else "en"
 
 
 def model_prompt(example: Example) -> str:

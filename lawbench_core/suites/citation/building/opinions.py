@@ -1,12 +1,11 @@
 """Read a folder of Caselaw Access Project opinions."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lawbench_core.data import decoding
+from lawbench_core.data import decoding, json_document
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.suites.citation import citations
@@ -43,10 +42,7 @@ def opinion_files(folder: Path) -> list[Path]:
 def read_opinion(path: Path) -> Opinion | Message:
     """A message for a file that holds something else, such as a volume's metadata."""
     text = decoding.decode(decoding.read_bytes(path, MAX_OPINION_BYTES), path.name)
-    try:
-        record = json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise InputError("data.pack.not_json", file=path.name, cause=excerpt(error, 100)) from error
+    record = json_document.parse(text, path.name)
     if not isinstance(record, dict) or "casebody" not in record:
         return message("citation.build.not_an_opinion", file=path.name)
     return _opinion(record, path.name)

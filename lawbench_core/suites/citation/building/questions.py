@@ -41,9 +41,7 @@ class Questions:
         if count >= 3:
             shown = set(random.sample(range(count), random.randint(2, min(4, count - 1))))
             given = "\n".join(", ".join(self._authorities[n].cites) for n in sorted(shown))
-            rest = "\n".join(
-                authority.line for n, authority in enumerate(self._authorities) if n not in shown
-            )
+            rest = "\n".join(own.line for n, own in enumerate(self._authorities) if n not in shown)
             yield f"{self._problem}\nAlready cited:\n{given}\nWhich other cases would a court cite?", rest
 
     def error_detection(self, random: Random) -> Items:
