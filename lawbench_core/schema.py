@@ -89,7 +89,9 @@ class ItemId(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "ItemId":
         """Parts that the text lacks are empty."""
-        return cls(*[*text.split("/", 2), "", ""][:3])
+        split, _, rest = text.partition("/")
+        task, _, own = rest.partition("/")
+        return cls(split, task, own)
 
     def __str__(self) -> str:
         return "/".join(self)

@@ -1,6 +1,7 @@
 """The one pool of processes: for a server's costly work, and for a command's many files.
 
-A library's pool would copy an upload to pickle it, and serves in order of arrival, not visitor by visitor.
+No library's fits. All serve in order of arrival, not visitor by visitor. In the standard one, a process that
+dies fails every job, and loky's and Pebble's start so slowly that `lawbench score` takes 15 to 50% longer.
 """
 
 import gc
@@ -77,8 +78,10 @@ class Workers:
     def fork(self) -> None:
         """Start all now, if they can be copies of this process, which saves them the imports."""
         if sys.platform == "linux" and threading.active_count() == 1:  # unsafe beside other threads
+            gc.freeze()  # or their collections would touch, and so copy, every page that they share
             for worker in self._all:
                 worker.start("fork")
+            gc.unfreeze()
 
     def close(self) -> None:
         for worker in self._all:

@@ -57,6 +57,7 @@ def averaged(task_ids: Collection[str]) -> tuple[str, ...]:
     return tuple(task for task in task_ids if not get_task(task).on_request) or tuple(task_ids)
 
 
+@cache
 def suite_of(task_id: str) -> Suite:
     return get_suite(get_task(task_id).suite)
 

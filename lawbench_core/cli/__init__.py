@@ -1,5 +1,6 @@
 """The `lawbench` command. Each module adds its commands and imports heavy code only when one runs."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -46,7 +47,9 @@ def build(wanted: str = "") -> typer.Typer:
 
 
 def main() -> None:
-    sys.exit(_run(sys.argv[1:] or ["--help"]))
+    status = _run(sys.argv[1:] or ["--help"])
+    gc.freeze()  # spares the collections with which Python ends
+    sys.exit(status)
 
 
 def serve(demo: object) -> None:

@@ -1,28 +1,37 @@
 """The rates of invented, repealed and misquoted law, which `score` and `run` print beside their scores."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from lawbench_core import catalog
-from lawbench_core.cli.terminal import progress_bar
+from lawbench_core.cli import terminal
 from lawbench_core.wording import say
 
 if TYPE_CHECKING:
     from lawbench_core.results.answer_sets import AnswerFile
+    from lawbench_core.results.law_citations import Checked
 
 
-def law_rates(
-    files: Sequence["AnswerFile"], tasks: Iterable[str]
-) -> tuple[list[dict[str, object]], list[str]]:
-    """As JSON and as lines. Without the statute book, one line says how to get it."""
+def checked_in(files: Sequence["AnswerFile"]) -> list["Checked"]:
+    from lawbench_core.results import batch, law_citations
+
+    with terminal.progress_bar() as progress:
+        outcome = batch.score_files(
+            files if law_citations.has_book() else [], None, progress, batch.check_law
+        )
+    return outcome.citations
+
+
+def as_json(checked: Iterable["Checked"]) -> list[dict[str, object]]:
+    from lawbench_core.results.law_citations import by_model
+
+    return [{"model": model, "split": split, **rates.as_json()} for model, split, rates in by_model(checked)]
+
+
+def print_rates(checked: Sequence["Checked"], tasks: Iterable[str]) -> None:
+    """Without the statute book, one line says how to get it."""
     from lawbench_core.results import law_citations
 
-    if all(catalog.get_task(task).instruction.isascii() for task in tasks):  # none is in Chinese
-        return [], []
-    if not law_citations.has_book():
-        return [], [say("law.rates_need_book")]
-    with progress_bar() as progress:
-        found = law_citations.rates_of(files, progress)
-    listed = [{"model": model, "split": split, **asdict(rates)} for (model, split), rates in found.items()]
-    return listed, [say(law_citations.sentence(model, rates)) for (model, _), rates in found.items()]
+    if not checked and any(map(law_citations.is_in_chinese, tasks)) and not law_citations.has_book():
+        print(say("law.rates_need_book"))
+    pooled = law_citations.by_model(checked)
+    terminal.print_lines(say(law_citations.sentence(model, rates)) for model, _, rates in pooled)

@@ -12,13 +12,12 @@ import typer
 from typer import Option
 
 from lawbench_core import catalog
-from lawbench_core.cli.law_rates import law_rates
+from lawbench_core.cli import law_rates
 from lawbench_core.cli.options import VoteFlag, task_list
 from lawbench_core.cli.terminal import (
     JsonFlag,
     percent,
     print_json,
-    print_lines,
     print_table,
     progress_bar,
     signed,
@@ -126,13 +125,14 @@ def _report(job: "Run", as_json: bool) -> int:
     if not counts["answered"] and isinstance(job.stopped, ModelError) and job.stopped.kind in FATAL:
         raise job.stopped
     scored = [row["task"] for row in record["results"] if row["n"]]
-    cited, lines = law_rates(discover([job.path]).files, scored) if scored else ([], [])
+    checked = law_rates.checked_in(discover([job.path]).files) if scored else []
     if as_json:
         stopped = str(job.stopped) if job.stopped else None
+        cited = law_rates.as_json(checked)
         print_json({**record, "folder": str(job.path), "stopped": stopped, "law_citations": cited})
     else:
         _print_results(record, job.path)
-        print_lines(lines)
+        law_rates.print_rates(checked, scored)
     for name in FLAWS:
         if counts[name]:
             reasons = "; ".join(record["finish_reasons"].get(name, "–"))

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lawbench_core import catalog
-from lawbench_core.cli import terminal
-from lawbench_core.cli.law_rates import law_rates
+from lawbench_core.cli import law_rates, terminal
 from lawbench_core.cli.options import (
     ReadingOption,
     SplitOption,
@@ -71,6 +70,7 @@ def score(
     """Score answer files: JSON, JSON Lines, CSV, TSV, xlsx, or another evaluation tool's logs."""
     from lawbench_core.results.file_scoring import score_with_marks, with_options
     from lawbench_core.results.files.discovery import discover
+    from lawbench_core.results.law_citations import has_book
 
     paths = [*(paths or []), *([input_folder] if input_folder else [])]
     if not paths:
@@ -84,8 +84,9 @@ def score(
         from lawbench_core.results.model_reader import reader_named
 
         reader_named(reader)  # a missing endpoint is said once, not for every file
-        found.files[:] = [replace(file, reader=reader) for file in found.files]
     files = with_options(found.files, vote=vote, itemised=bool(items), both_readings=not reading)
+    checks_law = has_book()
+    files = [replace(file, reader=reader or "", checks_law=checks_law) for file in files]
     with terminal.progress_bar() as progress:
         outcome = score_with_marks(files, reading, progress, keep_items=bool(items) or by_subject)
     results, failures = outcome.results, found.failures + outcome.failures
@@ -99,8 +100,8 @@ def score(
         if not failures:
             raise InputError("results.no_files", path=", ".join(map(str, paths)))
         raise typer.Exit(2)
-    cited, lines = law_rates(found.files, {result.task for result in results})
     if as_json:
+        cited = law_rates.as_json(outcome.citations)
         document = {"results": [_as_json(result) for result in results], "law_citations": cited}
         document["remarks"] = [
             {"model": own[0].model, "text": line} for own in _by_model(results) if (line := _aside(own))
@@ -111,7 +112,7 @@ def score(
         _print_tables(results)
         if by_subject:
             _print_subjects(results)
-        terminal.print_lines(lines)
+        law_rates.print_rates(outcome.citations, [result.task for result in results])
     if outfile:
         _write_original_csv(results, outfile)
     if items:

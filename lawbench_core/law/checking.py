@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Literal
 
 from lawbench_core.errors import InputError
-from lawbench_core.law import book, citations, edition, quotations, spelling, titles
+from lawbench_core.law import book, citations, quotations, spelling, titles
 from lawbench_core.law.book import Article
 from lawbench_core.law.citations import Mention
 from lawbench_core.schema import Message
@@ -82,21 +82,6 @@ class Citation:
         return {**vars(self), "source": source}
 
 
-@dataclass(frozen=True)
-class Rates:
-    """Over many answers. A rate is None where nothing could be checked."""
-
-    book: str  # the name of the statute book that they were taken with
-    answers: int
-    citing: int  # answers with a citation
-    statuses: dict[Status, int]
-    quotations: dict[Quotation, int]
-    invented_rate: float | None  # no_such_article, of the citations of laws in the book
-    repealed_rate: float | None  # of all citations
-    not_in_book_rate: float | None  # of all citations
-    misquoted_rate: float | None  # other_article or differs, of the quotations that were checked
-
-
 def each(text: str, *, search: bool = True, law: str | None = None) -> Iterator[Citation]:
     """Without `search`, which needs the whole book, a quotation is sought only in the law that is cited.
 
@@ -130,33 +115,6 @@ def each(text: str, *, search: bool = True, law: str | None = None) -> Iterator[
             if citation.source and citation.quotation not in (None, "differs"):
                 quoted_until = quotations.end_of_run(plain, quoted.end, citation.source.text)
         yield citation
-
-
-def rates(answers: Iterable[str]) -> Rates:
-    """An answer that repeats a citation with the same verdict counts it once."""
-    chosen = edition.current()
-    with edition.using(chosen):
-        verdicts = [
-            {(found.law, found.article, found.status, found.quotation) for found in each(answer) if found.law}
-            for answer in answers
-        ]
-    statuses = Counter(status for found in verdicts for *_, status in {verdict[:3] for verdict in found})
-    quoted = Counter(quotation for found in verdicts for *_, quotation in found if quotation)
-    return Rates(
-        book=chosen.name,
-        answers=len(verdicts),
-        citing=sum(map(bool, verdicts)),
-        statuses=dict(statuses),
-        quotations=dict(quoted),
-        invented_rate=_share(statuses["no_such_article"], statuses["no_such_article"] + statuses["found"]),
-        repealed_rate=_share(statuses["repealed"], statuses.total()),
-        not_in_book_rate=_share(statuses["not_in_book"], statuses.total()),
-        misquoted_rate=_share(quoted["other_article"] + quoted["differs"], quoted.total()),
-    )
-
-
-def _share(part: int, whole: int) -> float | None:
-    return part / whole if whole else None
 
 
 def _cited(text: str, mention: Mention) -> Citation:
@@ -211,16 +169,16 @@ def _with_quotation(citation: Citation, quoted: str, claimed: bool, search: bool
             return replace(citation, quotation="older_version" if older else "matches", source=article)
     if not claimed:
         return citation
-    for article in _others(citation.law, quoted, search):
-        if quotations.is_in(quoted, article.text):
-            return replace(citation, quotation="other_article", source=article)
+    for articles in _others(citation.law, quoted, search):
+        if source := quotations.first_source(quoted, articles):
+            return replace(citation, quotation="other_article", source=source)
     return replace(citation, quotation="differs")
 
 
-def _others(law: str, quoted: str, search: bool) -> Iterator[Article]:
+def _others(law: str, quoted: str, search: bool) -> Iterator[Iterable[Article]]:
     for version in book.versions(law):
-        yield from version.articles.values()
+        yield version.articles.values()
     if search:
         from lawbench_core.law import retrieval
 
-        yield from (hit.article for hit in retrieval.hits(quoted, _CANDIDATES))
+        yield [hit.article for hit in retrieval.hits(quoted, _CANDIDATES)]

@@ -5,7 +5,6 @@ SQLite's own FTS5 takes too long over the hundred terms of a question, and an in
 
 import re
 import sqlite3
-import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple
@@ -29,7 +28,6 @@ _FEW_TERMS = 12
 _SCALE = 255 / (K1 + 1)  # a weight is stored in one byte
 _PASSES = 64  # terms are sorted a share at a time, to keep memory low
 _DIVISION = re.compile("第.{1,3}?分?[编章节]")
-_building = threading.Lock()
 
 
 def path() -> Path:
@@ -49,12 +47,20 @@ def every_file() -> Iterator[Path]:
 
 def prepare() -> None:
     """Fetch the book and build its index, unless that is done."""
-    with _building:
-        chosen = edition.current()
-        if not path_of(chosen).is_file():
-            if chosen is edition.pinned():
-                book.fetch_all()
-            workers.run(_build, path_of(chosen), chosen, patient=True)
+    from filelock import FileLock
+
+    chosen = edition.current()
+    if (file := path_of(chosen)).is_file():
+        return
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.with_name("statutes.lock")):  # a command's processes may all need it at once
+            if not file.is_file():
+                if chosen is edition.pinned():
+                    book.fetch_all()
+                workers.run(_build, file, chosen, patient=True)
+    except OSError as error:
+        raise DataUnavailable("data.unwritable", file=file.name, cause=str(error)) from error
 
 
 class Index:
@@ -112,15 +118,14 @@ def opened() -> Iterator[Index]:
 def _build(file: Path, chosen: edition.Edition) -> None:
     from tempfile import TemporaryDirectory
 
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=file.parent) as folder:
-            partial = Path(folder) / file.name
+    with TemporaryDirectory(dir=file.parent) as folder:
+        partial = Path(folder) / file.name
+        try:
             with closing(sqlite3.connect(partial)) as connection, connection, edition.using(chosen):
                 _fill(connection)
-            partial.replace(file)
-    except (OSError, sqlite3.Error) as error:
-        raise DataUnavailable("data.unwritable", file=file.name, cause=str(error)) from error
+        except sqlite3.Error as error:
+            raise OSError(error) from error
+        partial.replace(file)
 
 
 def _fill(connection: sqlite3.Connection) -> None:

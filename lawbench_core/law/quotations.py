@@ -1,11 +1,12 @@
 """The words that follow a citation as the article's own, and whether an article has them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from lawbench_core.law import spelling
+from lawbench_core.law.book import Article
 
 MIN_LENGTH = 8  # anything shorter is a term or a label
 MAX_LENGTH = 5000
@@ -48,7 +49,7 @@ def after(text: str, position: int) -> Quoted | None:
 
 def is_in(quotation: str, article: str) -> bool:
     """Sentences, items and clauses may be left out, or what an ellipsis stands for. No word may change."""
-    if not all(map(article.__contains__, _needed(quotation))):  # as for nearly all of a law's articles
+    if not all(map(article.__contains__, _needed(quotation))):
         return False
     sentences = _sentences(article)
     whole = "".join(map("".join, sentences))
@@ -56,6 +57,14 @@ def is_in(quotation: str, article: str) -> bool:
         "".join(clauses) in whole or any(_abridges(clauses, sentence) for sentence in sentences)
         for clauses in _sentences(quotation)
     )
+
+
+def first_source(quotation: str, articles: Iterable[Article]) -> Article | None:
+    """The first of many articles that has it. A few of its characters rule out nearly all."""
+    for character in _needed(quotation):
+        if not (articles := [article for article in articles if character in article.text]):
+            break
+    return next((article for article in articles if is_in(quotation, article.text)), None)
 
 
 def end_of_run(text: str, start: int, article: str) -> int:

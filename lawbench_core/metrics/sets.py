@@ -33,13 +33,20 @@ def set_overlap(answer: Iterable[Hashable], gold: Iterable[Hashable]) -> Overlap
 
 
 def counted_characters(text: str) -> Counter[str]:
+    return Counter(_counting(text))
+
+
+def _counting(text: str) -> str:
     """Letters and digits, in lower case."""
-    return Counter([c for c in text.lower() if c.isalpha() or c.isdigit()])
+    text = text.lower()
+    return text if text.isalpha() else "".join([c for c in text if c.isalpha() or c.isdigit()])
 
 
 def character_overlap(answer: str, gold: str) -> Overlap:
-    answered, expected = counted_characters(answer), counted_characters(gold)
-    return Overlap((answered & expected).total(), answered.total(), expected.total())
+    answer, gold = _counting(answer), _counting(gold)
+    if answer == gold:
+        return Overlap(len(gold), len(gold), len(gold))
+    return Overlap((Counter(answer) & Counter(gold)).total(), len(answer), len(gold))
 
 
 def character_f1(answer: str, gold: str) -> float:

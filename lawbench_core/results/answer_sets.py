@@ -47,6 +47,7 @@ class AnswerFile:
     run_reading: str | None = None  # the one that its run was scored under
     run_vote: bool = False
     both_readings: bool = False  # whether a result under the default reading gets the lenient one's score
+    checks_law: bool = False  # whether its citations are checked against the statute book
 
     @property
     def name(self) -> str:

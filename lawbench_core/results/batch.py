@@ -10,6 +10,7 @@ from pathlib import Path
 from lawbench_core import catalog, workers
 from lawbench_core.data.spreadsheets import NoHeader
 from lawbench_core.errors import InputError, LawBenchError, excerpt
+from lawbench_core.results import law_citations
 from lawbench_core.results.answer_sets import AnswerFile, TaskResult
 from lawbench_core.results.files.loading import read_answers
 from lawbench_core.results.task_results import mark, with_lenient
@@ -28,11 +29,13 @@ class Outcome:
     results: list[TaskResult] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     failures: list[Message] = field(default_factory=list)
+    citations: list[law_citations.Checked] = field(default_factory=list)
 
     def add(self, other: "Outcome") -> None:
         self.results += other.results
         self.notes += other.notes
         self.failures += other.failures
+        self.citations += other.citations
 
 
 # Scores one file under a reading. It has to be a function of a module, so that a process can take it.
@@ -50,6 +53,15 @@ def score_file(
             with noting_failure(file.name, outcome):
                 result = mark(answers, reading, keep_items=keep_items, progress=progress, reader=file.reader)
                 outcome.results.append(with_lenient(result, answers) if file.both_readings else result)
+                outcome.citations += law_citations.check([answers] if file.checks_law else [])
+    return outcome
+
+
+def check_law(file: AnswerFile, reading: str | None) -> Outcome:
+    """In place of `score_file`, for answers that have been scored."""
+    outcome = Outcome()
+    with noting_failure(file.name, outcome, guessed=file.guessed):
+        outcome.citations += law_citations.check(read_answers(file))
     return outcome
 
 

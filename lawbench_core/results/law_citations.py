@@ -1,23 +1,34 @@
 """How a model's answers cite Chinese law: how often an article is invented, repealed or misquoted."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
+from lawbench_core import catalog, settings
+from lawbench_core.data import download
+from lawbench_core.data.sources import public_files
 from lawbench_core.errors import LawBenchError
-from lawbench_core.results.answer_sets import AnswerFile
-from lawbench_core.results.files.loading import read_answers
-from lawbench_core.schema import Message, Progress
+from lawbench_core.results.answer_sets import AnswerSet
+from lawbench_core.schema import Message
 from lawbench_core.wording import message
 
 if TYPE_CHECKING:
-    from lawbench_core.law.checking import Rates
+    from lawbench_core.law.rates import Rates
+
+
+class Checked(NamedTuple):
+    """The citations of one answer set."""
+
+    model: str
+    split: str
+    rates: "Rates"
 
 
 def has_book() -> bool:
     """Scoring never downloads the book by itself, which is large."""
-    from lawbench_core.data import download
+    pinned, updated = next(iter(public_files("statutes").values())), settings.home() / "statutes"
+    if not download.is_stored(pinned) and not updated.exists():
+        return False  # which spares most scoring the import below
     from lawbench_core.law import edition
 
     try:
@@ -26,32 +37,29 @@ def has_book() -> bool:
         return False
 
 
-def rates_of(files: Sequence[AnswerFile], progress: Progress) -> dict[tuple[str, str], "Rates"]:
-    """By model and split, for those that cite anything."""
-    from lawbench_core.law import checking
+def is_in_chinese(task_id: str) -> bool:
+    return not catalog.get_task(task_id).instruction.isascii()
 
-    by_model: dict[str, list[AnswerFile]] = defaultdict(list)
-    for file in files:
-        by_model[file.origin].append(file)
-    found: dict[tuple[str, str], Rates] = {}
-    for done, own in enumerate(by_model.values()):
-        progress(own[0].model, done, len(by_model))
-        texts: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for file in own:
-            with suppress(LawBenchError):  # scoring has named the cause
-                for answers in read_answers(file):
-                    given = (answer.text for answer in answers.answers if answer.text is not None)
-                    texts[answers.model, answers.split] += [
-                        text[: checking.MAX_TEXT_LENGTH] for text in given
-                    ]
-        found |= {who: rates for who, each in texts.items() if (rates := checking.rates(each)).citing}
-    return found
+
+def check(sets: Iterable[AnswerSet]) -> Iterator[Checked]:
+    for answers in sets:
+        if is_in_chinese(answers.task):
+            from lawbench_core.law.rates import Rates
+
+            texts = (answer.text for answer in answers.answers if answer.text is not None)
+            yield Checked(answers.model, answers.split, Rates.of(texts))
+
+
+def by_model(checked: Iterable[Checked]) -> list[Checked]:
+    """Over all tasks, for each model and split that cites anything."""
+    each: dict[tuple[str, str], list[Rates]] = defaultdict(list)
+    for model, split, rates in checked:
+        each[model, split].append(rates)
+    pooled = (Checked(model, split, sum(own[1:], own[0])) for (model, split), own in each.items())
+    return [own for own in pooled if own.rates.citing]
 
 
 def sentence(model: str, rates: "Rates") -> Message:
-    shares = {
-        name: "–" if (rate := getattr(rates, f"{name}_rate")) is None else f"{rate:.1%}"
-        for name in ("invented", "repealed", "not_in_book", "misquoted")
-    }
-    counts = {"citations": sum(rates.statuses.values()), "quotations": sum(rates.quotations.values())}
+    shares = {name: "–" if share is None else f"{share:.1%}" for name, share in rates.shares.items()}
+    counts = {"citations": rates.statuses.total(), "quotations": rates.quotations.total()}
     return message("law.rates", model=model, answers=rates.citing, book=rates.book, **counts, **shares)

@@ -35,6 +35,7 @@ from lawbench_core.law import (
     spelling,
     titles,
 )
+from lawbench_core.law.rates import Rates
 from tests.support import LAWBENCH, MIRROR, ROOT
 
 RECENT = ("Deepseek-R1", "Deepseek-V3")
@@ -199,7 +200,7 @@ def planted():
 
 def models():
     for model in MODELS:
-        print(model, checking.rates(answers(model)))
+        print(model, Rates.of(answers(model)).as_json())
 
 
 def verdicts(count, seed):

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 import lawbench_core as lb
 from lawbench_core import law
-from lawbench_core.law import book, checking, quotations
+from lawbench_core.law import book, quotations
+from lawbench_core.law.rates import Rates
 from lawbench_core.wording import say
 
 pytestmark = pytest.mark.usefixtures("statutes")
@@ -135,7 +136,7 @@ def test_no_recited_gold_is_called_wrong():
 
 
 def test_rates_count_a_repeated_citation_once_and_never_call_the_unknown_invented():
-    rates = checking.rates(
+    rates = Rates.of(
         [
             f"刑法第264条：“{THEFT}”。" * 3,
             f"刑法第900条：“{THEFT}”",
@@ -144,8 +145,9 @@ def test_rates_count_a_repeated_citation_once_and_never_call_the_unknown_invente
         ]
     )
     assert (rates.answers, rates.citing) == (4, 3)
-    assert (rates.invented_rate, rates.repealed_rate, rates.not_in_book_rate) == (0.5, 0.25, 0.25)
-    assert rates.misquoted_rate == 0.5 and checking.rates([]).invented_rate is None
+    assert rates.shares == {"invented": 0.5, "repealed": 0.25, "not_in_book": 0.25, "misquoted": 0.5}
+    assert Rates.of([]).shares["invented"] is None
+    assert (rates + rates).shares == rates.shares and (rates + rates).citing == 6
 
 
 def test_skipping_articles_by_their_characters_skips_no_match():

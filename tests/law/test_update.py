@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 
 import lawbench_core as lb
 from lawbench_core import cli, law
-from lawbench_core.law import checking, edition, index, notes, survey, titles, updating
+from lawbench_core.law import edition, index, notes, survey, titles, updating
+from lawbench_core.law.rates import Rates
 from lawbench_core.ui.server import create_app
 from lawbench_core.wording import say
 from tests.support import MIRROR, require
@@ -88,7 +89,7 @@ def test_an_update_says_what_changed_and_a_running_server_takes_it_up(clone, hom
     assert "月球法第1条" in page and "takes effect on 2099-01-01" in page and "ends on 2026-08-28" in page
     statuses = [one.status for one in law.check("商标法第87条、第88条，拍卖法第1条")]
     assert statuses == ["found", "no_such_article", "found"]
-    assert checking.rates(["商标法第87条"]).book == done["after"]
+    assert Rates.of(["商标法第87条"]).book == done["after"]
     assert "latest in this book" in say(law.show("商标法第1条")[0].dated)
     monkeypatch.setattr(edition, "today", lambda: "2099-01-01")
     assert law.show("拍卖法第1条")[0].standing == "repealed" and not index.path().exists()

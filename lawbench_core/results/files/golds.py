@@ -18,6 +18,8 @@ _DIGESTS = 16**6
 
 def gold_text(task: Task, value: object, *, takes_json: bool) -> str:
     """Empty if there is none. `takes_json` says that the suite reads a gold in JSON itself."""
+    if isinstance(value, str) and not takes_json:
+        return respelt(task, value)
     if isinstance(value, list) and len(value) == 1 and (isinstance(value[0], str) or not takes_json):
         value = value[0]
     if takes_json:
@@ -70,5 +72,5 @@ def known_labels(task: Task, label: str) -> list[str]:
     """Some charges have 、 in their names, and the list has them without 罪."""
     readings = [label], [label.removesuffix("罪")], [part.removesuffix("罪") for part in label.split("、")]
     return next(
-        (names for names in readings if all(name in (*task.options, *task.unlisted) for name in names)), []
+        (names for names in readings if all(n in task.options or n in task.unlisted for n in names)), []
     )

@@ -30,13 +30,13 @@ class Join:
     def __init__(self, file: AnswerFile, model: str, task_id: str, split: str, entries: list[Entry]) -> None:
         self.file, self.model, self.split = file, model, split
         self.task, self.suite = catalog.get_task(task_id), catalog.suite_of(task_id)
-        self.entries = entries = [entry._replace(record=self._for_task(entry.record)) for entry in entries]
+        self.entries = entries = [Entry(self._for_task(e.record), e.id, e.exact) for e in entries]
         self.size = self.suite.size(task_id, split)  # where it is known, items are numbered from 0
         self.split_name = catalog.split_name(split)
         self.reads_question = self.task.shape == "sentence"
         # OpenCompass leaves out an empty gold, which only a list of entities can be.
         self.blank_gold = self.task.shape == "entities" and any(entry.record.gold for entry in entries)
-        self.is_plain = False  # whether the bundled digests vouch for every gold
+        self.plain: list[Example] = []  # the file's own items, if the bundled digests vouch for every gold
         self.notes: list[Message] = []
         self.remarks: dict[str, list[str]] = defaultdict(list)
 
@@ -45,7 +45,8 @@ class Join:
         if self.reads_question:
             self.entries = self._with_sentences(examples)
         items: dict[str, dict[str, list[Answer]]] = {}  # by id, then by the file's own name for a sample
-        for position, (entry, known) in enumerate(zip(self.entries, self._match(examples), strict=True)):
+        matched: Sequence[Example | None] = self.plain or self._match(examples)
+        for position, (entry, known) in enumerate(zip(self.entries, matched, strict=True)):
             label, sample = entry.id or f"#{entry.record.row.number}", entry.record.sample
             example = known or self._own_example(entry, position, apart=bool(examples))
             if example is None:
@@ -58,7 +59,7 @@ class Join:
             ):
                 self.remarks["repeated"].append(label)
             else:
-                if known:
+                if known and examples:
                     example = self._with_own_gold(entry, known, label)
                 elif examples:
                     self.remarks["left_out" if scoring.is_excluded(example) else "foreign"].append(label)
@@ -70,7 +71,7 @@ class Join:
             raise InputError(f"results.{key}", file=self.file.name, task=self.task.id, split=self.split)
         if all(answer.text == "" for answer in answers):
             self._note("all_blank")
-        is_checked = examples or (len(drawn) == len(self.entries) and self.is_plain)
+        is_checked = examples or (len(drawn) == len(self.entries) and self.plain)
         others = [] if is_checked else self._other_golds([own[0].example for own in drawn])
         self.remarks["other_gold"] += others or ()
         if others is None:
@@ -126,8 +127,8 @@ class Join:
     def _load(self, identify: bool) -> Sequence[Example]:
         """A file that has its golds needs the data only if the bundled digests leave a doubt."""
         alone = [self._stands_alone(entry.record) for entry in self.entries]
-        self.is_plain = all(alone) and not identify and self._is_plainly_the_benchmarks()
-        if self.is_plain:
+        self.plain = self._plainly_the_benchmarks() if all(alone) and not identify else []
+        if self.plain:
             return ()
         files = self.suite.data_files(self.task.id, self.split) if self.split in self.suite.splits else ()
         if all(alone) and not all(map(download.obtainable, files)):
@@ -150,7 +151,7 @@ class Join:
             if not found or entry.exact or entry.record.question or entry.record.prompt:
                 return self.entries
             item = next((e for e in found if e.item.own == (entry.id or str(position))), found[0])
-            entries.append(entry._replace(record=replace(entry.record, question=item.question)))
+            entries.append(entry._replace(record=entry.record._replace(question=item.question)))
         return entries
 
     def _match(self, examples: Sequence[Example]) -> list[Example | None]:
@@ -223,11 +224,11 @@ class Join:
         self.remarks["other_gold"].append(label)
         return own
 
-    def _is_plainly_the_benchmarks(self) -> bool:
+    def _plainly_the_benchmarks(self) -> list[Example]:
         if not self.size or any(entry.record.question for entry in self.entries):
-            return False
-        own = (self._own_example(entry, position, apart=False) for position, entry in enumerate(self.entries))
-        return self._other_golds([*filter(None, own)]) == []
+            return []
+        own = [*filter(None, (self._own_example(e, n, apart=False) for n, e in enumerate(self.entries)))]
+        return own if self._other_golds(own) == [] else []
 
     def _other_golds(self, examples: Sequence[Example]) -> list[str] | None:
         """Without the data, by the bundled digests. None if only the data could tell."""
@@ -235,7 +236,8 @@ class Join:
             return []  # the signature names a pack that is not here as such
         if not (known := self.suite.gold_digests(self.task.id, self.split)):
             return None
-        digests = [*map(digest, examples)]
+        by_gold = {gold: digest(example) for gold, example in {e.gold: e for e in examples}.items()}
+        digests = [by_gold[example.gold] for example in examples]
         others = [
             e.item.own for e, own in zip(examples, digests, strict=True) if known.get(e.item.own) != own
         ]

@@ -5,8 +5,9 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from lawbench_core.data import decoding, spreadsheets
 from lawbench_core.data.spreadsheets import Columns, TableRow, as_text, read_table, table_of
@@ -54,8 +55,7 @@ _CLIENT_OBJECT = re.compile(
 _MAX_WRITTEN_OUT = 200_000  # characters
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     row: TableRow
     response: Response
     gold: str | None  # if it is text; `golds.gold_text` reads it for a task

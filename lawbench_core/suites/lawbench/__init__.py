@@ -1,6 +1,6 @@
 """LawBench (Fei et al., 2023): 20 tasks on Chinese law.
 
-Readers are imported on first use, so that listing tasks costs nothing.
+The corrected and strict readers are imported on first use, since their patterns take time to compile.
 """
 
 import json
@@ -12,14 +12,12 @@ from lawbench_core.catalog.suite import Suite
 from lawbench_core.data.sources import PublicFile
 from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Difference, Example, Grounds, Message, Progress, Score, Signature, Task
-from lawbench_core.suites.lawbench import files, golds, grounds, stored_prompts
+from lawbench_core.suites.lawbench import files, golds, grounds, ideal, official, stored_prompts
 from lawbench_core.suites.lawbench.tasks import BY_ID, GLOSSES, TASKS, case_text
 from lawbench_core.wording import message
 
 
 def _official(task: Task, example: Example, answer: str, explain: bool) -> Score:
-    from lawbench_core.suites.lawbench import official
-
     return _warned(task, example, official.score(task, example, answer, explain), explain)
 
 
@@ -97,7 +95,8 @@ class LawBench(Suite):
         return stored_prompts.question_in_prompt(task_id, prompt, reading)
 
     def cautions(self, file: str, prompts: Sequence[str], scores: Sequence[Score]) -> list[Message]:
-        count = sum(map(stored_prompts.has_chat_template, prompts)) if scores[0].reading == "official" else 0
+        stored = filter(None, prompts) if scores[0].reading == "official" else ()
+        count = sum(map(stored_prompts.has_chat_template, stored))
         return [message("lawbench.caution.chat_template", file=file, count=count)] if count else []
 
     def excludes(self, example: Example) -> bool:
@@ -119,13 +118,9 @@ class LawBench(Suite):
         return (golds.articles if task.shape == "articles" else golds.labels)(task, example.gold)
 
     def ideal_answer(self, example: Example) -> str:
-        from lawbench_core.suites.lawbench import ideal
-
         return ideal.ideal_answer(example)
 
     def ceiling(self, example: Example) -> Message | None:
-        from lawbench_core.suites.lawbench import ideal
-
         return ideal.ceiling_note(example)
 
     def difference(self, example: Example, answer: str, default: Score, lenient: Score) -> Difference | None:
