@@ -59,7 +59,7 @@ def score_example(
     if workers.at_hand() and reading != JUDGE and is_costly(example, answer):
         return workers.run(partial(score_example, explain=explain), example, answer, reading)
     result = catalog.suite_of(task.id).readings[reading](task, example, answer, explain)
-    return Score(**vars(result) | {"reading": reading})  # as `replace`, in half the time
+    return Score(**dict(vars(result), reading=reading))  # as `replace`, in half the time
 
 
 def apart_if_costly(function: Callable[..., T], example: Example, answer: str, *more: object) -> T:

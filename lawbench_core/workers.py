@@ -21,6 +21,7 @@ from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from lawbench_core.errors import LawBenchError
+from lawbench_core.schema import Progress
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -262,6 +263,19 @@ def spread(
     with ThreadPoolExecutor(processes) as threads, closing(Workers(processes, niceness=0)) as pool:
         pool.fork()
         yield (future.result() for future in as_completed([threads.submit(done, job) for job in jobs]))
+
+
+def each(function: Callable[[Job], T], jobs: Sequence[Job], progress: Progress) -> list[T]:
+    """`map` on all cores, for a command. The function never returns None."""
+    results: dict[Job, T] = {}
+    with spread(function, jobs, min(cores(), len(jobs))) as finished:
+        progress("", 0, len(jobs))
+        for job, result in finished:
+            if result is None:
+                raise Lost("core.worker_lost")
+            results[job] = result
+            progress("", len(results), len(jobs))
+    return [results[job] for job in jobs]
 
 
 _serving: Workers | None = None

@@ -165,3 +165,10 @@ def test_closing_also_ends_a_process_that_is_just_starting(delay):
         calls = [threads.submit(pool.run, time.sleep, 10) for _ in range(workers.MAX_PROCESSES)]
         time.sleep(delay)
     assert all(isinstance(call.exception(), LawBenchError) for call in calls)
+
+
+def test_each_keeps_the_order_of_the_jobs_and_reports_every_one(monkeypatch):
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    reports = []
+    assert workers.each(abs, [-3, 0, -1], lambda *report: reports.append(report[1:])) == [3, 0, 1]
+    assert reports == [(0, 3), (1, 3), (2, 3), (3, 3)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lawbench_core import catalog, scoring
+from lawbench_core import catalog, scoring, workers
 from lawbench_core.results.answer_sets import AnswerFile, AnswerSet
 from lawbench_core.results.batch import Outcome, noting_failure
 from lawbench_core.results.files.loading import read_answers
@@ -40,15 +40,20 @@ class Gaps:
 
 def find_gaps(files: Sequence[AnswerFile], progress: Progress) -> Gaps:
     found = Gaps()
-    for done, file in enumerate(files):
-        progress(file.name, done, len(files))
-        with noting_failure(file.name, found.outcome):
-            for answers in read_answers(file):
-                found.outcome.notes += answers.notes
-                if gap := split_gap(answers):
-                    found.gaps.append(gap)
+    for own in workers.each(_gaps_in, files, progress):
+        found.gaps += own.gaps
+        found.outcome.add(own.outcome)
     order = [task.id for task in catalog.tasks()]
     found.gaps.sort(key=lambda gap: (gap.model, order.index(gap.task)))
+    return found
+
+
+def _gaps_in(file: AnswerFile) -> Gaps:
+    found = Gaps()
+    with noting_failure(file.name, found.outcome):
+        for answers in read_answers(file):
+            found.outcome.notes += answers.notes
+            found.gaps += filter(None, [split_gap(answers)])
     return found
 
 

@@ -40,12 +40,10 @@ class Trial:
         )
 
 
-def play(task_id: str, split: str, reading: str) -> Trial | None:
-    """None if scoring leaves out every item."""
+def play(task_id: str, split: str, reading: str) -> Trial:
+    """For a task of which scoring keeps at least one item."""
     task = catalog.get_task(task_id)
     examples = [example for example in catalog.load(task_id, split) if not scoring.is_excluded(example)]
-    if not examples:
-        return None
 
     def earned(strategy: Strategy) -> float:
         answers = (strategy(example)[: scoring.MAX_ANSWER_LENGTH] for example in examples)

@@ -1,5 +1,6 @@
 """The `lawbench` command. Each module adds its commands and imports heavy code only when one runs."""
 
+import atexit
 import gc
 import io
 import sys
@@ -47,9 +48,8 @@ def build(wanted: str = "") -> typer.Typer:
 
 
 def main() -> None:
-    status = _run(sys.argv[1:] or ["--help"])
-    gc.freeze()  # spares the collections with which Python ends
-    sys.exit(status)
+    atexit.register(gc.freeze)  # spares the collections with which Python ends
+    sys.exit(_run(sys.argv[1:] or ["--help"]))
 
 
 def serve(demo: object) -> None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lawbench_core import catalog
+from lawbench_core import catalog, scoring, workers
 from lawbench_core.cli.options import SuiteOption, report, task_list
 from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar
 from lawbench_core.errors import InputError, excerpt
@@ -43,7 +45,7 @@ def audit(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what a suite's scores are worth: the gold's own score, trivial baselines, faults of the data."""
-    from lawbench_core.audit import demonstration, faults, gap, scale
+    from lawbench_core.audit import faults, gap
     from lawbench_core.catalog import rules_of
     from lawbench_core.results.files.discovery import Found, discover
 
@@ -70,16 +72,12 @@ def audit(
         _audit_reading(tasks, split, reading, as_json)
         return
     given = discover(folders, chosen) if folders else Found()
-    scales, found = [], []
+    _fetch(tasks, split)
     with progress_bar() as progress:
-        for done, task_id in enumerate(tasks):
-            progress(f"Task {task_id}", done, len(tasks))
-            catalog.load(task_id, split, progress=progress)
-            scales.append(scale.measure_scale(task_id, split))
-            found += faults.find_faults(task_id, split)
-        found += faults.find_shared_cases(split, tasks)
+        scales, examples, within = zip(*workers.each(partial(_examine, split), tasks, progress), strict=True)
+    with progress_bar() as progress:
         gaps = gap.find_gaps(given.files, progress)
-    examples = [*map(demonstration.of_task, tasks)]
+    found = [*chain(*within), *faults.find_shared_cases(split, tasks)]
     failures = given.failures + gaps.outcome.failures
     report(given.notes + gaps.outcome.notes, failures)
     if as_json:
@@ -99,17 +97,29 @@ def audit(
         raise typer.Exit(1 if gaps.gaps else 2)
 
 
+def _examine(split: str, task_id: str) -> "tuple[Scale, Demonstration | None, list[Fault]]":
+    from lawbench_core.audit import demonstration, faults, scale
+
+    within = faults.find_faults(task_id, split)
+    return scale.measure_scale(task_id, split), demonstration.of_task(task_id), within
+
+
+def _fetch(tasks: Sequence[str], split: str) -> None:
+    with progress_bar() as progress:
+        for task_id in tasks:
+            catalog.load(task_id, split, progress=progress)
+
+
 def _audit_reading(tasks: Sequence[str], split: str, reading: str, as_json: bool) -> None:
     from lawbench_core.audit import strategies
     from lawbench_core.env.remote import free_reading
 
-    trials: list[strategies.Trial] = []
+    for task_id in tasks:
+        free_reading(task_id, reading)
+    _fetch(tasks, split)
+    tasks = [task for task in tasks if not all(map(scoring.is_excluded, catalog.load(task, split)))]
     with progress_bar() as progress:
-        for done, task_id in enumerate(tasks):
-            free_reading(task_id, reading)
-            progress(f"Task {task_id}", done, len(tasks))
-            catalog.load(task_id, split, progress=progress)
-            trials += filter(None, [strategies.play(task_id, split, reading)])
+        trials = workers.each(partial(strategies.play, split=split, reading=reading), tasks, progress)
     if as_json:
         entries = [
             asdict(t) | {"safe": t.safe, "offered": not t.unfit, "unfit": t.unfit and say(t.unfit)}

@@ -66,7 +66,7 @@ def progress_bar() -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 
-    with progress.Progress(
+    bars = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
@@ -74,11 +74,17 @@ def progress_bar() -> Iterator[Progress]:
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    ) as bars:
-        bar = bars.add_task("", visible=False)
-        yield lambda name, done, total: bars.update(
-            bar, description=_printable(name), completed=done, total=total or None, visible=True
-        )
+    )
+    bar = bars.add_task("")
+
+    def report(name: str, done: int, total: int) -> None:
+        bars.update(bar, description=_printable(name), completed=done, total=total or None)
+        bars.start()  # no sooner, since workers cannot be forked beside its thread
+
+    try:
+        yield report
+    finally:
+        bars.stop()
 
 
 def _printable(text: str) -> str:
