@@ -3,7 +3,8 @@
 import re
 from html.parser import HTMLParser
 
-PICTURE, EMPHASIS = "\ufffc", "\ufffb"  # what stands for them in a text that is to show where they were
+# What stands for them in a text that is to show where they were.
+PICTURE, EMPHASIS, FOOTNOTE = "\ufffc", "\ufffb", "\ufffa"
 
 _BREAKS = {"p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _UNSEEN = {"script", "style", "title", "xml"}

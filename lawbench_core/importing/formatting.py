@@ -1,4 +1,4 @@
-"""What a paper shows that its words do not hold: pictures, and options that stand out."""
+"""What a paper shows that its words do not hold: pictures, footnotes, and options that stand out."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from lawbench_core.data import documents
-from lawbench_core.data.markup import EMPHASIS, PICTURE
+from lawbench_core.data.markup import EMPHASIS, FOOTNOTE, PICTURE
+from lawbench_core.errors import excerpt
 from lawbench_core.importing.draft import Problem, Reading
 from lawbench_core.wording import message
 
@@ -16,7 +17,7 @@ _EMPHASIS = re.compile(rf"{EMPHASIS}|\*\*")
 
 @lru_cache(maxsize=2)
 def marked(data: bytes, file: str, text: str) -> str:
-    """The `text` of a PDF or a Word file, with a mark at each picture and emphasis."""
+    """The `text` of a PDF or a Word file, with a mark at each picture, footnote and emphasis."""
     from lawbench_core.data import docx_pages, pdf_pages
 
     if not documents.is_pdf(data):
@@ -24,6 +25,8 @@ def marked(data: bytes, file: str, text: str) -> str:
             documents.PAGE_BREAK.join(docx_pages.read(data, file, marked=True)) if data[:2] == b"PK" else text
         )
     pages = [page.split("\n") for page in text.split(documents.PAGE_BREAK)]
+    for page, noted in pdf_pages.footnoted(data, file):
+        pages[page] = noted.strip().split("\n")
     for page, line in pdf_pages.figures(data, file):
         pages[page][min(line, len(pages[page]) - 1)] += PICTURE
     return documents.PAGE_BREAK.join(map("\n".join, pages))
@@ -38,6 +41,12 @@ def check(text: str, file: str, reading: Reading) -> None:
         place = message("tables.place.line", file=file, number=number)
         told = Problem(place, message("questions.paper.picture"), (above.id,) if above else ())
         (reading.problems if above and above.role != "explanation" else reading.notes).append(told)
+    notes = set(_lines_with(re.compile(FOOTNOTE), text))
+    for line in reading.lines if notes else ():
+        if line.number in notes and line.role == "noise":
+            place = message("tables.place.line", file=file, number=line.number)
+            cause = message("questions.paper.footnote", text=excerpt(line.text))
+            reading.notes.append(Problem(place, cause, (line.id,)))
     emphasised = set(_lines_with(_EMPHASIS, text))
     options = {line.id: line.number in emphasised for line in lines if line.role == "option"}
     for question in reading.questions:

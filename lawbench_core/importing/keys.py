@@ -8,31 +8,15 @@ from typing import NamedTuple
 from lawbench_core.data.decoding import comparable
 from lawbench_core.errors import InputError, excerpt
 
-_TRUE = (
-    "正确",
-    "正確",
-    "对",
-    "對",
-    "是",
-    "真",
-    "√",
-    "✓",
-    "✔",
-    "✅",
-    "☑",
-    "○",
-    "true",
-    "yes",
-    "right",
-    "correct",
+_NO_FAULT = "(?:[没沒]有?|[无無])(?:[错錯][误誤]?|[误誤])|不[错錯]"
+_TRUE = f"正[确確]|{_NO_FAULT}|[对對是真√✓✔✅☑○]|true|yes|right|correct|[tyv]"
+_FALSE = "有?[错錯][误誤]?|有[误誤]|不(?:正[确確]|[对對是])|[否假×✗✘✕✖╳❌]|false|no|wrong|incorrect|[fnx]"
+# What may stand before a verdict, as in 该说法是正确的.
+_SUBJECT = "(?:[该該此本这這][个個种種]?|上述)?(?:[说說]法|表述|[观觀][点點]|判[断斷]|[题題])"
+_LEAD = f"(?:(?:{_SUBJECT})?(?:是|完全)?(?=[正对對错錯不没沒有无無])(?!是?不是))?"
+_VERDICT = re.compile(
+    rf"[(\[]? ?{_LEAD}(?P<word>(?P<true>{_TRUE})|{_FALSE})的? ?[)\]]?(?=$|[\s,.。;:!(\[/、—-])", re.I
 )
-_FALSE = ("错误", "錯誤", "错", "錯", "不正确", "不正確", "不对", "不對", "否", "假", "×", "✗", "✘", "✕", "✖")
-_VERDICTS = {
-    **dict.fromkeys((*_TRUE, "t", "y", "v"), True),
-    **dict.fromkeys((*_FALSE, "╳", "❌", "false", "no", "wrong", "incorrect", "f", "n", "x"), False),
-}
-_WORDS = "|".join(sorted(_VERDICTS, key=len, reverse=True))
-_VERDICT = re.compile(rf"[(\[]? ?({_WORDS})的? ?[)\]]?(?=$|[\s,.。;:!(\[/、—-])", re.I)
 _LETTERS = re.compile(
     r"(?:选项?|[(\[])? ?([A-K](?:(?:[ ,、;/+&|和与及]|and){0,4}[A-K])*+)(?![A-Za-z])(?: ?(?:[)\]]|选?项))?",
     re.I,
@@ -87,9 +71,9 @@ def verdict(text: str) -> str:
 def opening_verdict(key: str) -> Said | None:
     if not (found := _VERDICT.match(text := _plain(key))):
         return None
-    said = Said("T" if _VERDICTS.get(found[1].lower()) else "F", _remark(text[found.end() :]))
+    said = Said("T" if found["true"] else "F", _remark(text[found.end() :]))
     # "No one may …" opens with no verdict.
-    return None if found[1].isascii() and re.match(" [A-Za-z]", text[found.end() :]) else said
+    return None if found["word"].isascii() and re.match(" [A-Za-z]", text[found.end() :]) else said
 
 
 def is_closed(key: str) -> bool:

@@ -9,6 +9,7 @@ from lawbench_core.importing import key_points, keys, pieces, roles, statements
 from lawbench_core.importing.assembly import Assembly, Block
 from lawbench_core.importing.draft import MAX_QUESTIONS, Claim, Edits, Line, Piece, Problem, Question, Reading
 from lawbench_core.importing.headings import Section
+from lawbench_core.importing.roles.position import LOOSE_NUMBER
 from lawbench_core.importing.terms import AMOUNT, CLOSED, differ
 from lawbench_core.wording import message
 
@@ -39,6 +40,7 @@ def read(text: str, file: str, edits: Edits) -> Reading:
     _name(found, lines)
     reading.questions = [question for questions in found.values() for question in questions]
     _check_numbers(assembly)
+    _check_footnotes(cut, lines, assembly)
     _account(cut, assembly, reading)
     return reading
 
@@ -186,6 +188,17 @@ def _check_numbers(assembly: Assembly) -> None:
         new_case = after.facts and after.facts is not before.facts
         if after.number > before.number + 1 and is_missing and not new_case:
             assembly.complain([after.first, before.first], "gap", before=before.number, after=after.number)
+
+
+def _check_footnotes(cut: Sequence[Piece], lines: Sequence[Line], assembly: Assembly) -> None:
+    """Copied text shows no small type, but a footnote is a new line with a bare number at a page's foot."""
+    for at, (above, piece) in enumerate(pairwise(cut), 1):
+        joins = lines[at].basis == "context" and lines[at].role in ("facts", "stem", "option")
+        numbered = (
+            joins and not above.full and re.match(r"\d{1,2} ", piece.text) and LOOSE_NUMBER.match(piece.text)
+        )
+        if numbered and any(below.shape == "noise" for below in cut[at + 1 : at + 5]):
+            assembly.complain([piece], "maybe_footnote", text=excerpt(piece.text, 30))
 
 
 def _account(cut: Sequence[Piece], assembly: Assembly, reading: Reading) -> None:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from lawbench_core.data.markup import EMPHASIS, PICTURE
+from lawbench_core.data.markup import EMPHASIS, FOOTNOTE, PICTURE
 from lawbench_core.importing import headings, keys, neighbours
 from lawbench_core.importing.draft import Piece
 from lawbench_core.importing.headings import NUMERAL
@@ -90,11 +90,12 @@ def cut(text: str) -> tuple[Piece, ...]:
     for raw in re.split("\r\n|[\r\n]", text.translate(_INVISIBLE).rstrip("\x1a")):
         for page, line in enumerate(raw.split("\f")):
             number += 1
-            is_footer = bool(_PAGE.fullmatch(line := _cleaned(line))) and not _is_marked(line)
+            is_note, line = FOOTNOTE in line, _cleaned(line.replace(FOOTNOTE, ""))
+            is_footer = bool(_PAGE.fullmatch(line)) and not _is_marked(line)
             if page or is_footer:
                 edges.append(len(pieces))
-            for at, part in enumerate([line] if is_footer else _parts(line), 1):
-                shape, rest, n = ("noise", "", 0) if is_footer else _shape(part)
+            for at, part in enumerate([line] if is_footer or (is_note and line) else _parts(line), 1):
+                shape, rest, n = ("noise", "", 0) if is_footer or is_note else _shape(part)
                 if shape == "plain" and raw.startswith("#"):
                     shape = "chapter"
                 name = f"{number}.{at}" if at > 1 else str(number)

@@ -51,6 +51,7 @@ def fashuo(path):
     """Questions are numbered through. Single choices earn 1 point and multiple ones 2, in every year."""
     text = path.read_text(encoding="utf-8")
     text = re.sub(r"(?m)^(?:.{0,5}法硕小精灵.{0,3}|-- \d+ of \d+ --|\d+)$", "", text)
+    text = re.sub(r"(?m)^1\s+现被.*$|(?<=法》)1(?=中)", "", text)  # a footnote and its mark
     paper, key = re.split(r"(?m)^.*参考答案.*$", text, maxsplit=1)
     number = 1
     for points, section in enumerate(re.split(r"(?m)^[一二三]\s*、.*", paper)[1:3], 1):

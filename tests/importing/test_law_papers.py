@@ -140,6 +140,17 @@ def test_a_struck_letter_does_not_join_the_key():
     assert not draft.pack.examples
 
 
+def one_page(drawn):
+    pdf = (
+        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
+        "2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n"
+        "3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"
+        "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n"
+        f"4 0 obj <</Length {len(drawn)}>> stream\n{drawn}\nendstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF"
+    )
+    return pdf.encode()
+
+
 def test_a_picture_in_a_pdf_is_tied_to_the_line_above_it():
     lines = [
         "1. Which court?",
@@ -154,13 +165,58 @@ def test_a_picture_in_a_pdf_is_tied_to_the_line_above_it():
     heights = (760, 740, 720, 700, 680, 560, 540, 520)
     drawn = "".join(f"BT /F 12 Tf 50 {y} Td ({line}) Tj ET\n" for line, y in zip(lines, heights, strict=True))
     drawn += "q 80 0 0 80 50 590 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 00> EI Q"
-    pdf = (
-        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
-        "2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n"
-        "3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"
-        "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n"
-        f"4 0 obj <</Length {len(drawn)}>> stream\n{drawn}\nendstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF"
-    )
-    draft = importing.read(pdf.encode(), "paper.pdf")
+    draft = importing.read(one_page(drawn), "paper.pdf")
     assert results(draft) == [A, B]
     assert [problem.lines for problem in draft.problems] == [("5",)]
+
+
+@pytest.mark.parametrize(
+    ("mark", "raised", "small", "is_note"),
+    [("1", 7, 10, True), ("[2]", 7, 10, True), ("*", 7, 10, True), ("1", 12, 10, False), ("1", 7, 12, False)],
+)
+def test_a_footnote_in_a_pdf_joins_no_question(mark, raised, small, is_note):
+    lines = [
+        (12, f"5. Under the Act) Tj /F {raised} Tf ({mark}) Tj /F 12 Tf (, which court?"),
+        (12, "A. High"),
+        (12, "B. Low"),
+        (12, "Answer: A"),
+        (12, "6. Explain the rule on appeals."),
+        (small, f"{mark} Since repealed, and"),
+        (small, "not replaced."),
+        (12, "Answer: Within ten days."),
+    ]
+    drawn = "".join(
+        f"BT /F {size} Tf 50 {760 - 20 * n} Td ({text}) Tj ET\n" for n, (size, text) in enumerate(lines)
+    )
+    draft = importing.read(one_page(drawn), "paper.pdf")
+    first, second = (question.stem for question in draft.questions)
+    assert (first == "Under the Act, which court?") == (second == "Explain the rule on appeals.") == is_note
+    named = [note.lines for note in draft.notes if note.cause.key == "questions.paper.footnote"]
+    assert named == [("6",), ("7",)] * is_note
+
+
+@pytest.mark.parametrize("heading", ["", "一、判断题\n"])
+@pytest.mark.parametrize(
+    ("gold", "keys"),
+    [
+        ("正确", "没有错 没错。 没有错误 无误 沒有錯 不错 是对的 完全正确 说法正确 该说法是正确的 是的"),
+        ("错误", "有错 有误 有错误。 不是 是错的 完全错误 表述错误 这种观点不正确 本题错误"),
+    ],
+)
+def test_a_verdict_in_other_words_is_a_verdict(heading, gold, keys):
+    for key in keys.split():
+        (item,) = importing.read(f"{heading}1. 要约可以撤回。\n答案：{key}".encode(), "a.txt").pack.examples
+        assert (item.task, item.gold) == ("true-false", gold), key
+
+
+@pytest.mark.parametrize("key", ["没有过错", "无过错责任", "错误出生", "是否善意", "不是要约", "判断能力"])
+def test_words_that_only_resemble_a_verdict_are_a_short_answer(key):
+    (item,) = importing.read(f"1. 本案的关键是什么？\n答案：{key}".encode(), "a.txt").pack.examples
+    assert item.task == "rubric"
+
+
+def test_a_footnote_in_copied_text_is_named():
+    text = "1. 哪级法院管辖？\nA. 被告住所地或者合同履行地的基层法院\n1 该法现已废止。\n第 1 页 共 2 页\nB. 中级法院\n答案：A"
+    (problem,) = importing.read(text.encode(), "a.txt").problems
+    assert (problem.cause.key, problem.lines) == ("questions.paper.maybe_footnote", ("3",))
+    assert not importing.read(text.replace("1 该法现已废止。\n", "").encode(), "a.txt").problems
