@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import fsum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lawbench_core import catalog, workers
 from lawbench_core.errors import InputError, excerpt
@@ -59,7 +59,8 @@ def score_example(
     if workers.at_hand() and reading != JUDGE and is_costly(example, answer):
         return workers.run(partial(score_example, explain=explain), example, answer, reading)
     result = catalog.suite_of(task.id).readings[reading](task, example, answer, explain)
-    return Score(**dict(vars(result), reading=reading))  # as `replace`, in half the time
+    fields: dict[str, Any] = vars(result) | {"reading": reading}
+    return Score(**fields)  # as `replace`, in half the time
 
 
 def apart_if_costly(function: Callable[..., T], example: Example, answer: str, *more: object) -> T:
