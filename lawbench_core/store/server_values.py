@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, delete, select
 
 from lawbench_core.store import clock, database, location
 from lawbench_core.store.tables import server_values as table
@@ -16,14 +16,6 @@ def get(key: str) -> Any:
         return None
     with database.reading() as connection:
         return connection.scalar(select(table.c.value).where(table.c.key == key))
-
-
-def keys(prefix: str) -> list[str]:
-    if not location.exists():
-        return []
-    starts = func.substr(table.c.key, 1, len(prefix)) == prefix  # SQLite's LIKE ignores letter case
-    with database.reading() as connection:
-        return sorted(connection.scalars(select(table.c.key).where(starts)))
 
 
 def put(key: str, value: Any, lifetime: timedelta | None = None) -> None:

@@ -88,7 +88,7 @@ def test_a_wrong_url_is_refused_without_its_password(monkeypatch, url):
 
 
 def test_reading_creates_no_database(home):
-    assert (organising.list_studies(), server_values.get("x"), server_values.keys("")) == ([], None, [])
+    assert (organising.list_studies(), server_values.get("x")) == ([], None)
     with pytest.raises(lookup.NotFound):
         participation.find("nothing", "nobody")
     assert not location.exists() and not list(home.iterdir())
@@ -147,9 +147,7 @@ def test_simulated_answers_go_only_into_a_simulated_study(store):
 def test_server_values(store, wait):
     server_values.put("boards/a", {"rows": [1]})
     server_values.put("boards/a", {"rows": [2]})
-    server_values.put("Boards/b", 1)
     assert server_values.setdefault("boards/a", 0) == {"rows": [2]}
-    assert server_values.keys("boards/") == ["boards/a"]
     server_values.remove("boards/a")
     assert server_values.get("boards/a") is None
     assert [server_values.count("n", 1, timedelta(minutes=1)) for _ in range(2)] == [1, 2]

@@ -12,6 +12,7 @@ from fastapi import FastAPI, routing
 from lawbench_core.store import clock
 from lawbench_core.studies import guesses
 from lawbench_core.ui.listening import Listening
+from lawbench_core.ui.pages import organiser as organiser_pages
 from lawbench_core.ui.pages.organiser.rights import SESSION_COOKIE
 from tests.studies.making import answer_all, make_study, sit_down
 from tests.support import ROOT
@@ -26,9 +27,9 @@ def guarded_routes(client, study_id):
     flattened = getattr(routing, "iter_route_contexts", iter)  # An older FastAPI keeps a flat list.
     found = [
         (method, re.sub(r"{[\w:]+}", "1", route.path.replace("{study_id}", study_id)))
-        for route in flattened(app.routes)
+        for route in flattened([*app.routes, *organiser_pages.guarded().routes])
         if route.path.startswith("/organiser") and route.path != "/organiser/sign-in"
-        for method in route.methods
+        for method in route.methods or ()
     ]
     assert len(found) >= 30
     return found

@@ -15,8 +15,9 @@ from lawbench_core import catalog
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.law import notes
 from lawbench_core.schema import Example
+from lawbench_core.store import backup as backups
 from lawbench_core.store import clock, snapshots
-from lawbench_core.studies import definition_file, selection
+from lawbench_core.studies import definition_file, organising, selection
 from lawbench_core.studies.definition import Definition, Preset
 from lawbench_core.studies.records import Item
 from lawbench_core.ui.pages.organiser import forms, rights, signing_in, sources, study_form
@@ -35,8 +36,6 @@ def new_study(request: Request, preset: Preset = "class") -> Response:
 
 @router.post("/organiser/new")
 def create(request: Request, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     action = forms.text(form, "action")
     if action == "redraw":
         form = FormData([(key, value) for key, value in form.multi_items() if key != "seed"])
@@ -74,8 +73,6 @@ def browse(
 
 @router.post("/organiser/definition")
 def from_file(request: Request, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     try:
         if not (file := forms.upload(form)):
             raise InputError("organiser.sheet.no_file")
@@ -92,8 +89,6 @@ def to_file(study: StudyInPath) -> Response:
 
 @router.post("/organiser/studies/{study_id}/copy")
 def copy(request: Request, study: StudyInPath, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     twin = organising.copy(study.id, forms.text(form, "title"))
     return redirect(request, f"/organiser/studies/{twin.id}")
 
@@ -138,8 +133,6 @@ def home(request: Request, restored: int | None = None) -> Response:
 
 @router.get("/organiser/backup")
 def backup() -> Response:
-    from lawbench_core.store import backup as backups
-
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"studies-{clock.now():%Y%m%d-%H%M}.sqlite3"
         backups.write(path)
@@ -148,9 +141,6 @@ def backup() -> Response:
 
 @router.post("/organiser/restore")
 def restore(request: Request, form: Posted) -> Response:
-    from lawbench_core.store import backup as backups
-    from lawbench_core.studies import organising
-
     try:
         if not isinstance(file := form.get("file"), UploadFile) or not file.filename:
             raise InputError("organiser.sheet.no_file")
@@ -169,8 +159,6 @@ def restore(request: Request, form: Posted) -> Response:
 
 
 def _home_page(request: Request, **context: Any) -> Response:
-    from lawbench_core.studies import organising
-
     studies = organising.list_studies()
     context.setdefault("restored", None)
     return show(request, "organiser/home.html", studies=studies, at_risk=snapshots.at_risk(), **context)

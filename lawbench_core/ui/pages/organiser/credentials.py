@@ -41,17 +41,15 @@ def verified(purpose: Purpose, offered: str) -> str | None:
     name, _, signature = offered.partition(".")
     if not same(signature, _signature(server_values.signing_secret(), purpose, name)):
         return None
-    return None if _expired(name) or server_values.get(_ENDED + name) else name
+    expired = int(name.partition("-")[0]) <= clock.now().timestamp()
+    return None if expired or server_values.get(_ENDED + name) else name
 
 
 def end(name: str) -> None:
     """A copy of the pass must stop working too, so it is remembered until it would have run out."""
     from lawbench_core.store import server_values
 
-    server_values.put(_ENDED + name, True)
-    for key in server_values.keys(_ENDED):
-        if _expired(key.removeprefix(_ENDED)):
-            server_values.remove(key)
+    server_values.put(_ENDED + name, True, LIFETIMES["session"])
 
 
 def form_token(session_pass: str) -> str:
@@ -66,10 +64,6 @@ def same(one: str, other: str) -> bool:
 def _signature(secret: str, purpose: Purpose, name: str) -> str:
     key = hmac.digest(_bytes(secret), _bytes(password() or ""), "sha256")
     return hmac.digest(key, _bytes(f"{purpose}/{name}"), "sha256").hex()
-
-
-def _expired(name: str) -> bool:
-    return int(name.partition("-")[0]) <= clock.now().timestamp()
 
 
 def _bytes(text: str) -> bytes:

@@ -9,6 +9,7 @@ from starlette.datastructures import FormData
 
 from lawbench_core.law import notes
 from lawbench_core.resources import ASSETS
+from lawbench_core.studies import organising
 from lawbench_core.studies.definition import in_language
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.language import language_of
@@ -19,17 +20,11 @@ GUIDE = ASSETS.parent / "docs" / "teaching.zh.md"
 _PRIVATE = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex", "X-Frame-Options": "SAMEORIGIN"}
 
 
-def _study(study_id: str) -> Study:
-    from lawbench_core.studies import organising
-
-    return organising.get(study_id)
-
-
 async def _form(request: Request) -> FormData:
     return await request.form()
 
 
-StudyInPath = Annotated[Study, Depends(_study)]
+StudyInPath = Annotated[Study, Depends(organising.get)]
 Posted = Annotated[FormData, Depends(_form)]
 
 

@@ -1,18 +1,16 @@
 """The record of what the organiser changed in a study, undoing it, and Regrade."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from lawbench_core import workers
 from lawbench_core.errors import LawBenchError
+from lawbench_core.studies import changes, regrading
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.pages.organiser import forms
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
 from lawbench_core.ui.shell import redirect
-
-if TYPE_CHECKING:
-    from lawbench_core.studies.regrading import Plan
 
 router = APIRouter(prefix="/organiser/studies/{study_id}")
 
@@ -24,8 +22,6 @@ def record(request: Request, study: StudyInPath, page: int = 1) -> Response:
 
 @router.post("/changes/{number}/undo")
 def undo(request: Request, study: StudyInPath, number: int, form: Posted) -> Response:
-    from lawbench_core.studies import changes
-
     try:
         changes.undo(study.id, number, whole="whole" in form)
     except LawBenchError as error:
@@ -41,8 +37,6 @@ def preview(request: Request, study: StudyInPath) -> Response:
 @router.post("/regrade")
 def regrade(request: Request, study: StudyInPath, form: Posted) -> Response:
     """With a grade book and no seal, this only shows what would change."""
-    from lawbench_core.studies import regrading
-
     file, plan = forms.upload(form), None
     try:
         plan = _plan(study, file)
@@ -55,22 +49,18 @@ def regrade(request: Request, study: StudyInPath, form: Posted) -> Response:
     return redirect(request, f"/organiser/studies/{study.id}/{'changes' if plan.differences else 'regrade'}")
 
 
-def _plan(study: Study, file: forms.Upload | None) -> "Plan":
-    from lawbench_core.studies import regrading
-
+def _plan(study: Study, file: forms.Upload | None) -> regrading.Plan:
     if file:
         return regrading.by_grade_book(study.id, file.content, file.name)
     return workers.run(regrading.by_todays_scorer, study.id)
 
 
 def _regrade_page(
-    request: Request, study: Study, plan: "Plan", file: forms.Upload | None = None, **context: Any
+    request: Request, study: Study, plan: regrading.Plan, file: forms.Upload | None = None, **context: Any
 ) -> Response:
     return show(request, "organiser/regrade.html", study=study, tab="items", plan=plan, file=file, **context)
 
 
 def _page(request: Request, study: Study, page: int, **context: Any) -> Response:
-    from lawbench_core.studies import changes
-
     rows = forms.page_of(changes.history(study.id), page, 100)
     return show(request, "organiser/changes.html", study=study, tab="items", page=rows, **context)

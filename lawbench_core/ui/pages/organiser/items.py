@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.judge import has_judge
-from lawbench_core.studies import drafts, grading
+from lawbench_core.studies import changes, collection, drafts, grading, lookup, organising
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.pages.organiser import forms, marks
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
@@ -27,8 +27,6 @@ AnswerInPath = Annotated[Answer, Depends(_answer)]
 
 @router.get("")
 def items(request: Request, study: StudyInPath, page: int = 1) -> Response:
-    from lawbench_core.studies import collection
-
     answers = marks.answers_to(study, None) if any(map(grading.by_hand, study.items)) else []
     return show(
         request,
@@ -50,8 +48,6 @@ def one_item(request: Request, study: StudyInPath, item: int, page: int = 1) -> 
 
 @router.post("/{item}/key")
 def change_key(request: Request, study: StudyInPath, item: int, form: Posted) -> Response:
-    from lawbench_core.studies import changes
-
     action, typed = forms.text(form, "action"), forms.text(form, "answer")
     try:
         if action == "key_points":
@@ -73,8 +69,6 @@ def _item_page(
     typed: Mapping[str, Any] | None = None,
     **context: Any,
 ) -> Response:
-    from lawbench_core.studies import changes, lookup
-
     shown, answers = lookup.item(study, item), marks.answers_to(study, item)
     return show(
         request,
@@ -97,8 +91,6 @@ def _item_page(
 
 @router.post("/{item}/drop")
 def drop(request: Request, study: StudyInPath, item: int, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     organising.drop_item(study.id, item, "restore" not in form)
     return redirect(request, f"/organiser/studies/{study.id}/items/{item}")
 
@@ -110,8 +102,6 @@ def one_answer(request: Request, answer: AnswerInPath, saved: bool = False) -> R
 
 @router.post("/{item}/answers/{participant}")
 def mark(request: Request, answer: AnswerInPath, form: Posted) -> Response:
-    from lawbench_core.studies import changes
-
     action = forms.text(form, "action")
     ticked = answer.has_criteria and action in {"tick", "tick_next"}
     try:
@@ -142,8 +132,6 @@ def judge(request: Request, answer: AnswerInPath) -> Response:
 
 
 def _answer_page(request: Request, answer: Answer, ticks: object = None, **context: Any) -> Response:
-    from lawbench_core.studies import changes
-
     blank: dict[str, Any] = {"saved": False, "typed": None}
     return show(
         request,

@@ -10,7 +10,8 @@ from lawbench_core import catalog, scoring
 from lawbench_core.catalog.hooks import Marking
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import JUDGE, Example, Message
-from lawbench_core.studies import grading
+from lawbench_core.store import database
+from lawbench_core.studies import changes, collection, grading, lookup, mark_records, seats
 from lawbench_core.studies.assessing import Assessor
 from lawbench_core.studies.records import Item, Participant, Response, Study
 
@@ -70,8 +71,6 @@ class Answer:
 
 def answers_to(study: Study, item: int | None) -> list[Answer]:
     """In the order of joining. With None, the answers to every item."""
-    from lawbench_core.studies import collection
-
     found = collection.collect(study.id, item)
     people = {person.number: person for person in found.participants}
     study = found.study
@@ -80,9 +79,6 @@ def answers_to(study: Study, item: int | None) -> list[Answer]:
 
 def answers_of(study: Study, number: int) -> tuple[Participant, list[Answer], list[grading.Reason]]:
     """A person, their answers, and the exclusion rules that they have broken by the end."""
-    from lawbench_core.store import database
-    from lawbench_core.studies import mark_records, seats
-
     with database.reading() as connection:
         who = seats.by_number(connection, study, number, lock=False).participant
     responses = list(mark_records.of_person(study, number).values())
@@ -91,8 +87,6 @@ def answers_of(study: Study, number: int) -> tuple[Participant, list[Answer], li
 
 
 def answer_of(study: Study, item: int, participant: int) -> Answer:
-    from lawbench_core.studies import lookup
-
     for answer in answers_to(study, lookup.item(study, item).number):
         if answer.who.number == participant:
             return answer
@@ -117,8 +111,6 @@ def next_waiting(answer: Answer) -> Answer | None:
 
 def give_points(answer: Answer, typed: str, *, to_twins: bool = False) -> None:
     """Of the item's own points. With nothing typed, the scorer's value counts again."""
-    from lawbench_core.studies import changes
-
     most = answer.item.example.points
     try:
         points = float(typed) if typed else None
@@ -186,8 +178,6 @@ def _store_marks(answer: Answer, marks: object) -> None:
 
 
 def _store(answer: Answer, mark: float | None, detail: object = None) -> None:
-    from lawbench_core.studies import changes
-
     changes.mark(
         answer.study.id, answer.who.number, answer.item.number, mark, detail, answer.item.example.gold
     )

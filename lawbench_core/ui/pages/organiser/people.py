@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from lawbench_core.data import exports
 from lawbench_core.errors import InputError, LawBenchError
-from lawbench_core.studies import grading, rosters
+from lawbench_core.studies import changes, collection, grading, open_book, organising, roster_codes, rosters
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.language import language_of
@@ -22,8 +22,6 @@ router = APIRouter()
 def people(
     request: Request, study: StudyInPath, words: str = "", page: int = 1, live: bool = False
 ) -> Response:
-    from lawbench_core.studies import collection, organising
-
     everyone, wanted = collection.tally(study.id).participants, comparable(words)
     joined = {comparable(person.external_id) for person in everyone}
     found = [person for person in everyone if wanted in comparable(person.name + person.external_id)]
@@ -44,8 +42,6 @@ def people(
 
 @router.get("/organiser/studies/{study_id}/people/{number}")
 def person(request: Request, study: StudyInPath, number: int) -> Response:
-    from lawbench_core.studies import open_book, organising
-
     code = organising.personal_code(study.id, number)
     who, answers, broken = marks.answers_of(study, number)
     return show(
@@ -64,8 +60,6 @@ def person(request: Request, study: StudyInPath, number: int) -> Response:
 
 @router.post("/organiser/studies/{study_id}/people/{number}/remove")
 def remove(request: Request, study: StudyInPath, number: int, form: Posted) -> Response:
-    from lawbench_core.studies import changes, roster_codes
-
     if "sure" not in form:
         raise InputError("organiser.run.not_sure")
     if "renew" in form:
@@ -77,16 +71,12 @@ def remove(request: Request, study: StudyInPath, number: int, form: Posted) -> R
 
 @router.post("/organiser/studies/{study_id}/codes")
 def hand_out_codes(request: Request, study: StudyInPath) -> Response:
-    from lawbench_core.studies import roster_codes
-
     roster_codes.hand_out(study.id)
     return redirect(request, f"/organiser/studies/{study.id}/codes")
 
 
 @router.get("/organiser/studies/{study_id}/codes")
 def codes_to_print(request: Request, study: StudyInPath, kind: Literal["page", "xlsx"] = "page") -> Response:
-    from lawbench_core.studies import roster_codes
-
     if not study.by_code:
         raise HTTPException(404)
     link, lines = f"{address.address_of(request).root}/s/{study.id}", roster_codes.sheet(study.id)
@@ -105,8 +95,6 @@ def roster(request: Request, study: StudyInPath) -> Response:
 
 @router.post("/organiser/studies/{study_id}/roster")
 def set_roster(request: Request, study: StudyInPath, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     file, pasted = forms.upload(form), forms.text(form, "pasted")
     shown: dict[str, Any] = {"file": file, "pasted": pasted}
     try:
@@ -130,8 +118,6 @@ def set_roster(request: Request, study: StudyInPath, form: Posted) -> Response:
 
 
 def _roster_page(request: Request, study: Study, **context: Any) -> Response:
-    from lawbench_core.studies import organising
-
     if study.definition.join != "roster":
         raise HTTPException(404)
     blank: dict[str, Any] = {"file": None, "pasted": "", "read": None}

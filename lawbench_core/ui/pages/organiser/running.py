@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.store import clock, snapshots
+from lawbench_core.studies import collection, organising, withholding
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.pages.organiser import address, forms
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
@@ -35,8 +36,6 @@ def progress(request: Request, study: StudyInPath) -> Response:
 
 @router.post("/organiser/studies/{study_id}/open")
 def open_study(request: Request, study: StudyInPath, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     try:
         if snapshots.at_risk() and "accept_risk" not in form:
             raise InputError("studies.store.at_risk")
@@ -49,24 +48,18 @@ def open_study(request: Request, study: StudyInPath, form: Posted) -> Response:
 
 @router.post("/organiser/studies/{study_id}/others")
 def spare_others(request: Request, study: StudyInPath, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     organising.spare(study.id, forms.text(form, "others") == "keep")
     return redirect(request, f"/organiser/studies/{study.id}")
 
 
 @router.post("/organiser/studies/{study_id}/close")
 def close_study(request: Request, study: StudyInPath) -> Response:
-    from lawbench_core.studies import organising
-
     organising.close_study(study.id)
     return redirect(request, f"/organiser/studies/{study.id}")
 
 
 @router.post("/organiser/studies/{study_id}/deadline")
 def move_deadline(request: Request, study: StudyInPath, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     change, now = forms.text(form, "change"), clock.now()
     try:
         if change in EXTENSIONS:
@@ -83,8 +76,6 @@ def move_deadline(request: Request, study: StudyInPath, form: Posted) -> Respons
 
 @router.post("/organiser/studies/{study_id}/delete")
 def delete_study(request: Request, study: StudyInPath, form: Posted) -> Response:
-    from lawbench_core.studies import organising
-
     if "sure" not in form:
         return _overview(request, study, **forms.failed(InputError("organiser.run.not_sure")))
     organising.delete_study(study.id)
@@ -92,8 +83,6 @@ def delete_study(request: Request, study: StudyInPath, form: Posted) -> Response
 
 
 def _overview(request: Request, study: Study, **context: Any) -> Response:
-    from lawbench_core.studies import collection, organising, withholding
-
     shown: dict[str, Any] = {"tab": "overview", "typed": None, "at_risk": snapshots.at_risk()}
     shown["hidden"] = organising.hidden_by(study)
     shown["doubtful"] = collection.count_doubtful(study.id)
@@ -111,8 +100,6 @@ def _sharing(request: Request, study: Study) -> dict[str, Any]:
 
 
 def _progress(study: Study) -> dict[str, Any]:
-    from lawbench_core.studies import collection, organising
-
     tally = collection.tally(study.id)
     takers = [tally.by_item.get(item.number, 0) for item in study.counted_items]
     needed = study.definition.people_per_item

@@ -6,9 +6,13 @@ from fastapi import APIRouter, Query, Request, Response
 
 from lawbench_core import catalog, workers
 from lawbench_core.errors import LawBenchError
+from lawbench_core.studies import grading
+from lawbench_core.studies.analysis import demonstration, exports, planning, report, spread
+from lawbench_core.studies.analysis.outcomes import Grader
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.pages.organiser import forms, sources
 from lawbench_core.ui.pages.organiser.frame import StudyInPath, download, show
+from lawbench_core.ui.pages.organiser.reports import documents
 from lawbench_core.ui.shell import redirect
 
 router = APIRouter(prefix="/organiser")
@@ -16,9 +20,6 @@ router = APIRouter(prefix="/organiser")
 
 @router.get("/studies/{study_id}/report")
 def report_page(request: Request, study: StudyInPath, reading: str | None = None) -> Response:
-    from lawbench_core.studies.analysis import report
-    from lawbench_core.ui.pages.organiser.reports import documents
-
     context = documents.context(workers.run(report.build, study.id, reading), language_of(request))
     return show(request, "reports/report.html", status_code=200, tab="report", **context)
 
@@ -30,17 +31,12 @@ def report_file(
     kind: Literal["html", "svg", "tex", "md"],
     reading: str | None = None,
 ) -> Response:
-    from lawbench_core.studies.analysis import report
-    from lawbench_core.ui.pages.organiser.reports import documents
-
     file = documents.file(workers.run(report.build, study.id, reading), kind, language_of(request))
     return download(file.content, file.name, file.media_type)
 
 
 @router.get("/studies/{study_id}/export")
 def export_page(request: Request, study: StudyInPath, reading: str | None = None) -> Response:
-    from lawbench_core.studies.analysis.outcomes import Grader
-
     return show(
         request, "reports/export.html", study=study, tab="export", reading=Grader(study, reading).reading
     )
@@ -50,8 +46,6 @@ def export_page(request: Request, study: StudyInPath, reading: str | None = None
 def export_file(
     request: Request, study: StudyInPath, table: str, kind: str, reading: str | None = None
 ) -> Response:
-    from lawbench_core.studies.analysis import exports
-
     file = workers.run(exports.export, study.id, table, kind, reading, language_of(request))
     return download(file.content, file.name, file.media_type)
 
@@ -60,9 +54,6 @@ def export_file(
 def projector(
     request: Request, study: StudyInPath, item: int | None = None, reveal: bool = False, live: bool = False
 ) -> Response:
-    from lawbench_core.studies import grading
-    from lawbench_core.studies.analysis import spread
-
     shown = spread.item_of(study, item)
     return show(
         request,
@@ -84,8 +75,6 @@ def plan(
     items_per_person: int = 30,
     split: str = "",
 ) -> Response:
-    from lawbench_core.studies.analysis import planning
-
     asked = {
         "chosen": task or [],
         "width": 15 if width is None else width,
@@ -109,6 +98,4 @@ def plan(
 
 @router.post("/demo")
 def demo(request: Request) -> Response:
-    from lawbench_core.studies.analysis import demonstration
-
     return redirect(request, f"/organiser/studies/{demonstration.open_demonstration().id}/report")
