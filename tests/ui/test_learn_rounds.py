@@ -10,6 +10,7 @@ from lawbench_core.catalog import content
 from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import LawBenchError
+from lawbench_core.law import notes
 from lawbench_core.results import item_table
 from lawbench_core.schema import Example
 from lawbench_core.studies import withholding
@@ -37,6 +38,13 @@ def test_a_challenge_is_short_rises_and_avoids_what_it_should(mirror, monkeypatc
         assert all(len(one.question) <= 200 and not content.is_sensitive(one) for one in dealt)
         assert all(max(item_table.values(one).values()) >= item_table.FULL for one in dealt)
         met |= ids
+
+
+def test_a_challenge_deals_only_what_was_read_beside_todays_law(mirror):
+    dealt = {one for seed in range(40) for one in challenge.deal(random.Random(seed))}
+    charges = [one for one in dealt if one.task == "3-3"]
+    assert len(charges) >= 10 and all(map(notes.english, charges))
+    assert all(notes.note(one).standing == "sound" for one in dealt.difference(charges))
 
 
 def test_the_place_is_among_all_models_on_exactly_those_items(mirror):

@@ -41,10 +41,13 @@ def write(mirror, monkeypatch):
         own = entries.setdefault(example.task + ".en" * english, {})
         own[example.item.own] = {"item": notes.fingerprint(example.question, example.gold), **entry, **fields}
         challenge._rated.cache_clear()
+        challenge._has_enough.cache_clear()
 
     challenge._rated.cache_clear()
+    challenge._has_enough.cache_clear()
     yield add
     challenge._rated.cache_clear()
+    challenge._has_enough.cache_clear()
 
 
 @pytest.fixture
@@ -155,6 +158,8 @@ def test_progress_by_subject_counts_an_item_once(write):
 
 
 def test_an_english_challenge_has_only_what_can_be_read_in_english(write):
+    for example in catalog.load("1-2")[:120]:
+        write(example)
     offer = challenge.offer("en", date(2027, 1, 1))
     assert offer.untranslated and not offer.rival
     assert {one.split for one in challenge.deal(random.Random(0), language="en")} == {"starter"}

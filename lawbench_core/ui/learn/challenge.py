@@ -1,10 +1,11 @@
 """The challenge: ten short questions, and a place among the published models on exactly those."""
 
 import random
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import islice
 from statistics import NormalDist, fmean
 
 from lawbench_core import access, catalog, scoring
@@ -23,6 +24,7 @@ MAX_LENGTH = 200  # characters of a question
 HARDEST = 0.9  # past this difficulty, the gold may be at fault
 _CHOICE = 8  # items near each step of difficulty, so that two challenges differ
 _PATIENCE = 12.0  # seconds for the data, before the starter pack stands in
+_RETOLD_FIRST: tuple[Language, ...] = ("en", "zh")
 
 Pool = list[tuple[Example, float]]  # items and their difficulty
 
@@ -94,16 +96,19 @@ def rival() -> str:
 def offer(language: Language, today: date) -> Offer:
     """The question of the day is the same for everyone, in both languages, so that a reload keeps it."""
     at_hand = _at_hand(items.DOWNLOAD_PATIENCE)
-    pools = _pools(at_hand, language)
-    daily = next(iter((_pools(at_hand, "en") or _pools(at_hand, "zh")).values()), [])
-    examples = [example for example, _ in daily if _is_short(example)]
-    for candidates in (examples, list(catalog.load(tasks()[0], packs.STARTER))):
-        random.Random(today.toordinal()).shuffle(candidates)
-        if question := next((one for one in candidates if _is_fit(one) and access.is_open(one)), None):
-            break
+    ranked = any(_has_enough(task, language) for task in at_hand)
+    pools = (_rated(task, own) for own in _RETOLD_FIRST for task in at_hand if _has_enough(task, own))
+    daily = next(pools, [])
+    question = _of_the_day([example for example, _ in daily if _is_short(example)], today)
+    question = question or _of_the_day(list(catalog.load(tasks()[0], packs.STARTER)), today)
     table = item_table.table_of(catalog.get_suite().id)
     others = len(table.models) - 1 if table else 0
-    return Offer(question, rival() if pools else "", others, bool(daily and not pools))
+    return Offer(question, rival() if ranked else "", others, bool(daily and not ranked))
+
+
+def _of_the_day(candidates: list[Example], today: date) -> Example | None:
+    random.Random(today.toordinal()).shuffle(candidates)
+    return next((one for one in candidates if _is_fit(one) and access.is_open(one)), None)
 
 
 def deal(chance: random.Random, met: Container[str] = (), language: Language = "zh") -> list[Example]:
@@ -111,7 +116,7 @@ def deal(chance: random.Random, met: Container[str] = (), language: Language = "
 
     Without the data, or with too little of it in English, from the starter pack, which no model has sat.
     """
-    pools = {task: _open(pool, met) for task, pool in _pools(_at_hand(_PATIENCE), language).items()}
+    pools = {task: _open(_rated(task, language), met) for task in _at_hand(_PATIENCE)}
     turns = [pools[task] for task in catalog.get_suite().challenge_tasks if len(pools.get(task, ())) >= SIZE]
     if turns:
         return _rising(turns, chance)
@@ -197,23 +202,34 @@ def _is_fit(example: Example) -> bool:
     )
 
 
+def _has_been_read(example: Example) -> bool:
+    """Beside the law of today, for its note or its English account. Any other may be outdated."""
+    return bool(notes.english(example) or notes.note(example))
+
+
+def _rate(task_id: str, language: Language) -> Iterator[tuple[Example, float]]:
+    """For a task whose data is at hand. Where no model has full marks, the gold may be at fault."""
+    for one in filter(notes.english if language == "en" else _is_short, catalog.load(task_id)):
+        solved = _has_been_read(one) and max(item_table.values(one).values(), default=0) >= item_table.FULL
+        if solved and _is_fit(one) and (hard := item_table.difficulty(one)) is not None and hard <= HARDEST:
+            yield one, hard
+
+
 @cache
 def _rated(task_id: str, language: Language) -> Pool:
-    """For a task whose data is at hand. Where no model has full marks, the gold may be at fault."""
-    readable = filter(notes.english if language == "en" else _is_short, catalog.load(task_id))
-    solved = (one for one in readable if max(item_table.values(one).values(), default=0) >= item_table.FULL)
-    rated = ((one, item_table.difficulty(one)) for one in solved if _is_fit(one))
-    return [(one, hard) for one, hard in rated if hard is not None and hard <= HARDEST]
+    return list(_rate(task_id, language))
+
+
+@cache
+def _has_enough(task_id: str, language: Language) -> bool:
+    """The first page must not wait until every item is rated."""
+    return len(list(islice(_rate(task_id, language), SIZE))) == SIZE
 
 
 def _at_hand(patience: float) -> list[str]:
     """The tasks whose data is here, or comes in time."""
     examples = items.at_hand([(catalog.default_split(task), task) for task in tasks()], patience)
     return list(dict.fromkeys(example.task for example in examples))
-
-
-def _pools(task_ids: Sequence[str], language: Language) -> dict[str, Pool]:
-    return {task: pool for task in task_ids if len(pool := _rated(task, language)) >= SIZE}
 
 
 def _open(pool: Pool, met: Container[str]) -> Pool:
