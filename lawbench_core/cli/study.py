@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lawbench_core import settings
-from lawbench_core.cli import study_reports
-from lawbench_core.cli.study_reports import StudyId
+from lawbench_core.cli.study_reports import StudyId, conclude, demo, export, plan, regrade, report
 from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, progress_bar, warn
 from lawbench_core.errors import InputError
 from lawbench_core.wording import message, say
@@ -21,10 +20,8 @@ def register(app: typer.Typer) -> None:
     study = typer.Typer(help="Run classes and collect human baselines.")
     for name, command in (("create", create), ("list", list_all), ("open", open_one), ("close", close_one)):
         study.command(name)(command)
-    study.command()(codes)
-    study_reports.mount(study)
-    study.command()(backup)
-    study.command()(restore)
+    for named in (codes, report, export, regrade, plan, demo, backup, restore):
+        study.command()(named)
     app.add_typer(study, name="study")
 
 
@@ -103,10 +100,7 @@ def backup(
     from lawbench_core.store import backup as backups
 
     backups.write(file)
-    if as_json:
-        print_json({"file": str(file)})
-    else:
-        print(say("studies.command.backed_up", file=file))
+    conclude(as_json, {"file": str(file)}, say("studies.command.backed_up", file=file))
 
 
 def restore(
@@ -120,10 +114,7 @@ def restore(
 
     count = backups.restore(file, replace=replace)
     snapshots.after_erasure()
-    if as_json:
-        print_json({"studies": count})
-    else:
-        print(say("studies.command.restored", count=count))
+    conclude(as_json, {"studies": count}, say("studies.command.restored", count=count))
 
 
 def _changed(study: "Study", as_json: bool) -> None:

@@ -1,7 +1,6 @@
 """`lawbench study report`, `export`, `regrade`, `plan` and `demo`."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,32 +10,24 @@ from lawbench_core import catalog
 from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, warn
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
+from lawbench_core.schema import Language
 from lawbench_core.wording import message, say
 
 if TYPE_CHECKING:
     from lawbench_core.data.exports import Sheet
-    from lawbench_core.schema import Language
-
-
-class Lang(StrEnum):
-    en = "en"
-    zh = "zh"
-
-    @property
-    def language(self) -> "Language":
-        return "zh" if self is Lang.zh else "en"
 
 
 StudyId = Annotated[str, typer.Argument(metavar="ID", help="The id that `study list` shows.")]
 Reading = Annotated[
     str | None, typer.Option(help="The default or the lenient reading, by name. Default: the study's own.")
 ]
-LangOption = Annotated[Lang, typer.Option(help="The language of headings and text.")]
+LangOption = Annotated[Language, typer.Option(help="The language of headings and text.")]
 
 
-def mount(study_app: typer.Typer) -> None:
-    for command in (report, export, regrade, plan, demo):
-        study_app.command()(command)
+def conclude(as_json: bool, document: dict[str, object], sentence: str) -> None:
+    if as_json:
+        return print_json(document)
+    print(sentence)
 
 
 def report(
@@ -46,32 +37,31 @@ def report(
         typer.Option(help="Write the report (.html), its figure (.svg) or its table (.tex, .md)."),
     ] = None,
     reading: Reading = None,
-    lang: LangOption = Lang.en,
+    lang: LangOption = "en",
     as_json: JsonFlag = False,
 ) -> None:
     """Set people beside models on the same items, with intervals, agreement and item analysis."""
-    from lawbench_core.studies.analysis import methods, report_json, tables
+    from lawbench_core.studies.analysis import exports, methods, report_json, tables
     from lawbench_core.studies.analysis.report import build
 
+    if out and _kind(out) not in exports.REPORT_TYPES:
+        known = ", ".join(exports.REPORT_TYPES)
+        raise InputError("tables.unknown_format", format=excerpt(_kind(out)), known=known)
     built = build(study_id, reading)
     _warn_of_doubtful_marks(built.study.id)
     if out:
         from lawbench_core.ui.pages.organiser.reports import documents
 
-        if (kind := _kind(out)) not in documents.MEDIA_TYPES:
-            raise InputError(
-                "tables.unknown_format", format=excerpt(kind), known=", ".join(documents.MEDIA_TYPES)
-            )
-        write_atomically(out, documents.file(built, kind, lang.language).content)
+        write_atomically(out, documents.file(built, _kind(out), lang).content)
     if as_json:
-        return print_json(report_json.document(built, lang.language))
+        return print_json(report_json.document(built, lang))
     if out:
-        return print(say("reports.command.written", lang.language, file=out))
-    own = tables.Tables(built, lang.language)
+        return print(say("reports.command.written", lang, file=out))
+    own = tables.Tables(built, lang)
     _print(own.overall(), own.tasks(), own.subjects(), own.groups())
     if place := tables.place_note(built):
-        print(say(place, lang.language), end="\n\n")
-    print(methods.paragraph(built, lang.language))
+        print(say(place, lang), end="\n\n")
+    print(methods.paragraph(built, lang))
 
 
 def export(
@@ -84,19 +74,17 @@ def export(
     ] = "data",
     out: Annotated[Path | None, typer.Option(help="A .xlsx or .csv file. Default: a workbook here.")] = None,
     reading: Reading = None,
-    lang: LangOption = Lang.en,
+    lang: LangOption = "en",
     as_json: JsonFlag = False,
 ) -> None:
     """Write the data without names and with a codebook, or the grade book."""
     from lawbench_core.studies.analysis import exports
 
-    file = exports.export(study_id, table, _kind(out) if out else "xlsx", reading, lang.language)
-    _warn_of_doubtful_marks(study_id.lower())
+    file = exports.export(study_id, table, _kind(out) if out else "xlsx", reading, lang)
+    _warn_of_doubtful_marks(study_id)
     path = out or Path(file.name)
     write_atomically(path, file.content)
-    if as_json:
-        return print_json({"file": str(path)})
-    print(say("reports.command.written", lang.language, file=path))
+    conclude(as_json, {"file": str(path)}, say("reports.command.written", lang, file=path))
 
 
 def regrade(
@@ -152,7 +140,7 @@ def plan(
     width: Annotated[float, typer.Option(help="The whole width of the 95% interval, in points of 100.")] = 15,
     items_per_person: Annotated[int, typer.Option(help="The most that one person answers.")] = 30,
     split: Annotated[str | None, typer.Option(help="A split or pack. Default: the suite's own.")] = None,
-    lang: LangOption = Lang.en,
+    lang: LangOption = "en",
     as_json: JsonFlag = False,
 ) -> None:
     """Work out the items and people needed for an interval of a given width."""
@@ -164,7 +152,7 @@ def plan(
     planned = planning.plan(task or own, width, items_per_person, split)
     if as_json:
         return print_json(asdict(planned))
-    _print(planning.spread_table(planned, lang.language), planning.design_table(planned, lang.language))
+    _print(planning.spread_table(planned, lang), planning.design_table(planned, lang))
 
 
 def demo(as_json: JsonFlag = False) -> None:
@@ -172,9 +160,7 @@ def demo(as_json: JsonFlag = False) -> None:
     from lawbench_core.studies.analysis import demonstration
 
     study = demonstration.open_demonstration()
-    if as_json:
-        return print_json({"id": study.id, "simulated": True})
-    print(say("reports.command.demo", id=study.id))
+    conclude(as_json, {"id": study.id, "simulated": True}, say("reports.command.demo", id=study.id))
 
 
 def _kind(path: Path) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import (
@@ -55,6 +56,16 @@ class Json(TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else json.loads(_unescape(value))
+
+
+class SharedJson(Json):
+    """For values that many rows have in common. Each is parsed once, so no reader may change it."""
+
+    cache_ok = True
+    _parsed = staticmethod(lru_cache(maxsize=4096)(json.loads))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._parsed(_unescape(value))
 
 
 class Moment(TypeDecorator[datetime]):
@@ -172,7 +183,7 @@ responses = Table(
     Column("mark", Double),
     Column("mark_detail", Json),
     Column("typed", AnyText),
-    Column("record", Json),  # what the scorer gave it; empty if release 0.1.0 stored the answer
+    Column("record", SharedJson),  # what the scorer gave it; empty if release 0.1.0 stored the answer
     _of_participant(),
 )
 

@@ -1,6 +1,5 @@
 """The record of changes to a study's marks, golds, attempts and people."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -42,7 +41,7 @@ def history(study_id: str, *, item: int | None = None, participant: int | None =
     ]
 
 
-def record(connection: Connection, study: Study, entries: Iterable[Entry]) -> None:
+def record(connection: Connection, study: Study, *entries: Entry) -> None:
     """The caller holds the study's lock. Entries of one act share their time."""
     last = connection.scalar(select(func.max(tables.changes.c.number)).filter_by(study=study.id)) or 0
     shared, names = {"study": study.id, "made_at": clock.now()}, ("kind", "participant", "item", "old", "new")

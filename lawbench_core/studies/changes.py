@@ -10,17 +10,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from lawbench_core import importing
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.store import clock, database, snapshots, tables
-from lawbench_core.studies import (
-    assessing,
-    change_log,
-    codes,
-    grading,
-    lookup,
-    mark_records,
-    seats,
-)
-from lawbench_core.studies.change_log import history as history
+from lawbench_core.store import clock, snapshots, tables
+from lawbench_core.studies import assessing, change_log, codes, grading, lookup, mark_records, seats
 from lawbench_core.studies.records import Item, Response, Study
 
 
@@ -33,17 +24,15 @@ def mark(
     `gold` holds the key points that it refers to, if not the item's of today.
     """
     _check_mark(value, may_be_negative=detail is not None)
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         old = _mark_of(_last_attempt(connection, study, participant, item))
         own = study.items[item]
-        if isinstance(detail, dict) and (gold := gold or own.example.gold) != (
-            own.first_gold or own.example.gold
-        ):
+        gold = gold or own.example.gold
+        if isinstance(detail, dict) and gold != (own.first_gold or own.example.gold):
             detail = detail | {"gold": gold}
         new = old | {"mark": value, "detail": None if value is None else detail}
         _write_mark(connection, study, participant, item, new)
-        _record(connection, study, "mark", participant, item, old, new)
+        change_log.record(connection, study, ("mark", participant, item, old, new))
 
 
 def correct_gold(study_id: str, item: int, typed: str) -> None:
@@ -53,8 +42,7 @@ def correct_gold(study_id: str, item: int, typed: str) -> None:
         _require_scorer(own)
         if not typed.strip():
             raise InputError("studies.no_gold")
-        gold = importing.checked_gold(replace(own.example, gold=typed.strip()))
-        return own.with_gold(gold)
+        return own.with_gold(importing.checked_gold(replace(own.example, gold=typed.strip())))
 
     _change_key(study_id, item, corrected)
 
@@ -65,8 +53,7 @@ def mend_key_points(study_id: str, item: int, form: Mapping[str, object]) -> Non
     def mended(own: Item) -> Item:
         if not grading.has_key_points(own):
             raise InputError("studies.no_key_points")
-        gold = grading.marking_of(own).mended(own.example, form)
-        return own.with_gold(gold)
+        return own.with_gold(grading.marking_of(own).mended(own.example, form))
 
     _change_key(study_id, item, mended)
 
@@ -91,26 +78,23 @@ def accept(study_id: str, item: int, answer: str, value: float | None = 1.0) -> 
 
 def remove_attempt(study_id: str, participant: int, item: int) -> None:
     """The last one, so that the person can answer again. The record keeps its text and its mark."""
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         last = _last_attempt(connection, study, participant, item)
         key = {"study": study.id, "participant": participant, "item": item, "attempt": last.attempt}
         connection.execute(delete(tables.responses).filter_by(**key))
-        old = asdict(last) | {"submitted_at": (last.submitted_at or clock.now()).isoformat()}
-        _record(connection, study, "attempt", participant, item, old, None)
+        old = asdict(last) | {"submitted_at": last.given}
+        change_log.record(connection, study, ("attempt", participant, item, old, None))
 
 
 def remove_person(study_id: str, participant: int, *, erase: bool = False) -> None:
     """Their name or id is free again. A class keeps their answers out of sight, unless told to `erase`."""
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         seat = seats.by_number(connection, study, participant)
         if study.definition.is_class and not erase:
-            seats.count_takers(
-                connection, study, seats.release(connection, seat, frozenset(seat.participant.hand))
-            )
+            seats.give_back(connection, seat, seat.participant.hand)
             seats.save(connection, seat, removed_at=clock.now(), identity=None)
-            _record(connection, study, "person", participant, None, {"released": sorted(seat.released)}, None)
+            old = {"released": sorted(seat.released)}
+            change_log.record(connection, study, ("person", participant, None, old, None))
             return
         seats.erase(connection, seat)
     snapshots.after_erasure()
@@ -122,8 +106,7 @@ def undo(study_id: str, number: int, *, whole: bool = False) -> None:
     With `whole`, all that the same act changed is undone, as for a regrade.
     """
     mark_records.settle(study_id)
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         own = select(tables.changes).filter_by(study=study.id)
         change = connection.execute(own.filter_by(number=lookup.storable(number))).first()
         if change is None or change.kind not in _UNDO:
@@ -140,7 +123,7 @@ def undo(study_id: str, number: int, *, whole: bool = False) -> None:
 def _undo_regrade(connection: Connection, study: Study, change: Any) -> None:
     item, old, new = study.items[change.item], change.old["record"], change.new["record"]
     now = lookup.responses_of(connection, study.id, change.participant).get(change.item)
-    if now is None or _mark_of(now)["given"] != change.new["given"]:
+    if now is None or now.given != change.new["given"]:
         raise InputError("studies.changed_since")
     _require(assessing.stored_grade(item, now) == assessing.stored_grade(item, replace(now, record=new)))
     mark_records.write(connection, study, [(now, old)])
@@ -174,7 +157,7 @@ def _undo_person(connection: Connection, study: Study, change: Any) -> None:
     ):
         raise InputError("studies.place_taken", who=excerpt(who))
     seats.save(connection, seat, removed_at=None, identity=identity)
-    seats.count_takers(connection, study, seats.release(connection, seat, frozenset(change.old["released"])))
+    seats.give_back(connection, seat, change.old["released"])
 
 
 _UNDO = {
@@ -209,15 +192,8 @@ def _last_attempt(connection: Connection, study: Study, participant: int, item: 
     return response
 
 
-def _mark_of(response: Response) -> dict[str, Any]:
-    """With the moment of the answer, which tells it from one that took its place."""
-    given = response.submitted_at and response.submitted_at.isoformat()
-    return {
-        "attempt": response.attempt,
-        "given": given,
-        "mark": response.mark,
-        "detail": response.mark_detail,
-    }
+def _mark_of(last: Response) -> dict[str, Any]:
+    return {"attempt": last.attempt, "given": last.given, "mark": last.mark, "detail": last.mark_detail}
 
 
 def _write_mark(
@@ -235,21 +211,14 @@ def _key_of(item: Item) -> dict[str, Any]:
 
 def _change_key(study_id: str, number: int, changed: Callable[[Item], Item]) -> None:
     mark_records.settle(study_id)  # the marks under the old gold are kept for an undo
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         item = lookup.item(study, number)
         new = _key_of(changed(item))
         _write_key(connection, study, number, new)
-        _record(connection, study, "key", None, number, _key_of(item), new)
+        change_log.record(connection, study, ("key", None, number, _key_of(item), new))
     mark_records.settle(study_id)
 
 
 def _write_key(connection: Connection, study: Study, number: int, key: dict[str, Any]) -> None:
-    known = connection.scalar(select(tables.studies.c.corrections).filter_by(id=study.id)) or {}
-    connection.execute(
-        update(tables.studies).filter_by(id=study.id).values(corrections=known | {str(number): key})
-    )
-
-
-def _record(connection: Connection, study: Study, *entry: Any) -> None:
-    change_log.record(connection, study, [entry])
+    known = lookup.corrections(connection, study.id)
+    lookup.save(connection, study.id, corrections=known | {str(number): key})

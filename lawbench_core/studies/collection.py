@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, func, insert, select, type_coerce, update
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, insert, select
 
 from lawbench_core.errors import InputError
-from lawbench_core.store import clock, database, tables
+from lawbench_core.store import clock, tables
 from lawbench_core.studies import assessing, codes, lookup, mark_records
 from lawbench_core.studies.records import Participant, Response, Study
 
@@ -35,18 +36,15 @@ class Tally:
         return sum(participant.finished_at is not None for participant in self.participants)
 
 
-def collect(study_id: str, item: int | None = None) -> Collected:
-    """Everything as of one moment, dropped items included; or only the responses to one item."""
+def collect(study_id: str, *items: int, participant: int | None = None) -> Collected:
+    """Everything as of one moment, dropped items included; or only that of some items, or of one person."""
     people: list[Participant] = []
+    own = [] if participant is None else [tables.participants.c.number == lookup.storable(participant)]
+    chosen = [tables.responses.c.item.in_(items)] if items else []
 
     def read(connection: Connection, study: Study) -> list[Response]:
-        people[:] = _participants(connection, study)
-        query = select(*lookup.RESPONSE_COLUMNS).filter_by(study=study.id).where(_not_removed(study))
-        if item is not None:
-            query = query.filter_by(item=item if 0 <= item < len(study.items) else -1)
-        return [
-            Response(*row) for row in connection.execute(query.order_by("participant", "item", "attempt"))
-        ]
+        people[:] = _participants(connection, _present(study, *own))
+        return mark_records.all_of(connection, study, _given_by(_present(study, *own)), *chosen)
 
     study, responses = mark_records.settled(study_id, read)
     last = {(response.participant, response.item): response for response in responses}
@@ -56,23 +54,19 @@ def collect(study_id: str, item: int | None = None) -> Collected:
 
 def count_doubtful(study_id: str) -> int:
     """The marks that were given on upgrading, and that the organiser has yet to settle."""
-    record = type_coerce(tables.responses.c.record, Text)
-    query = select(tables.responses.c.item).filter_by(study=study_id).limit(1)
-    with database.reading() as connection:  # most studies have none, and their answers need not be read
-        if not connection.execute(
-            query.where(record.is_(None) | record.contains('"doubtful": true'))
-        ).first():
+    flagged = mark_records.unrecorded_or_with('"doubtful": true')
+    with lookup.reading(study_id) as (connection, study):  # most have none, and need not be read whole
+        if not connection.scalar(select(exists().where(tables.responses.c.study == study.id, flagged))):
             return 0
     found = collect(study_id)
     return len(mark_records.doubtful(found.study, found.responses))
 
 
 def tally(study_id: str) -> Tally:
-    with database.reading() as connection:
-        study = lookup.study(connection, study_id)
+    with lookup.reading(study_id) as (connection, study):
         query = select(tables.responses.c.item, func.count()).filter_by(study=study.id, attempt=1)
-        by_item = dict(connection.execute(query.where(_not_removed(study)).group_by("item")).all())
-        return Tally(study, _participants(connection, study), by_item)
+        by_item = dict(connection.execute(query.where(_given_by(_present(study))).group_by("item")).all())
+        return Tally(study, _participants(connection, _present(study)), by_item)
 
 
 def add_simulated(study_id: str, participants: Sequence[Participant], responses: Iterable[Response]) -> None:
@@ -82,8 +76,7 @@ def add_simulated(study_id: str, participants: Sequence[Participant], responses:
     """
     now, names = clock.now(), [field.name for field in fields(Response)]
     assessor = assessing.Assessor()
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         if not study.definition.simulated:
             raise InputError("studies.not_simulated")
         before = connection.execute(select(tables.studies.c.joined).filter_by(id=study.id)).scalar_one()
@@ -106,14 +99,16 @@ def add_simulated(study_id: str, participants: Sequence[Participant], responses:
             if rows:
                 connection.execute(insert(table), rows)
         joined = before + max((person.number for person in participants), default=0)
-        connection.execute(update(tables.studies).filter_by(id=study.id).values(joined=joined))
+        lookup.save(connection, study.id, joined=joined)
 
 
-def _not_removed(study: Study) -> ColumnElement[bool]:
-    removed = select(tables.participants.c.number).filter_by(study=study.id).where(~lookup.PRESENT)
-    return tables.responses.c.participant.not_in(removed)
+def _present(study: Study, *conditions: ColumnElement[bool]) -> Select[Any]:
+    return select(tables.participants).filter_by(study=study.id).where(lookup.PRESENT, *conditions)
 
 
-def _participants(connection: Connection, study: Study) -> tuple[Participant, ...]:
-    query = select(tables.participants).filter_by(study=study.id).where(lookup.PRESENT).order_by("number")
-    return tuple(map(lookup.participant, connection.execute(query)))
+def _given_by(present: Select[Any]) -> ColumnElement[bool]:
+    return tables.responses.c.participant.in_(present.with_only_columns(tables.participants.c.number))
+
+
+def _participants(connection: Connection, present: Select[Any]) -> tuple[Participant, ...]:
+    return tuple(map(lookup.participant, connection.execute(present.order_by("number"))))

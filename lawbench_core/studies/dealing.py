@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import ceil
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from lawbench_core.schema import Example
 from lawbench_core.store import clock, tables
@@ -49,7 +50,7 @@ def case_at(study: Study, dealt: Sequence[int], position: int) -> Case | None:
     """None unless the hand has several questions on the case of this one."""
     own = study.items[dealt[position]]
     examples = {
-        at: replace(study.items[n].example, gold="", explanation=None, samples={}, articles=())
+        at: study.items[n].without_gold
         for at, n in enumerate(dealt)
         if own.example.part and study.items[n].case == own.case and n not in study.dropped
     }
@@ -93,25 +94,34 @@ def deal(connection: Connection, study: Study, participant: int) -> list[int]:
     """The caller holds the study's lock, and stores the hand."""
     if not study.definition.shares_items:
         return hand(study, participant, {})
-    changes = _take_back(connection, study)
-    query = select(tables.items.c.number, tables.items.c.takers).filter_by(study=study.id)
-    takers = {number: count + changes[number] for number, count in connection.execute(query)}
-    dealt = hand(study, participant, takers)
+    changes: Counter[int] = Counter()
+    # The unanswered items of those who have gone quiet go back. One who returns may still answer them.
+    for row in connection.execute(_gone_quiet(study).with_for_update(skip_locked=True)).all():
+        seat = seats.from_row(study, row)
+        changes.update(seats.release(connection, seat, seat.released | set(row.hand[row.position :])))
+        seats.save(connection, seat, seen_at=None)
+    dealt = hand(study, participant, _takers(connection, study) + changes)
     changes.update(dealt)
     seats.count_takers(connection, study, changes)
     return dealt
 
 
-def _take_back(connection: Connection, study: Study) -> Counter[int]:
-    """The unanswered items of those who have gone quiet. Someone who comes back may still answer them."""
-    people = tables.participants.c
-    quiet_since = clock.now() - timedelta(minutes=study.definition.dropout_minutes)
-    query = select(tables.participants).where(
-        people.study == study.id, people.finished_at.is_(None), people.seen_at < quiet_since
-    )
-    changes: Counter[int] = Counter()
-    for row in connection.execute(query.with_for_update(skip_locked=True)).all():
-        seat = seats.from_row(study, row)
-        changes.update(seats.release(connection, seat, seat.released | set(row.hand[row.position :])))
-        seats.save(connection, seat, seen_at=None)
-    return changes
+def is_full(connection: Connection, study: Study) -> bool:
+    """Whether every item has its people, and none of them has gone quiet before answering it."""
+    if not (quota := study.definition.people_per_item):
+        return False
+    takers = _takers(connection, study)
+    for row in connection.execute(_gone_quiet(study)):
+        takers.subtract(set(row.hand[row.position :]) - set(row.released))
+    return all(takers[number] >= quota for number in study.counted)
+
+
+def _takers(connection: Connection, study: Study) -> Counter[int]:
+    query = select(tables.items.c.number, tables.items.c.takers).filter_by(study=study.id)
+    return Counter(dict(connection.execute(query).all()))
+
+
+def _gone_quiet(study: Study) -> Select[Any]:
+    since = clock.now() - timedelta(minutes=study.definition.dropout_minutes)
+    unfinished = select(tables.participants).filter_by(study=study.id, finished_at=None)
+    return unfinished.where(tables.participants.c.seen_at < since)

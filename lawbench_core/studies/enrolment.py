@@ -4,14 +4,12 @@ import hashlib
 import re
 import secrets
 import unicodedata
-from collections import Counter
-from datetime import timedelta
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from lawbench_core.errors import InputError, Withheld, excerpt
-from lawbench_core.store import clock, database, snapshots, tables
-from lawbench_core.studies import codes, guesses, lookup, seats
+from lawbench_core.store import clock, snapshots, tables
+from lawbench_core.studies import codes, dealing, guesses, lookup, seats
 from lawbench_core.studies.definition import MAX_NAME_LENGTH, MAX_PARTICIPANTS
 from lawbench_core.studies.records import Study
 
@@ -27,23 +25,17 @@ def require_accepting(study: Study) -> None:
         raise Withheld("studies.over" if study.over else "studies.not_open")
 
 
-def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = "") -> str:
+def join(study_id: str, who: str = "", *, consent: bool = False, nonce: str = "", code: str = "") -> str:
     """The new participant's token. `who` is a name, a roster id or a recruiter's id, as the study asks.
 
     Joining again with the same `nonce` and `who` gives the same token, so a double click joins once.
+    `code` is that of the roster's line, once `resume` has checked it.
     """
-    return _join(study_id, who, consent, nonce, code=None)
-
-
-def _join(study_id: str, who: str, consent: bool, nonce: str, code: str | None) -> str:
-    """`code` is that of the roster's line, once it has been checked."""
     who = " ".join(who.split())
     if len(who) > MAX_NAME_LENGTH or any(unicodedata.category(c) in {"Cc", "Cs"} for c in who):
         raise InputError("studies.bad_name", limit=MAX_NAME_LENGTH)
     identity = codes.comparable(who)
-    lookup.require_store(study_id)
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         secret = nonce if len(nonce) >= _NONCE_LENGTH else new_nonce()
         token = hashlib.sha256(ascii((study.id, identity, secret)).encode()).hexdigest()[:32]
         theirs = tables.participants.c.identity == identity if code else tables.participants.c.token == token
@@ -58,7 +50,7 @@ def _join(study_id: str, who: str, consent: bool, nonce: str, code: str | None) 
             raise Withheld("studies.only_simulated")
         if study.by_code and not code:
             raise InputError("studies.code_needed")
-        if _is_full(connection, study):
+        if dealing.is_full(connection, study):
             raise Withheld("studies.full")
         if study.definition.consent and not consent:
             raise InputError("studies.consent_needed")
@@ -82,30 +74,6 @@ def _join(study_id: str, who: str, consent: bool, nonce: str, code: str | None) 
         }
         connection.execute(insert(tables.participants), row)
     return token
-
-
-def is_full(study: Study) -> bool:
-    if not study.definition.people_per_item:
-        return False
-    with database.reading() as connection:
-        return _is_full(connection, study)
-
-
-def _is_full(connection: Connection, study: Study) -> bool:
-    """Whether every item has its people, and none of them has gone quiet before answering it."""
-    if not (quota := study.definition.people_per_item):
-        return False
-    items, people = tables.items.c, tables.participants.c
-    takers = Counter(
-        dict(connection.execute(select(items.number, items.takers).filter_by(study=study.id)).all())
-    )
-    quiet_since = clock.now() - timedelta(minutes=study.definition.dropout_minutes)
-    quiet = select(tables.participants).where(
-        people.study == study.id, people.finished_at.is_(None), people.seen_at < quiet_since
-    )
-    for row in connection.execute(quiet):
-        takers.subtract(set(row.hand[row.position :]) - set(row.released))
-    return all(takers[item.number] >= quota for item in study.counted_items)
 
 
 def _introduce(connection: Connection, study: Study, who: str, identity: str) -> tuple[str, str]:
@@ -134,10 +102,8 @@ def resume(study_id: str, code: str, client: str, *, consent: bool = False) -> s
     typed = re.fullmatch(r"(r?)([0-9]{1,6})\W*(\w{7})", codes.comparable(code[:100]))
     if typed is None:
         raise wrong
-    lookup.require_store(study_id)
     whose = f"{typed[1].upper()}{int(typed[2])}-"
-    with database.reading() as connection:
-        study = lookup.study(connection, study_id)
+    with lookup.reading(study_id) as (connection, study):
         person, line = (
             connection.execute(
                 query.filter_by(study=study.id).where(query.selected_columns.code.startswith(whose))
@@ -150,21 +116,17 @@ def resume(study_id: str, code: str, client: str, *, consent: bool = False) -> s
         typed[3], owner.code.removeprefix(whose).lower(), target=f"{study.id}/{whose}", client=client
     ):
         raise wrong
-    return str(person.token) if person else _join(study.id, owner.id, consent, "", owner.code)
+    return str(person.token) if person else join(study.id, owner.id, consent=consent, code=owner.code)
 
 
 def withdraw(study_id: str, token: str) -> None:
     """Erases a research participant, their answers and their roster line, at any time."""
-    lookup.require_store(study_id)
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         seat = seats.by_token(connection, study, token)
         if study.definition.is_class:
             raise Withheld("studies.no_withdrawal")
         seats.erase(connection, seat)
         identity = codes.comparable(seat.participant.external_id)
         connection.execute(delete(tables.roster).filter_by(study=study.id, identity=identity))
-        connection.execute(
-            update(tables.studies).filter_by(id=study.id).values(withdrawn=study.withdrawn + 1)
-        )
+        lookup.save(connection, study.id, withdrawn=study.withdrawn + 1)
     snapshots.after_erasure()

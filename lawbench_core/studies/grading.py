@@ -15,6 +15,7 @@ from lawbench_core.studies.records import Grade, Item, Participant, Response, St
 from lawbench_core.wording import message
 
 Reason = Literal["failed_checks", "too_fast", "too_few", "outside_help"]
+FULL_MARKS = 1 - 1e-6  # ROUGE never quite reaches 1
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,12 @@ class Total:
 
 def total(study: Study, hand: Iterable[int], values: Iterable[tuple[Response, float | None]]) -> Total:
     """A person's points, for them and for the grade book. A skipped or unreached item earns none."""
-    counted = {item.number: item for item in study.counted_items}
+    items, counted = study.items, study.counted
     given = {r.item: value for r, value in values if r.item in counted and not is_bare_skip(r)}
     waiting = {number for number, value in given.items() if value is None}
     return Total(
-        earned=round(fsum(points(counted[n], value) for n, value in given.items() if value is not None), 3),
-        possible=round(fsum(counted[n].example.points for n in (counted.keys() & hand) - waiting), 3),
+        earned=round(fsum(points(items[n], value) for n, value in given.items() if value is not None), 3),
+        possible=round(fsum(items[n].example.points for n in counted.intersection(hand) - waiting), 3),
         waiting=len(waiting),
     )
 
@@ -67,6 +68,12 @@ def earned(item: Item, response: Response, rescored: Grade | None = None) -> Gra
         possible=own.weight,
         doubtful=own.doubtful and response.mark is None,
     )
+
+
+def value_of(item: Item, response: Response) -> float | None:
+    """None for a skip, and for an answer that waits for a mark."""
+    grade = earned(item, response)
+    return grade.value if grade else None
 
 
 def explained(item: Item, response: Response) -> Score | None:
@@ -158,8 +165,7 @@ def exclusions(study: Study, participant: Participant, responses: Iterable[Respo
         if item.number in study.dropped:
             continue
         if item.role == "check":
-            grade = earned(item, response)
-            failed += grade is None or (grade.value or 0.0) < 1
+            failed += (value_of(item, response) or 0.0) < 1
         elif item.role == "main" and response.kind != "skip":
             seconds.append(response.seconds)
     broken: dict[Reason, bool] = {

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -67,34 +67,18 @@ def _dump(example: Example, files: dict[str, bytes]) -> dict[str, Any]:
             file = hashlib.sha256(content).hexdigest()[:32] + Path(document.path).suffix
             files[file] = content
         documents.append({"name": document.name, "text": document.text, "file": file})
-    return {
-        **{name: getattr(example, name) for name in _TEXTS},
-        "explanation": example.explanation and asdict(example.explanation),
-        "samples": dict(example.samples),
-        "documents": documents,
-        "articles": list(example.articles),
-        "points": example.points,
-        "part": example.part,
-        "suffix": example.suffix,
-        "too_few": example.too_few and asdict(example.too_few),
-    }
+    return asdict(replace(example, samples=dict(example.samples))) | {"documents": documents}
 
 
 def _parse(record: dict[str, Any], folder: Path) -> Example:
-    return Example(
-        **{name: record[name] for name in _TEXTS},
-        explanation=record["explanation"] and Bilingual(**record["explanation"]),
-        samples=record["samples"],
-        articles=tuple(record.get("articles", ())),  # the first release stored none
-        points=record.get("points", 1.0),
-        suffix=record.get("suffix", ""),
-        part=record.get("part", 0),
-        too_few=TooFew(**record["too_few"]) if record.get("too_few") else None,
-        documents=tuple(
+    """Fields that an earlier release did not store take their defaults."""
+    parsed: dict[str, Any] = {
+        "explanation": record["explanation"] and Bilingual(**record["explanation"]),
+        "articles": tuple(record.get("articles", ())),
+        "too_few": record.get("too_few") and TooFew(**record["too_few"]),
+        "documents": tuple(
             Document(d["name"], d["text"], d["file"] and str(folder / Path(d["file"]).name))
             for d in record["documents"]
         ),
-    )
-
-
-_TEXTS = ("id", "task", "instruction", "question", "gold", "case")
+    }
+    return Example(**record | parsed)

@@ -1,18 +1,21 @@
-"""Read studies, participants and responses inside a transaction."""
+"""Open a transaction on a study, and read its participants and responses there."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, select, update
 
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.store import location, tables
+from lawbench_core.store import database, location, tables
 from lawbench_core.studies import item_copies
 from lawbench_core.studies.definition import VERSION, Definition
 from lawbench_core.studies.records import Item, Participant, Response, Study
 
 RESPONSE_COLUMNS = [tables.responses.c[field.name] for field in fields(Response)]
+_OF_PERSON = [field.name for field in fields(Participant) if field.name != "hand"]
 
 # The organiser's removal of a student keeps their rows, so that it can be undone.
 PRESENT = tables.participants.c.removed_at.is_(None)
@@ -34,10 +37,32 @@ class NotFound(InputError):
     http_status = 404
 
 
-def require_store(study_id: str) -> None:
+@contextmanager
+def reading(study_id: str) -> Iterator[tuple[Connection, Study]]:
+    with _store(study_id).reading() as connection:
+        yield connection, study(connection, study_id)
+
+
+@contextmanager
+def writing(study_id: str, *, lock: bool = True) -> Iterator[tuple[Connection, Study]]:
+    with _store(study_id).writing() as connection:
+        yield connection, study(connection, study_id, lock=lock)
+
+
+def _store(study_id: str) -> database.Database:
     """A mistyped link must not create a database."""
     if not location.exists():
         raise NotFound("studies.unknown_study", study=excerpt(study_id))
+    return database.current()
+
+
+def save(connection: Connection, study_id: str, **values: object) -> None:
+    connection.execute(update(tables.studies).filter_by(id=study_id).values(**values))
+
+
+def corrections(connection: Connection, study_id: str) -> dict[str, Any]:
+    """By item number, every key that the organiser has ever changed."""
+    return connection.scalar(select(tables.studies.c.corrections).filter_by(id=study_id)) or {}
 
 
 def study(connection: Connection, study_id: str, *, lock: bool = False) -> Study:
@@ -71,7 +96,7 @@ def _corrected(items: tuple[Item, ...], corrections: dict[str, Any]) -> tuple[It
     for number, correction in corrections.items():
         item = replace(items[int(number)], accepted=tuple(map(tuple, correction["accepted"])))
         if (gold := correction["gold"]) != item.example.gold:
-            item = replace(item, example=replace(item.example, gold=gold), first_gold=item.example.gold)
+            item = replace(item.with_gold(gold), first_gold=item.example.gold)
         changed[item.number] = item
     return tuple(changed)
 
@@ -95,9 +120,7 @@ def storable(number: int) -> int:
 
 def participant(row: Row[Any]) -> Participant:
     stored = row._mapping
-    values = {field.name: stored[field.name] for field in fields(Participant)}
-    values["hand"] = tuple(row.hand)
-    return Participant(**values)
+    return Participant(**{name: stored[name] for name in _OF_PERSON}, hand=tuple(row.hand))
 
 
 def responses_of(connection: Connection, study_id: str, number: int) -> dict[int, Response]:

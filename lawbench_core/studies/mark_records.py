@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, select, type_coerce, update
 
-from lawbench_core.store import database, tables
+from lawbench_core.store import tables
 from lawbench_core.studies import assessing, change_log, grading, lookup, upgrading
 from lawbench_core.studies.records import Response, Study
+from lawbench_core.studies.seats import Seat
 from lawbench_core.version import __version__
 
 _settling = threading.Lock()  # when a whole class comes back at once, one of them does the work
@@ -20,8 +21,7 @@ def settled(
 ) -> tuple[Study, list[Response]]:
     """The responses that `read` gives, once their marks are stored."""
     for again in (False, True):
-        with database.reading() as connection:
-            study = lookup.study(connection, study_id)
+        with lookup.reading(study_id) as (connection, study):
             responses = read(connection, study)
         if again or all(assessing.is_complete(study.items[r.item], r) for r in responses):
             break
@@ -29,12 +29,13 @@ def settled(
     return study, [grading.by_todays_key_points(study.items[r.item], r) for r in responses]
 
 
-def of_person(study: Study, participant: int) -> dict[int, Response]:
+def of_person(seat: Seat) -> dict[int, Response]:
     """By item, the last attempt."""
-    _, responses = settled(
-        study.id, lambda connection, _: list(lookup.responses_of(connection, study.id, participant).values())
-    )
-    return {response.item: response for response in responses}
+
+    def read(connection: Connection, study: Study) -> list[Response]:
+        return list(lookup.responses_of(connection, study.id, seat.participant.number).values())
+
+    return {response.item: response for response in settled(seat.study.id, read)[1]}
 
 
 def settle(study_id: str) -> None:
@@ -42,7 +43,9 @@ def settle(study_id: str) -> None:
     today, earlier = assessing.Assessor(), upgrading.EarlierAssessor()
 
     def lacking(connection: Connection, study: Study) -> Iterator[tuple[Response, Any]]:
-        for response in all_of(connection, study):
+        # Only these can lack a verdict, and a large class has many others.
+        mended = tables.responses.c.item.in_(map(int, lookup.corrections(connection, study.id)))
+        for response in all_of(connection, study, mended | unrecorded_or_with('"golds": {}')):
             if not assessing.is_complete(item := study.items[response.item], response):
                 record = (today if response.record else earlier).completed(item, response)
                 if record != response.record:
@@ -50,17 +53,16 @@ def settle(study_id: str) -> None:
 
     with _settling:
         # The scoring is done first, so that nobody's answer waits for it.
-        with database.reading() as connection:
-            if not list(lacking(connection, lookup.study(connection, study_id))):
+        with lookup.reading(study_id) as (connection, study):
+            if not list(lacking(connection, study)):
                 return
-        with database.writing() as connection:
-            study = lookup.study(connection, study_id, lock=True)
+        with lookup.writing(study_id) as (connection, study):
             found = list(lacking(connection, study))
             write(connection, study, found)
             carried = [replace(response, record=record) for response, record in found if not response.record]
             if count := len(doubtful(study, carried)):
                 new = {"scorer": __version__, "count": count}
-                change_log.record(connection, study, [("upgrade", None, None, None, new)])
+                change_log.record(connection, study, ("upgrade", None, None, None, new))
 
 
 def doubtful(study: Study, responses: Iterable[Response]) -> list[Response]:
@@ -69,10 +71,16 @@ def doubtful(study: Study, responses: Iterable[Response]) -> list[Response]:
     return [] if study.definition.simulated else [r for r, grade in grades if grade and grade.doubtful]
 
 
-def all_of(connection: Connection, study: Study) -> list[Response]:
+def unrecorded_or_with(text: str) -> ColumnElement[bool]:
+    """Answers that have no record yet, or whose record has this text in its JSON."""
+    record = type_coerce(tables.responses.c.record, Text)
+    return record.is_(None) | record.contains(text)
+
+
+def all_of(connection: Connection, study: Study, *conditions: ColumnElement[bool]) -> list[Response]:
     """Every attempt, those of removed people too."""
-    query = select(*lookup.RESPONSE_COLUMNS).filter_by(study=study.id)
-    return [Response(*row) for row in connection.execute(query.order_by("item", "participant", "attempt"))]
+    query = select(*lookup.RESPONSE_COLUMNS).filter_by(study=study.id).where(*conditions)
+    return [Response(*row) for row in connection.execute(query.order_by("participant", "item", "attempt"))]
 
 
 def write(connection: Connection, study: Study, records: Iterable[tuple[Response, Any]]) -> None:

@@ -32,14 +32,13 @@ def consult(study_id: str, token: str, query: str) -> Seat:
         with database.writing() as connection:
             seat = seats.by_token(connection, seat.study, token)
             person, now = seat.participant, clock.now()
-            key = {"study": seat.study.id, "participant": person.number}
-            made = connection.scalar(select(func.max(tables.consultations.c.number)).filter_by(**key)) or 0
-            if made >= MAX_LOOKUPS:
+            last = select(func.max(tables.consultations.c.number)).filter_by(**seat.key)
+            if (made := connection.scalar(last) or 0) >= MAX_LOOKUPS:
                 raise Withheld("studies.too_many_lookups", limit=MAX_LOOKUPS)
             item = person.hand[seat.cursor] if seat.cursor < len(person.hand) else None
             seconds = (now - (person.started_at or now)).total_seconds()
             row = {"number": made + 1, "item": item, "query": query, "seconds": seconds}
-            connection.execute(insert(tables.consultations), key | row)
+            connection.execute(insert(tables.consultations), seat.key | row)
     return seat
 
 

@@ -61,10 +61,9 @@ def copy(study_id: str, title: str = "") -> Study:
     }
     definition = definition_file.parse(study.definition.document() | changed)
     with database.writing() as connection:
-        corrections = connection.scalar(select(tables.studies.c.corrections).filter_by(id=study.id))
+        corrections = lookup.corrections(connection, study.id)
         twin = _insert(connection, definition, item_copies.read_items(connection, study.id))
-        state = {"dropped": sorted(study.dropped), "corrections": corrections}
-        connection.execute(update(tables.studies).filter_by(id=twin).values(**state))
+        lookup.save(connection, twin, dropped=sorted(study.dropped), corrections=corrections)
     return get(twin)
 
 
@@ -106,9 +105,8 @@ def _give_codes(connection: Connection, study_id: str) -> None:
 
 
 def get(study_id: str) -> Study:
-    lookup.require_store(study_id)
-    with database.reading() as connection:
-        return lookup.study(connection, study_id)
+    with lookup.reading(study_id) as (_, study):
+        return study
 
 
 def list_studies() -> list[Listing]:
@@ -185,8 +183,7 @@ def set_deadline(study_id: str, deadline: datetime | None) -> Study:
 
 def delete_study(study_id: str) -> None:
     """Erases the study with all its participants and answers."""
-    study = get(study_id)
-    with database.writing() as connection:
+    with lookup.writing(study_id) as (connection, study):
         connection.execute(delete(tables.studies).filter_by(id=study.id))
     location.announce_change()
     item_copies.remove_documents(study.id)
@@ -194,16 +191,13 @@ def delete_study(study_id: str) -> None:
 
 
 def roster(study_id: str) -> list[RosterEntry]:
-    with database.reading() as connection:
-        query = select(tables.roster).filter_by(study=lookup.study(connection, study_id).id)
-        rows = connection.execute(query.order_by("position"))
-        return [RosterEntry(id=row.id, name=row.name) for row in rows]
+    with lookup.reading(study_id) as (connection, study):
+        return [RosterEntry(id=line.id, name=line.name) for line in roster_codes.lines(connection, study)]
 
 
 def set_roster(study_id: str, entries: Sequence[RosterEntry]) -> None:
     """Replaces the roster, at any time. Those who have joined keep their answers, and lines their codes."""
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         if study.definition.join != "roster":
             raise InputError("studies.definition.roster_unused")
         handed_out = roster_codes.by_identity(connection, study)
@@ -219,20 +213,17 @@ def set_roster(study_id: str, entries: Sequence[RosterEntry]) -> None:
         connection.execute(renamed.values(name=name.scalar_subquery()))
 
 
-def personal_code(study_id: str, participant: int) -> str:
-    with database.reading() as connection:
-        study = lookup.study(connection, study_id)
-        return seats.by_number(connection, study, participant, lock=False).code
+def seat_of(study_id: str, participant: int) -> seats.Seat:
+    with lookup.reading(study_id) as (connection, study):
+        return seats.by_number(connection, study, participant, lock=False)
 
 
-def drop_item(study_id: str, item: int, dropped: bool = True) -> Study:
+def drop_item(study_id: str, item: int, dropped: bool = True) -> None:
     """A dropped item is no longer shown or counted. Its answers are kept, so it can be taken back."""
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=True)
+    with lookup.writing(study_id) as (connection, study):
         lookup.item(study, item)
         numbers = study.dropped | {item} if dropped else study.dropped - {item}
-        connection.execute(update(tables.studies).filter_by(id=study.id).values(dropped=sorted(numbers)))
-        return lookup.study(connection, study.id)
+        lookup.save(connection, study.id, dropped=sorted(numbers))
 
 
 def _check_ready(definition: Definition, deadline: datetime | None, entries: Sequence[RosterEntry]) -> None:
@@ -244,7 +235,7 @@ def _check_ready(definition: Definition, deadline: datetime | None, entries: Seq
 
 def _change(study_id: str, **values: object) -> Study:
     with database.writing() as connection:
-        connection.execute(update(tables.studies).filter_by(id=study_id).values(**values))
+        lookup.save(connection, study_id, **values)
         study = lookup.study(connection, study_id)
     location.announce_change()
     snapshots.refresh()  # or a crash could bring back a deadline that has passed, and with it the golds

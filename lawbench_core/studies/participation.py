@@ -14,7 +14,7 @@ from lawbench_core import catalog
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.schema import Bilingual, Candidate
 from lawbench_core.scoring import MAX_ANSWER_LENGTH
-from lawbench_core.store import clock, database, tables
+from lawbench_core.store import clock, tables
 from lawbench_core.studies import dealing, grading, lookup, seats
 from lawbench_core.studies.assessing import Assessor, is_closed
 from lawbench_core.studies.definition import in_language
@@ -57,9 +57,8 @@ def stage(seat: Seat) -> Stage:
 
 
 def find(study_id: str, token: str) -> Seat:
-    lookup.require_store(study_id)
-    with database.reading() as connection:
-        return seats.by_token(connection, lookup.study(connection, study_id), token, lock=False)
+    with lookup.reading(study_id) as (connection, study):
+        return seats.by_token(connection, study, token, lock=False)
 
 
 def arrive(study_id: str, token: str) -> Seat:
@@ -126,7 +125,7 @@ def submit(
     check_length(answer)
     with _seated(study_id, token) as (connection, seat):
         item, definition = seat.item(position), seat.study.definition
-        key = {"study": seat.study.id, "participant": seat.participant.number, "item": item.number}
+        key = seat.key | {"item": item.number}
         earlier = [Response(*row) for row in connection.execute(_ATTEMPTS, key)]
         last = earlier[-1] if earlier else None
         has_feedback = kind != "skip" and (item.role == "practice" or definition.feedback == "at_once")
@@ -135,12 +134,8 @@ def submit(
             stored = earlier[attempt - 1]
             return Receipt((stored.kind, stored.answer) == (kind, answer), has_feedback)
         _check_turn(seat, position, attempt, kind, last)
-        # Finding no entity is an answer.
-        if (
-            kind == "answer"
-            and not answer.strip()
-            and catalog.get_task(item.example.task).shape != "entities"
-        ):
+        may_be_blank = catalog.get_task(item.example.task).shape == "entities"  # finding none is an answer
+        if kind == "answer" and not (answer.strip() or may_be_blank):
             raise InputError("studies.empty_answer")
         if replaces_skip:
             connection.execute(delete(tables.responses).filter_by(**key))
@@ -199,11 +194,7 @@ def next_attempt(last: Response | None) -> int | None:
 def give_up(study_id: str, token: str, position: int) -> None:
     """Trade the remaining attempts for the gold."""
     with _seated(study_id, token) as (connection, seat):
-        key = {
-            "study": seat.study.id,
-            "participant": seat.participant.number,
-            "item": seat.item(position).number,
-        }
+        key = seat.key | {"item": seat.item(position).number}
         connection.execute(update(tables.responses).filter_by(**key).values(final=True))
 
 
@@ -221,9 +212,7 @@ def finish(study_id: str, token: str, outside_help: bool) -> None:
 
 @contextmanager
 def _seated(study_id: str, token: str, *, lock_study: bool = False) -> Iterator[tuple[Connection, Seat]]:
-    lookup.require_store(study_id)
-    with database.writing() as connection:
-        study = lookup.study(connection, study_id, lock=lock_study)
+    with lookup.writing(study_id, lock=lock_study) as (connection, study):
         yield connection, seats.by_token(connection, study, token)
 
 
@@ -265,4 +254,4 @@ def _settle(connection: Connection, seat: Seat, released: frozenset[int], *, fin
             responses = lookup.responses_of(connection, study.id, person.number).values()
             if grading.exclusions(study, person, responses):
                 released = frozenset(person.hand)
-    seats.count_takers(connection, study, seats.release(connection, seat, released))
+    seats.give_back(connection, seat, released)

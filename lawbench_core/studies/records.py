@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from lawbench_core.schema import Example, Status
@@ -29,6 +30,11 @@ class Item:
 
     def with_gold(self, gold: str) -> "Item":
         return replace(self, example=replace(self.example, gold=gold))
+
+    @property
+    def without_gold(self) -> Example:
+        """And without all else that would give it away."""
+        return replace(self.example, gold="", explanation=None, samples={}, articles=())
 
 
 @dataclass(frozen=True)
@@ -59,9 +65,14 @@ class Study:
         when = self.definition.feedback
         return when == "at_once" or (when == "after_deadline" and self.over)
 
-    @property
+    @cached_property
     def counted_items(self) -> list[Item]:
         return [item for item in self.items if item.role == "main" and item.number not in self.dropped]
+
+    @cached_property
+    def counted(self) -> frozenset[int]:
+        """The numbers of `counted_items`."""
+        return frozenset(item.number for item in self.counted_items)
 
     @property
     def has_points(self) -> bool:
@@ -116,3 +127,8 @@ class Response:
     final: bool = True  # no further attempt may follow
     typed: str | None = None  # the person's own text, where `answer` is what they then picked from it
     record: Any = field(default=None, hash=False)  # the scorer's verdicts, as `assessing` writes them
+
+    @property
+    def given(self) -> str | None:
+        """Its moment in the record of changes, which tells it from an answer that took its place."""
+        return self.submitted_at.isoformat() if self.submitted_at else None

@@ -10,7 +10,6 @@ from typing import Any
 
 from lawbench_core.data.spreadsheets import TableRow, read_table
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.store import database
 from lawbench_core.studies import assessing, change_log, collection, grading, lookup, mark_records
 from lawbench_core.studies.codes import comparable
 from lawbench_core.studies.records import Grade, Item, Participant, Response, Study
@@ -67,9 +66,8 @@ def by_grade_book(study_id: str, content: bytes, file: str) -> Plan:
             return None
         if (points := _points(row, item)) is None or response.kind != "answer":
             return None
-        if (value := _value(item, response)) is not None and abs(
-            grading.points(item, value) - points
-        ) < _ROUNDING:
+        value = grading.value_of(item, response)
+        if value is not None and abs(grading.points(item, value) - points) < _ROUNDING:
             return assessing.with_grade(item, response.record, grade._replace(doubtful=False))
         value = points / item.example.points
         status = grade.status if not value and grade.value is not None else "scored"
@@ -83,8 +81,7 @@ def by_grade_book(study_id: str, content: bytes, file: str) -> Plan:
 
 def apply(plan: Plan, seal: str | None = None) -> None:
     """`seal` is that of the plan which the organiser saw. Each changed mark goes on record."""
-    with database.writing() as connection:
-        study = lookup.study(connection, plan.study.id, lock=True)
+    with lookup.writing(plan.study.id) as (connection, study):
         stored = {
             grading.by_todays_key_points(study.items[r.item], r)
             for r in mark_records.all_of(connection, study)
@@ -94,13 +91,13 @@ def apply(plan: Plan, seal: str | None = None) -> None:
             raise InputError("studies.regrade.outdated")
         mark_records.write(connection, study, plan.records)
         records = dict(plan.records)
-        change_log.record(connection, study, (_entry(own, records[own.response]) for own in plan.differences))
+        entries = (_entry(own, records[own.response]) for own in plan.differences)
+        change_log.record(connection, study, *entries)
 
 
 def _entry(own: Difference, record: Any) -> change_log.Entry:
-    given = own.response.submitted_at and own.response.submitted_at.isoformat()
     old = {"value": own.old, "scorer": own.scorers[0], "record": own.response.record}
-    new = {"value": own.new, "scorer": own.scorers[1], "record": record, "given": given}
+    new = {"value": own.new, "scorer": own.scorers[1], "record": record, "given": own.response.given}
     return "regrade", own.who.number, own.item.number, old, new
 
 
@@ -118,16 +115,11 @@ def _plan(collected: collection.Collected, record_for: Callable[[Participant, It
                 Difference(who, item, response, old.value, new.value, (old.scorer, new.scorer))
             )
         if response in doubtful:
-            settled.append((who, response, _value(item, response)))
+            settled.append((who, response, grading.value_of(item, response)))
         if record != response.record and response.mark is None:  # no preview shows what lies under a mark
             records.append((response, record))
     carried = any(response.record.get("carried") for response in collected.responses)
     return Plan(study, tuple(differences), tuple(settled), tuple(records), carried)
-
-
-def _value(item: Item, response: Response) -> float | None:
-    grade = grading.earned(item, response)
-    return grade.value if grade else None
 
 
 def _student(who: Participant) -> str:

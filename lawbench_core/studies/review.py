@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from lawbench_core.errors import Withheld
 from lawbench_core.schema import Document, Example, Score
 from lawbench_core.studies import grading, lookup, mark_records, participation, withholding
+from lawbench_core.studies.grading import FULL_MARKS
 from lawbench_core.studies.records import Response
 from lawbench_core.studies.seats import Seat
-
-_FULL_MARKS = 1 - 1e-6  # some metrics add a tiny number to a denominator
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Review:
     @property
     def is_mistake(self) -> bool:
         unanswered = self.response is None or self.response.kind == "skip"
-        return self.revealed and (unanswered or (self.value is not None and self.value < _FULL_MARKS))
+        return self.revealed and (unanswered or (self.value is not None and self.value < FULL_MARKS))
 
     @property
     def shows_key(self) -> bool:
@@ -49,7 +48,7 @@ def current(seat: Seat) -> Review:
 
 def overview(seat: Seat) -> list[Review]:
     """The items behind the participant, and the rest too once their feedback is out."""
-    responses, hand = _responses(seat), seat.participant.hand
+    responses, hand = mark_records.of_person(seat), seat.participant.hand
     return [
         _review(seat, position, responses.get(number), explain=False)
         for position, number in enumerate(hand)
@@ -60,22 +59,17 @@ def overview(seat: Seat) -> list[Review]:
 def total(seat: Seat, reviews: list[Review]) -> grading.Total | None:
     """Of an `overview`. None while a score that counts is held back, since a part would mislead."""
     answered = [(turn.response, turn) for turn in reviews if turn.counted and turn.response]
-    if not (
-        seat.participant.hand
-        and seat.study.feedback_is_due
-        and all(turn.has_feedback for _, turn in answered)
-    ):
+    study, hand = seat.study, seat.participant.hand
+    if not (hand and study.feedback_is_due and all(turn.has_feedback for _, turn in answered)):
         return None
-    return grading.total(
-        seat.study, seat.participant.hand, ((response, turn.value) for response, turn in answered)
-    )
+    return grading.total(study, hand, ((response, turn.value) for response, turn in answered))
 
 
 def of_item(seat: Seat, position: int) -> Review:
     item = seat.item(position)
     if not _reached(seat, position):
         raise Withheld("studies.not_reached")
-    return _review(seat, position, _responses(seat).get(item.number), explain=True)
+    return _review(seat, position, mark_records.of_person(seat).get(item.number), explain=True)
 
 
 def to_retry(seat: Seat, position: int) -> Review:
@@ -105,10 +99,6 @@ def document(seat: Seat, position: int, number: int) -> Document:
     return documents[number]
 
 
-def _responses(seat: Seat) -> dict[int, Response]:
-    return mark_records.of_person(seat.study, seat.participant.number)
-
-
 def _reached(seat: Seat, position: int) -> bool:
     return position < seat.participant.position or (
         seat.study.over and seat.study.definition.feedback != "never"
@@ -122,7 +112,7 @@ def _closed(seat: Seat, position: int, response: Response | None) -> Review:
         practice=item.role == "practice",
         counted=item.role == "main",
         by_hand=grading.by_hand(item),
-        example=replace(item.example, gold="", explanation=None, samples={}, articles=()),
+        example=item.without_gold,
         response=response and replace(response, mark=None, mark_detail=None, record=None),
         attempt=participation.next_attempt(response) if seat.may_answer else None,
     )
@@ -134,9 +124,8 @@ def _review(seat: Seat, position: int, response: Response | None, *, explain: bo
         return closed
     if withholding.withholds(item.example, seat.study.id):
         return replace(closed, hidden=True)
-    grade = response and grading.earned(item, response)
-    value = grade.value if grade else None
-    if closed.attempt and (value or 0.0) < _FULL_MARKS:
+    value = grading.value_of(item, response) if response else None
+    if closed.attempt and (value or 0.0) < FULL_MARKS:
         return replace(closed, has_feedback=True, value=value)
     if response and grading.is_overridden(item, response):  # its ticks would not add up to the total
         response = replace(response, mark_detail=None)

@@ -1,7 +1,7 @@
 """A participant's place in a study, read and changed inside a transaction."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -31,12 +31,14 @@ class Seat:
     seen_at: datetime | None
 
     @property
+    def key(self) -> dict[str, Any]:
+        """What names this person's rows in the tables of answers and look-ups."""
+        return {"study": self.study.id, "participant": self.participant.number}
+
+    @property
     def cursor(self) -> int:
         """The position of the current item: the end of the hand if none is left."""
-        return self.first_from(self.participant.position)
-
-    def first_from(self, position: int) -> int:
-        hand = self.participant.hand
+        hand, position = self.participant.hand, self.participant.position
         return next((n for n in range(position, len(hand)) if hand[n] not in self.study.dropped), len(hand))
 
     def item(self, position: int) -> Item:
@@ -113,6 +115,11 @@ def count_takers(connection: Connection, study: Study, changes: Mapping[int, int
         connection.execute(query.values(takers=items.takers + bindparam("step")), steps)
 
 
+def give_back(connection: Connection, seat: Seat, released: Iterable[int]) -> None:
+    """`release`, where a transaction changes no other seat."""
+    count_takers(connection, seat.study, release(connection, seat, frozenset(released)))
+
+
 def erase(connection: Connection, seat: Seat) -> None:
-    count_takers(connection, seat.study, release(connection, seat, frozenset(seat.participant.hand)))
+    give_back(connection, seat, seat.participant.hand)
     connection.execute(delete(tables.participants).filter_by(token=seat.token))

@@ -9,7 +9,7 @@ import pytest
 
 import lawbench_core as lb
 from lawbench_core import access
-from lawbench_core.studies import changes, enrolment, organising, participation
+from lawbench_core.studies import change_log, changes, enrolment, organising, participation
 from tests.endpoint import Say, endpoint
 from tests.release.conftest import SECOND
 from tests.release.test_stored_files import figures, printed
@@ -71,7 +71,7 @@ def test_marks_that_may_have_changed_are_named_and_a_grade_book_brings_the_old_o
     assert "marked again on upgrading" in command("study", "export", PRACTICE, "--table", "grades").stderr
     client.submit(f"{folder}/close")
     assert "marked again when" in client.get(f"/s/{PRACTICE}/{TOKENS['Bo']}/items/5").text
-    assert changes.history(PRACTICE)[0].kind == "upgrade"
+    assert change_log.history(PRACTICE)[0].kind == "upgrade"
 
     def send(book, **fields):
         return client.submit(f"{folder}/regrade", files={"file": ("grades.csv", book)}, **fields)
@@ -83,14 +83,15 @@ def test_marks_that_may_have_changed_are_named_and_a_grade_book_brings_the_old_o
     send(book, seal=re.search(r'name="seal" value="(\w+)"', send(book).text)[1])
     printed("study", "export", PRACTICE, "--table", "grades", "--out", "now.csv")
     assert [(row["Item 6"], row["Notes"]) for row in rows("now.csv")] == [("1.0", ""), ("0.25", "")]
-    assert changes.history(PRACTICE)[0].kind == "regrade" and 'id="doubtful"' not in client.get(folder).text
+    assert change_log.history(PRACTICE)[0].kind == "regrade"
+    assert 'id="doubtful"' not in client.get(folder).text
 
 
 def test_every_change_is_on_record_and_can_be_undone(second, monkeypatch):
     client, folder = signed_in(monkeypatch), f"/organiser/studies/{MIDTERM}"
     pages = ["", "/changes", "/codes", "/people/2", "/items/2", "/items/5/answers/2", "/report"]
     assert {client.get(folder + page).status_code for page in pages} == {200}
-    recorded = changes.history(MIDTERM)[-len(CLASSES["changes"]) :]
+    recorded = change_log.history(MIDTERM)[-len(CLASSES["changes"]) :]
     assert [[change.kind, bool(change.undone_at)] for change in recorded] == CLASSES["changes"]
     for change in recorded:
         if change.kind != "attempt":  # that one has been answered again

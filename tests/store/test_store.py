@@ -65,7 +65,7 @@ def test_a_store_of_the_first_release_still_opens():
     (person,), (response,) = collected.participants, collected.responses
     assert (person.name, person.external_id, response.answer, response.mark) == ("甲", "007", "乙\x00", 0.5)
     assert collected.study.items[0].example.gold == "回答:乙"
-    token = enrolment.resume(listing.id, organising.personal_code(listing.id, 1), "school")
+    token = enrolment.resume(listing.id, organising.seat_of(listing.id, 1).code, "school")
     assert participation.stage(participation.find(listing.id, token)) == "done"
 
 

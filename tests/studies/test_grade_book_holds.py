@@ -21,7 +21,15 @@ from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.store import backup
-from lawbench_core.studies import changes, collection, enrolment, organising, participation, review
+from lawbench_core.studies import (
+    change_log,
+    changes,
+    collection,
+    enrolment,
+    organising,
+    participation,
+    review,
+)
 from lawbench_core.studies.analysis import grade_book
 from lawbench_core.studies.analysis.outcomes import grade_study
 from tests.studies.making import make_study, sit_down
@@ -158,7 +166,7 @@ class Class(RuleBasedStateMachine):
     @precondition(lambda self: self.paper.undoing)
     @rule()
     def undo(self):
-        standing = [change for change in changes.history(self.study.id) if not change.undone_at]
+        standing = [change for change in change_log.history(self.study.id) if not change.undone_at]
         assert len(standing) == len(self.paper.undoing)
         try:
             changes.undo(self.study.id, standing[0].number)

@@ -7,7 +7,7 @@ import pytest
 
 from lawbench_core import scoring
 from lawbench_core.errors import InputError
-from lawbench_core.studies import changes, participation, regrading
+from lawbench_core.studies import change_log, changes, participation, regrading
 from lawbench_core.studies.analysis import outcomes, report, report_json
 from tests.studies.making import make_study, sit_down
 from tests.support import command
@@ -53,7 +53,7 @@ def test_a_later_scorer_changes_no_page_report_or_export(quiz, monkeypatch):
     document = report_json.document(report.build(study.id))
     assert document["earlier_scorers"] == (version,) and "stored when they were earned" in document["methods"]
     assert "stored when they were earned" in client.get(f"/organiser/studies/{study.id}/report/md").text
-    assert changes.history(study.id) == []
+    assert change_log.history(study.id) == []
 
 
 def test_undoing_a_mended_gold_brings_back_the_very_marks(quiz, monkeypatch):
@@ -64,7 +64,7 @@ def test_undoing_a_mended_gold_brings_back_the_very_marks(quiz, monkeypatch):
     changes.correct_gold(study.id, 0, "A")
     assert values(study) == [0, 0, 0.5]
     changes.remove_attempt(study.id, 2, 0)
-    for change in changes.history(study.id):
+    for change in change_log.history(study.id):
         changes.undo(study.id, change.number)
     assert values(study) == [1, 1, 0]
 
@@ -87,7 +87,7 @@ def test_regrade_shows_what_would_change_and_can_be_undone(quiz, monkeypatch):
     assert values(study) == [1, 1, 0, 1, 0.5]
     assert "→ 9.9" in client.submit(f"{folder}/regrade", seal=seal()).text
     assert values(study) == [1, 0, 0, 0, 0.5] and report.build(study.id).earlier_scorers == ()
-    client.submit(f"{folder}/changes/{changes.history(study.id)[0].number}/undo", whole="1")
+    client.submit(f"{folder}/changes/{change_log.history(study.id)[0].number}/undo", whole="1")
     assert values(study) == [1, 1, 0, 1, 0.5]
 
 

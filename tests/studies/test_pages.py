@@ -11,13 +11,13 @@ from starlette.testclient import TestClient
 
 from lawbench_core import catalog
 from lawbench_core.data import download
+from lawbench_core.law import book
 from lawbench_core.schema import Bilingual, Document, Example
 from lawbench_core.store import database, tables
 from lawbench_core.studies import changes, collection, enrolment, organising, participation
 from lawbench_core.studies.analysis import exports, report, report_json
 from lawbench_core.suites.rubric import rubrics
 from lawbench_core.ui.pages.participant import ROUTES as TABLE
-from lawbench_core.ui.pages.participant import lessons
 from lawbench_core.ui.server import create_app
 from tests.studies.making import answer_all, make_baseline, make_study, sit_down
 
@@ -63,7 +63,7 @@ def rows():
 def test_without_a_seat_in_this_study_every_endpoint_refuses(client, secrets):
     study, other = make_study(items=secrets), make_study(items=secrets)
     answer_all(study, sit_down(study, "甲"))
-    strangers = ["0" * 32, "1", organising.personal_code(study.id, 1), sit_down(other, "乙")]
+    strangers = ["0" * 32, "1", organising.seat_of(study.id, 1).code, sit_down(other, "乙")]
     before = rows()
     for token in strangers:
         for method, path in OWN:
@@ -81,7 +81,7 @@ def test_a_seat_gives_no_gold_no_later_item_and_nothing_of_another(client, secre
     participation.submit(study.id, other, 0, 1, "answer", "classmate wrote this")
     changes.mark(study.id, 1, 0, 0.5)
     theirs = [table[:1] for table in rows()]
-    hidden = ["SECRET", "classmate", other, organising.personal_code(study.id, 1), "question-2", 'id="score"']
+    hidden = ["SECRET", "classmate", other, organising.seat_of(study.id, 1).code, "question-2", 'id="score"']
     token = sit_down(study, "me")
     for position in (2, 0, 2, 999):
         for method, path in ROUTES:
@@ -209,8 +209,7 @@ def test_the_law_follows_the_score_and_waits_for_no_download(client, mirror, mon
     early = call(client, "POST", f"{path}/give-up", study, token).text
     assert 'id="score"' in early and 'id="law"' not in early and not arrived.is_set()
     arrived.set()
-    for job in lessons._fetching.under_way:
-        assert job.wait(30)
+    book.fetch_all()  # as a server does when it starts
     page = call(client, "GET", path, study, token).text
     assert page.index('id="score"') < page.index("The law") < page.index("放火、决水、爆炸")
     other = sit_down(study, "乙")

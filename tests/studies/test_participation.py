@@ -69,8 +69,8 @@ def test_guessing_at_one_code_stops_no_classmate(wait):
         with pytest.raises(InputError, match="not right"):
             enrolment.resume(study.id, "1-AAAAAAA", "school")
     with pytest.raises(guesses.TooManyGuesses):
-        enrolment.resume(study.id, organising.personal_code(study.id, 1), "school")
-    typed = organising.personal_code(study.id, 2).lower().replace("-", " － ")
+        enrolment.resume(study.id, organising.seat_of(study.id, 1).code, "school")
+    typed = organising.seat_of(study.id, 2).code.lower().replace("-", " － ")
     assert enrolment.resume(study.id, typed, "school") == tokens[1]
 
 

@@ -1,6 +1,5 @@
 """A study's files: its data without names, with a codebook, and the grade book with them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ from lawbench_core.data import exports
 from lawbench_core.data.exports import Sheet
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Language
-from lawbench_core.studies import grading, open_book
+from lawbench_core.studies import open_book
 from lawbench_core.studies.analysis import grade_book, items
 from lawbench_core.studies.analysis.outcomes import Graded, Grader, basis, grade_study
 from lawbench_core.studies.definition import BackgroundQuestion, in_language
@@ -17,6 +16,11 @@ from lawbench_core.studies.selection import reading_for
 from lawbench_core.wording import say
 
 FORMATS = ("csv", "xlsx")
+REPORT_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "svg": "image/svg+xml",
+    **{kind: exports.MEDIA_TYPES[kind] for kind in ("tex", "md")},
+}
 _SPLIT_NAME_BYTES = 120  # a file's whole name may have 255
 _BASIS = ("split", "reading")
 _COLUMNS = {
@@ -50,13 +54,9 @@ def export(
     graded = grade_study(study_id, reading)
     if table == "lookups" and not graded.study.definition.open_book:
         raise InputError("studies.closed_book")
-    names = (
-        [table]
-        if table != "data"
-        else [*_tables_of(graded.study), "codebook"]
-        if kind == "xlsx"
-        else ["answers"]
-    )
+    names = [table]
+    if table == "data":
+        names = [*_tables_of(graded.study), "codebook"] if kind == "xlsx" else ["answers"]
     sheets = [_SHEETS[name](graded, language) for name in names]
     content = exports.to_xlsx(*sheets) if kind == "xlsx" else exports.to_csv(*sheets)
     return File(file_name(graded.study, table, graded.reading, kind), content, exports.MEDIA_TYPES[kind])
@@ -70,41 +70,31 @@ def file_name(study: Study, what: str, reading: str, kind: str) -> str:
 
 def _answers(graded: Graded, language: Language) -> Sheet:
     study, grader = graded.study, Grader(graded.study, graded.reading)
-    counted = {item.number for item in study.counted_items}
     readings = [_reading(item, graded) for item in study.items]
+    splits = [item.example.split for item in study.items]
     attempts = [(r, o, True) for r, o in graded.outcomes]
     attempts += [(r, grader.outcome(r), False) for r in graded.collected.earlier_attempts]
-    rows = [
-        [
-            *(r.participant, r.item + 1, study.items[r.item].example.task, r.attempt, int(last)),
-            int(last and o.value is not None and r.item in counted and r.participant not in graded.excluded),
-            *(r.kind, r.answer, o.choice, o.status, o.value),
-            *((None, None) if o.value is None else (o.earned, o.possible)),
-            *(
-                int(grading.given_mark(study.items[r.item], r) is not None),
-                readings[r.item],
-                round(r.seconds, 1),
-                int(study.definition.simulated),
-            ),
-            study.items[r.item].example.split,
-            r.typed,
-            o.scorer or None,
-        ]
-        for r, o, last in sorted(attempts, key=lambda own: (own[0].participant, own[0].item, own[0].attempt))
-    ]
+    rows = []
+    for r, o, last in sorted(attempts, key=lambda own: (own[0].participant, own[0].item, own[0].attempt)):
+        counted = last and r.item in study.counted and r.participant not in graded.excluded
+        rows.append(
+            [
+                *(r.participant, r.item + 1, study.items[r.item].example.task, r.attempt, int(last)),
+                *(int(counted and o.value is not None), r.kind, r.answer, o.choice, o.status, o.value),
+                *((None, None) if o.value is None else (o.earned, o.possible)),
+                *(int(o.marked), readings[r.item], round(r.seconds, 1), int(study.definition.simulated)),
+                *(splits[r.item], r.typed, o.scorer or None),
+            ]
+        )
     return Sheet(_COLUMNS["answers"].split(), rows, "answers")
 
 
 def _participants(graded: Graded, language: Language) -> Sheet:
-    study, questions, by_person = graded.study, _closed_questions(graded.study), defaultdict(list)
-    counted = {item.number for item in study.counted_items}
-    for response in graded.collected.responses:
-        if response.item in counted:
-            by_person[response.participant].append(response)
+    study, questions, by_person = graded.study, _closed_questions(graded.study), graded.by_person
     named = basis(study, graded.reading)
     rows = [
         [
-            *(p.number, int(p.finished_at is not None), len(counted.intersection(p.hand))),
+            *(p.number, int(p.finished_at is not None), len(study.counted.intersection(p.hand))),
             *(len(by_person[p.number]), _rounded(items.median_seconds(by_person[p.number]))),
             None if p.outside_help is None else int(p.outside_help),
             *(" ".join(graded.excluded.get(p.number, ())), int(study.definition.simulated)),
@@ -133,14 +123,8 @@ def _items(graded: Graded, language: Language) -> Sheet:
 def _lookups(graded: Graded, language: Language) -> Sheet:
     named = basis(graded.study, graded.reading)
     rows = [
-        [
-            own.participant,
-            None if own.item is None else own.item + 1,
-            own.query,
-            round(own.seconds, 1),
-            *named,
-        ]
-        for own in open_book.consultations(graded.study.id)
+        [c.participant, None if c.item is None else c.item + 1, c.query, round(c.seconds, 1), *named]
+        for c in open_book.consultations(graded.study.id)
     ]
     return Sheet(_COLUMNS["lookups"].split(), rows, "lookups")
 

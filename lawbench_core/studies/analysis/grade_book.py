@@ -1,6 +1,5 @@
 """The grade book: a row for each student, with those on the roster who never came."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
@@ -10,25 +9,12 @@ from lawbench_core.schema import Language
 from lawbench_core.studies import codes, grading, organising
 from lawbench_core.studies.analysis.outcomes import Graded, Outcome, basis
 from lawbench_core.studies.grading import Total
-from lawbench_core.studies.records import Item, Participant, Response, Study
+from lawbench_core.studies.records import Item, Participant
 from lawbench_core.wording import say
 
 MAX_ITEM_COLUMNS = 300  # more are shared out among people, and would leave the table nearly empty
-_COLUMNS = (
-    "id",
-    "name",
-    "status",
-    "dealt",
-    "graded",
-    "skipped",
-    "ungraded",
-    "points",
-    "of_dealt",
-    "of_graded",
-)
-
-
-Answers = dict[int, tuple[Response, Outcome]]  # by item
+_FIRST_COLUMNS = "id name status dealt graded skipped ungraded points of_dealt of_graded"
+_LAST_COLUMNS = "possible notes split reading"
 
 
 @dataclass(frozen=True)
@@ -42,55 +28,42 @@ class Totals:
 
 
 def totals(graded: Graded) -> Totals | None:
-    by_person, people = _by_person(graded), graded.collected.participants
-    percents = (_total(graded.study, person, by_person[person.number]).percent for person in people)
+    percents = (_total(graded, person).percent for person in graded.collected.participants)
     found = [percent for percent in percents if percent is not None]
     return Totals(len(found), round(fmean(found), 1), min(found), max(found)) if found else None
 
 
 def sheet(graded: Graded, language: Language) -> Sheet:
-    study, counted = graded.study, {item.number for item in graded.study.counted_items}
-    shown = sorted(counted) if len(counted) <= MAX_ITEM_COLUMNS else []
-    rows, named, by_person = [], basis(study, graded.reading), _by_person(graded)
+    def said(name: str, **values: object) -> str:
+        return say(f"reports.grades.{name}", language, **values)
+
+    study, rows, named = graded.study, [], basis(graded.study, graded.reading)
+    shown = study.counted_items if len(study.counted) <= MAX_ITEM_COLUMNS else []
     for own_id, name, person in _students(graded):
-        outcomes = by_person[person.number] if person else {}
-        status = "absent" if not person else "finished" if person.finished_at else "unfinished"
         notes = ["simulated"] * study.definition.simulated
+        outcomes = {r.item: o for r, o in graded.by_person[person.number]} if person else {}
+        status = "absent" if not person else "finished" if person.finished_at else "unfinished"
         notes += graded.excluded.get(person.number, []) if person else []
-        notes += ["doubtful"] * any(outcome.doubtful for _, outcome in outcomes.values())
+        notes += ["doubtful"] * any(outcome.doubtful for outcome in outcomes.values())
         notes += ["rescored"] * bool(person and graded.reading != study.definition.reading)
-        hand = counted.intersection(person.hand) | outcomes.keys() if person else set()
-        total = _total(study, person, outcomes)
-        rows.append(
-            [
-                *(own_id, name, say(f"reports.grades.{status}", language)),
-                *((len(hand), *_totals(study, outcomes, total)) if person else (None,) * 7),
-                *(_cell(study.items[n], outcomes[n][1], language) if n in outcomes else None for n in shown),
-                total.possible if person else None,
-                "; ".join(say(f"reports.grades.notes.{note}", language) for note in notes),
-                *named,
-            ]
-        )
-    columns = [say(f"reports.grades.column.{name}", language) for name in _COLUMNS]
-    columns += [say("reports.grades.column.item", language, number=number + 1) for number in shown]
-    columns += [
-        say(f"reports.grades.column.{name}", language) for name in ("possible", "notes", "split", "reading")
-    ]
-    return Sheet(columns, rows, say("reports.grades.title", language))
+        *figures, possible = _figures(graded, person) if person else (None,) * 8
+        cells = [_cell(item, outcomes.get(item.number), language) for item in shown]
+        remarks = "; ".join(said(f"notes.{note}") for note in notes)
+        rows.append([own_id, name, said(status), *figures, *cells, possible, remarks, *named])
+    columns = [said(f"column.{name}") for name in _FIRST_COLUMNS.split()]
+    columns += [said("column.item", number=item.number + 1) for item in shown]
+    columns += [said(f"column.{name}") for name in _LAST_COLUMNS.split()]
+    return Sheet(columns, rows, said("title"))
 
 
-def _by_person(graded: Graded) -> dict[int, Answers]:
-    counted = {item.number for item in graded.study.counted_items}
-    by_person: dict[int, Answers] = defaultdict(dict)
-    for response, outcome in graded.outcomes:
-        if response.item in counted:
-            by_person[response.participant][response.item] = response, outcome
-    return by_person
+def _total(graded: Graded, person: Participant) -> Total:
+    answers = graded.by_person[person.number]
+    return grading.total(graded.study, _dealt(graded, person), ((r, o.value) for r, o in answers))
 
 
-def _total(study: Study, person: Participant | None, answers: Answers) -> Total:
-    hand = {*person.hand, *answers} if person else ()
-    return grading.total(study, hand, ((r, o.value) for r, o in answers.values()))
+def _dealt(graded: Graded, person: Participant) -> frozenset[int]:
+    answered = {response.item for response, _ in graded.by_person[person.number]}
+    return graded.study.counted.intersection(person.hand) | answered
 
 
 def _students(graded: Graded) -> Iterator[tuple[str, str, Participant | None]]:
@@ -104,15 +77,19 @@ def _students(graded: Graded) -> Iterator[tuple[str, str, Participant | None]]:
         yield person.external_id, person.name or f"#{person.number}", person
 
 
-def _totals(study: Study, outcomes: Answers, total: Total) -> tuple[float | None, ...]:
+def _figures(graded: Graded, person: Participant) -> tuple[float | None, ...]:
     """The second percentage is the total as if only the graded items had been dealt."""
-    graded = {number: (r, o.value) for number, (r, o) in outcomes.items() if o.value is not None}
-    skipped = sum(outcome.status == "skipped" for _, outcome in outcomes.values())
-    of_graded = grading.total(study, graded, graded.values()).percent
-    return len(graded), skipped, total.waiting, total.earned, total.percent, of_graded
+    answers, total = graded.by_person[person.number], _total(graded, person)
+    scored = {r.item: (r, o.value) for r, o in answers if o.value is not None}
+    skipped = sum(outcome.status == "skipped" for _, outcome in answers)
+    counts = len(_dealt(graded, person)), len(scored), skipped, total.waiting
+    of_graded = grading.total(graded.study, scored, scored.values()).percent
+    return *counts, total.earned, total.percent, of_graded, total.possible
 
 
-def _cell(item: Item, outcome: Outcome, language: Language) -> float | str:
+def _cell(item: Item, outcome: Outcome | None, language: Language) -> float | str | None:
+    if outcome is None:
+        return None
     if outcome.value is None:
         return say(f"reports.grades.column.{outcome.status}", language)
     return round(grading.points(item, outcome.value), 3)

@@ -9,9 +9,9 @@ import numpy as np
 
 from lawbench_core.studies import grading
 from lawbench_core.studies.analysis.outcomes import Graded, Outcome
+from lawbench_core.studies.grading import FULL_MARKS
 from lawbench_core.studies.records import Item, Response
 
-FULL_MARKS = 1 - 1e-6  # ROUGE never quite reaches 1
 WRONG_ANSWERS = 3
 
 
@@ -43,8 +43,8 @@ def wording(text: str, outcome: Outcome) -> str:
     return outcome.choice or " ".join(text.split())
 
 
-def median_seconds(responses: Iterable[Response]) -> float | None:
-    seconds = [response.seconds for response in responses if response.kind != "skip"]
+def median_seconds(answers: Iterable[tuple[Response, Outcome]]) -> float | None:
+    seconds = [response.seconds for response, _ in answers if response.kind != "skip"]
     return median(seconds) if seconds else None
 
 
@@ -61,7 +61,7 @@ def _figures(
         ungraded=statuses["ungraded"],
         mean_score=fmean(values.values()) if values else None,
         discrimination=_discrimination(values, totals),
-        median_seconds=median_seconds(response for response, _ in answers),
+        median_seconds=median_seconds(answers),
         wrong_answers=() if grading.by_hand(item) else _wrong_answers(answers),
     )
 

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     choice: str = ""  # what was read, for a closed shape
     scorer: str = ""  # its version, unless a person gave the value
     doubtful: bool = False
+    marked: bool = False  # whether the organiser gave the value
 
 
 @dataclass(frozen=True)
@@ -42,21 +43,23 @@ class Graded:
     @property
     def earlier_scorers(self) -> list[str]:
         """The versions behind counted marks, where today's scorer is another."""
-        used = {(r.item, o.scorer) for r, o in self.counted if o.scorer}
-        tasks = {(self.study.items[number].example.task, scorer) for number, scorer in used}
-        return sorted(
-            {
-                own
-                for task, own in tasks
-                if own != scoring.scorer_version(task, reading_for(task, self.reading))
-            }
-        )
+        used = {(self.study.items[r.item].example.task, o.scorer) for r, o in self.counted if o.scorer}
+        today = {task: scoring.scorer_version(task, reading_for(task, self.reading)) for task, _ in used}
+        return sorted({scorer for task, scorer in used if scorer != today[task]})
+
+    @cached_property
+    def by_person(self) -> Mapping[int, list[tuple[Response, Outcome]]]:
+        """Responses to main items that are not dropped, those of excluded people too."""
+        found = defaultdict(list)
+        for response, outcome in self.outcomes:
+            if response.item in self.study.counted:
+                found[response.participant].append((response, outcome))
+        return found
 
     @cached_property
     def counted(self) -> list[tuple[Response, Outcome]]:
-        """Responses to main items that are not dropped, by people who are not excluded."""
-        items = {item.number for item in self.study.counted_items}
-        return [(r, o) for r, o in self.outcomes if r.item in items and r.participant not in self.excluded]
+        """Those of `by_person` whom no rule excludes."""
+        return [own for person, each in self.by_person.items() if person not in self.excluded for own in each]
 
 
 def grade_study(study_id: str, reading: str | None = None) -> Graded:
@@ -97,12 +100,13 @@ class Grader:
         if grade.value is None:
             return Outcome("ungraded")
         shares = grade.earned * item.example.points, grade.possible * item.example.points
+        marked = grading.given_mark(item, response) is not None
         if response.kind == "dont_know":
-            return Outcome("dont_know", grade.value, *shares)
+            return Outcome("dont_know", grade.value, *shares, marked=marked)
         status: Literal["scored", "abstained"] = "abstained" if grade.status == "abstained" else "scored"
-        scorer = grade.scorer if grading.given_mark(item, response) is None else ""
+        scorer = "" if marked else grade.scorer
         doubtful = grade.doubtful and not self.study.definition.simulated
-        return Outcome(status, grade.value, *shares, grade.choice, scorer, doubtful)
+        return Outcome(status, grade.value, *shares, grade.choice, scorer, doubtful, marked)
 
     def of_text(self, item: Item, text: str) -> Outcome:
         """A model's answer goes the same way as a person's."""

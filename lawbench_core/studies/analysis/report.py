@@ -9,7 +9,7 @@ import numpy as np
 from lawbench_core import catalog
 from lawbench_core.statistics import agreement
 from lawbench_core.statistics.resampling import Floats, holm
-from lawbench_core.studies import grading, open_book
+from lawbench_core.studies import open_book
 from lawbench_core.studies.analysis import grade_book, items, models
 from lawbench_core.studies.analysis.estimates import Cells, Estimate, Gap
 from lawbench_core.studies.analysis.items import ItemFigures
@@ -91,8 +91,8 @@ def build(study_id: str, reading: str | None = None) -> Report:
         excluded=len(graded.excluded),
         reasons=Counter(reason for reasons in graded.excluded.values() for reason in reasons),
         statuses=Counter(outcome.status for _, outcome in graded.counted),
-        marked=sum(grading.given_mark(study.items[r.item], r) is not None for r, _ in graded.counted),
-        median_seconds=items.median_seconds(response for response, _ in graded.counted),
+        marked=sum(outcome.marked for _, outcome in graded.counted),
+        median_seconds=items.median_seconds(graded.counted),
         overall=_standing(cells, rivals),
         tasks=tuple(
             _task_figures(task, answers, _standing(cells.where(cells.task == number), rivals))
@@ -166,7 +166,7 @@ def _task_figures(
         statuses=Counter(outcome.status for _, outcome in answers),
         alpha_of_answers=agreement.nominal_alpha(choices.values()) if categorical else None,
         alpha_of_scores=agreement.interval_alpha(values.values()),
-        median_seconds=items.median_seconds(response for response, _ in answers),
+        median_seconds=items.median_seconds(answers),
     )
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from lawbench_core import catalog
 from lawbench_core.catalog import content
 from lawbench_core.schema import Message
-from lawbench_core.studies import collection, lookup
+from lawbench_core.studies import collection
 from lawbench_core.studies.analysis import models
 from lawbench_core.studies.analysis.items import wording
 from lawbench_core.studies.analysis.outcomes import Grader, Outcome
@@ -36,12 +36,6 @@ class Spread:
     total: int
 
 
-def item_of(study: Study, number: int | None) -> Item:
-    if number is None:
-        return (study.counted_items or study.items)[0]
-    return lookup.item(study, number)
-
-
 def spread_of(study: Study, item: Item, *, revealed: bool) -> Spread:
     task, grader = catalog.get_task(item.example.task), Grader(study)
     options = (
@@ -56,21 +50,17 @@ def spread_of(study: Study, item: Item, *, revealed: bool) -> Spread:
     responses = collection.collect(study.id, item.number).responses
     for response in responses:
         if response.kind == "answer":
-            bar = bar_for(response.answer, grader.outcome(response))
+            bar = bar_for(response.answer, outcome := grader.outcome(response))
             bar.count += 1
-            if revealed and (value := grader.outcome(response).value) is not None:
-                bar.values.append(value)
+            if revealed and outcome.value is not None:
+                bar.values.append(outcome.value)
     for model, texts in models.answers_to([item]).items():
         if model.kind == "sample" and not revealed:  # one of a pack's samples is usually the gold
             continue
-        bar = bar_for(texts[item.number], grader.of_text(item, texts[item.number]))
+        bar = bar_for(texts[item.number], outcome := grader.of_text(item, texts[item.number]))
         bar.models.append(model.label)
-        if (
-            revealed
-            and not bar.values
-            and (value := grader.of_text(item, texts[item.number]).value) is not None
-        ):
-            bar.values.append(value)
+        if revealed and not bar.values and outcome.value is not None:
+            bar.values.append(outcome.value)
     rest = sorted(
         (b for b in bars.values() if b.text not in options), key=lambda b: (-b.count, -len(b.models), b.text)
     )

@@ -1,7 +1,6 @@
 """A report's tables in one language. The page, the file, the terminal and LaTeX all show these."""
 
 from dataclasses import asdict, replace
-from functools import partial
 
 from lawbench_core import catalog
 from lawbench_core.catalog import content
@@ -49,10 +48,8 @@ def scorer_notes(report: Report) -> list[Message]:
 def place_note(report: Report) -> Message | None:
     if not report.place:
         return None
-    place, months = (
-        message("reports.place", who=who(report.study), **asdict(report.place)),
-        report.place.third_party,
-    )
+    place = message("reports.place", who=who(report.study), **asdict(report.place))
+    months = report.place.third_party
     dated = ", ".join(sorted(set(months)))
     return message("results.stored.among", place=place, count=len(months), months=dated) if months else place
 
@@ -83,19 +80,16 @@ def decimal(value: float | None, places: int = 2) -> str:
 class Tables:
     def __init__(self, report: Report, language: Language) -> None:
         self._report, self._language = report, language
-        self._say = partial(_said, language)
+
+    def _say(self, text: str | Message, /, **values: object) -> str:
+        return say(text, self._language, **values)
 
     def standing(self, standing: Standing | None, title: str = "") -> Sheet:
         rows: list[list[object]] = []
         if standing:
             people = standing.people
-            own = [
-                self._say(who(self._report.study)),
-                people.items,
-                points(people.score),
-                span(people.interval),
-            ]
-            rows.append([*own, NONE, NONE, NONE])
+            figures = people.items, points(people.score), span(people.interval)
+            rows.append([self._say(who(self._report.study)), *figures, NONE, NONE, NONE])
             rows += [
                 [
                     self._say(row.model.label) + ("" if row.complete else " †"),
@@ -104,9 +98,8 @@ class Tables:
                 ]
                 for row in standing.models
             ]
-        notes = ["standing"] + ["partial"] * any(
-            not r.complete for r in (standing.models if standing else ())
-        )
+        partly = standing and not all(row.complete for row in standing.models)
+        notes = ["standing", "partial"] if partly else ["standing"]
         sheet = self._sheet(title, "who items score interval gap gap_interval p", rows, notes)
         return replace(sheet, notes=[*sheet.notes, *map(self._say, scorer_notes(self._report))])
 
@@ -196,10 +189,6 @@ class Tables:
             title,
             [self._say(f"reports.note.{name}", reading=reading) for name in notes],
         )
-
-
-def _said(language: Language, text: str | Message, /, **values: object) -> str:
-    return say(text, language, **values)
 
 
 def _p_value(p: float | None) -> str:

@@ -175,7 +175,7 @@ def test_exports_hold_no_names_and_the_grade_book_holds_everyone(store):
     assert absent[:4] == ("008", "=1+1", "Absent", None)
     data = workbook("data")
     cells = {cell for rows in data.values() for row in rows for cell in row}
-    assert "=1+1" in cells and not cells & {"007", "张三", "DONE42", organising.personal_code(study.id, 1)}
+    assert "=1+1" in cells and not cells & {"007", "张三", "DONE42", organising.seat_of(study.id, 1).code}
     explained = {row[:2] for row in data.pop("codebook")[1:]}
     assert explained == {(name, column) for name, rows in data.items() for column in rows[0]}
     first = table(study, "answers")[0]
@@ -188,7 +188,7 @@ def test_every_export_names_its_split_and_reading(reading):
     answer_all(study, sit_down(study, "李四"))
     built = report.build(study.id, reading)
     files = [exports.export(study.id, name, "csv", reading) for name in exports.TABLES]
-    for file in [*files, *(documents.file(built, kind, "en") for kind in documents.MEDIA_TYPES)]:
+    for file in [*files, *(documents.file(built, kind, "en") for kind in exports.REPORT_TYPES)]:
         assert f"-starter-{reading}." in file.name
         assert b"starter" in file.content and reading.encode() in file.content, file.name
     for name in exports.TABLES:
@@ -212,7 +212,7 @@ def test_the_demonstration_is_seeded_labelled_everywhere_and_follows_its_codeboo
     assert path.endswith(study.id)
     for page in ("report", "export", "projector"):
         assert 'id="simulated"' in client.get(f"{path}/{page}").text
-    for name in [f"report/{kind}" for kind in documents.MEDIA_TYPES] + [
+    for name in [f"report/{kind}" for kind in exports.REPORT_TYPES] + [
         f"export/{t}.csv" for t in exports.TABLES
     ]:
         file = client.get(f"{path}/{name}")
@@ -235,7 +235,7 @@ def test_pages_with_no_answer_then_one_then_no_item(monkeypatch):
     client, study = signed_in(monkeypatch), make_baseline(items=picked("2-5", 1), title="<b>T</b>")
     path = f"/organiser/studies/{study.id}"
     names = ["report", "export", "projector", "projector?reveal=1", "export/data.xlsx", "export/grades.csv"]
-    names += [f"report/{kind}" for kind in documents.MEDIA_TYPES]
+    names += [f"report/{kind}" for kind in exports.REPORT_TYPES]
     for step in (
         lambda: None,
         lambda: answer_all(study, sit_down(study)),

@@ -94,7 +94,7 @@ def test_a_person_is_shown_as_text_with_their_code_and_can_be_removed(organiser)
     for page in ("people", "people/1", "items/0", "items/0/answers/1"):
         assert "&lt;i&gt;甲" in organiser.get(f"{path}/{page}").text
     assert "甲" not in organiser.get(f"{path}/invitation").text
-    assert organising.personal_code(study.id, 1) in organiser.get(f"{path}/people/1").text
+    assert organising.seat_of(study.id, 1).code in organiser.get(f"{path}/people/1").text
     assert organiser.submit(f"{path}/people/1/remove").status_code == 400
     organiser.submit(f"{path}/people/1/remove", sure="on")
     assert collection.collect(study.id).responses == () and organising.list_studies()[0].participants == 0

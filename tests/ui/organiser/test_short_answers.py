@@ -6,7 +6,7 @@ from lawbench_core.data import packs
 from lawbench_core.data.pack_format import Pack
 from lawbench_core.data.rubric_format import Criterion, Rubric, as_gold
 from lawbench_core.schema import Example
-from lawbench_core.studies import changes, collection, organising, participation, rosters
+from lawbench_core.studies import change_log, changes, collection, organising, participation, rosters
 from lawbench_core.suites.rubric.rubrics import from_gold
 from lawbench_core.wording import say
 from tests.endpoint import endpoint
@@ -74,7 +74,8 @@ def test_ticks_follow_mended_key_points_and_an_undo(organiser, study):
     assert "不能请求丙返还" in error_of(refused) and "请求乙赔偿</textarea>" in refused.text
     page = organiser.submit(f"{item(study)}/key", action="key_points", **mended, **{"points:+1": "3"}).text
     assert "Key points mended" in page and points(study) == [1.5, 5]
-    mending, added = changes.history(study.id)[0], from_gold(organising.get(study.id).items[0].example.gold)
+    mending = change_log.history(study.id)[0]
+    added = from_gold(organising.get(study.id).items[0].example.gold)
     organiser.submit(
         f"{item(study)}/answers/2", action="tick", **{"met:c1": "on", f"met:{added.criteria[1].id}": "on"}
     )

@@ -1,7 +1,6 @@
 """Read the organiser's forms, and cut long lists into pages."""
 
 import base64
-import binascii
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
@@ -55,7 +54,7 @@ def upload(form: FormData) -> Upload | None:
         return Upload(file.filename, file.file.read())
     try:
         kept = base64.b64decode(text(form, "kept"))
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
     return Upload(text(form, "kept_name"), kept) if kept else None
 

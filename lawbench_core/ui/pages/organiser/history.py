@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from lawbench_core import workers
 from lawbench_core.errors import LawBenchError
-from lawbench_core.studies import changes, regrading
+from lawbench_core.studies import change_log, changes, regrading
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.pages.organiser import forms
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
@@ -62,5 +62,5 @@ def _regrade_page(
 
 
 def _page(request: Request, study: Study, page: int, **context: Any) -> Response:
-    rows = forms.page_of(changes.history(study.id), page, 100)
+    rows = forms.page_of(change_log.history(study.id), page, 100)
     return show(request, "organiser/changes.html", study=study, tab="items", page=rows, **context)

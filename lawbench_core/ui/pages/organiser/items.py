@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from lawbench_core.errors import LawBenchError
 from lawbench_core.models.judge import has_judge
-from lawbench_core.studies import changes, collection, drafts, grading, lookup, organising
+from lawbench_core.studies import change_log, changes, collection, drafts, grading, lookup, organising
 from lawbench_core.studies.records import Study
 from lawbench_core.ui.pages.organiser import forms, marks
 from lawbench_core.ui.pages.organiser.frame import Posted, StudyInPath, show
@@ -18,16 +18,13 @@ from lawbench_core.ui.shell import redirect
 router = APIRouter(prefix="/organiser/studies/{study_id}/items")
 
 
-def _answer(study: StudyInPath, item: int, participant: int) -> Answer:
-    return marks.answer_of(study, item, participant)
-
-
-AnswerInPath = Annotated[Answer, Depends(_answer)]
+AnswerInPath = Annotated[Answer, Depends(marks.answer_of)]
 
 
 @router.get("")
 def items(request: Request, study: StudyInPath, page: int = 1) -> Response:
-    answers = marks.answers_to(study, None) if any(map(grading.by_hand, study.items)) else []
+    by_hand = [item.number for item in study.items if grading.by_hand(item)]
+    answers = marks.answers_to(study, *by_hand) if by_hand else []
     return show(
         request,
         "organiser/items.html",
@@ -84,7 +81,7 @@ def _item_page(
         waiting=[answer for answer in answers if answer.waiting],
         agreement=marks.judge_agreement(answers),
         judge=has_judge(),
-        history=[change for change in changes.history(study.id, item=item) if change.kind == "key"],
+        history=[change for change in change_log.history(study.id, item=item) if change.kind == "key"],
         **context,
     )
 
@@ -142,7 +139,7 @@ def _answer_page(request: Request, answer: Answer, ticks: object = None, **conte
         score=grading.explained(answer.item, answer.response),
         sheet=answer.sheet(ticks),
         twins=None if answer.has_criteria or answer.response.kind != "answer" else len(marks.twins(answer)),
-        history=changes.history(answer.study.id, item=answer.item.number, participant=answer.who.number),
+        history=change_log.history(answer.study.id, item=answer.item.number, participant=answer.who.number),
         following=marks.next_waiting(answer),
         judge=has_judge(),
         **blank | context,

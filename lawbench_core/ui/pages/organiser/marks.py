@@ -10,10 +10,10 @@ from lawbench_core import catalog, scoring
 from lawbench_core.catalog.hooks import Marking
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import JUDGE, Example, Message
-from lawbench_core.store import database
-from lawbench_core.studies import changes, collection, grading, lookup, mark_records, seats
+from lawbench_core.studies import changes, collection, grading, lookup
 from lawbench_core.studies.assessing import Assessor
 from lawbench_core.studies.records import Item, Participant, Response, Study
+from lawbench_core.ui.pages.organiser.frame import StudyInPath
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ class Answer:
 
     @cached_property
     def value(self) -> float | None:
-        grade = grading.earned(self.item, self.response)
-        return grade.value if grade else None
+        return grading.value_of(self.item, self.response)
 
     @property
     def given_mark(self) -> float | None:
@@ -69,27 +68,17 @@ class Answer:
         return self.marking.with_form(self.item.example, self.response.mark_detail, form)
 
 
-def answers_to(study: Study, item: int | None) -> list[Answer]:
-    """In the order of joining. With None, the answers to every item."""
-    found = collection.collect(study.id, item)
+def answers_to(study: Study, *items: int, participant: int | None = None) -> list[Answer]:
+    """In the order of joining."""
+    found = collection.collect(study.id, *items, participant=participant)
     people = {person.number: person for person in found.participants}
     study = found.study
     return [Answer(study, study.items[r.item], people[r.participant], r) for r in found.responses]
 
 
-def answers_of(study: Study, number: int) -> tuple[Participant, list[Answer], list[grading.Reason]]:
-    """A person, their answers, and the exclusion rules that they have broken by the end."""
-    with database.reading() as connection:
-        who = seats.by_number(connection, study, number, lock=False).participant
-    responses = list(mark_records.of_person(study, number).values())
-    broken = grading.exclusions(study, who, responses) if who.finished_at else []
-    return who, [Answer(study, study.items[r.item], who, r) for r in responses], broken
-
-
-def answer_of(study: Study, item: int, participant: int) -> Answer:
-    for answer in answers_to(study, lookup.item(study, item).number):
-        if answer.who.number == participant:
-            return answer
+def answer_of(study: StudyInPath, item: int, participant: int) -> Answer:
+    for answer in answers_to(study, lookup.item(study, item).number, participant=participant):
+        return answer
     raise lookup.NotFound("studies.no_response")
 
 
@@ -105,7 +94,8 @@ def twins(answer: Answer) -> list[Answer]:
 
 
 def next_waiting(answer: Answer) -> Answer | None:
-    waiting = [a for a in answers_to(answer.study, answer.item.number) if a.waiting and a.who != answer.who]
+    others = answers_to(answer.study, answer.item.number) if grading.by_hand(answer.item) else []
+    waiting = [other for other in others if other.waiting and other.who != answer.who]
     return min(waiting, key=lambda other: other.who.number < answer.who.number, default=None)
 
 

@@ -42,17 +42,17 @@ def people(
 
 @router.get("/organiser/studies/{study_id}/people/{number}")
 def person(request: Request, study: StudyInPath, number: int) -> Response:
-    code = organising.personal_code(study.id, number)
-    who, answers, broken = marks.answers_of(study, number)
+    seat = organising.seat_of(study.id, number)
+    who, answers = seat.participant, marks.answers_to(study, participant=number)
     return show(
         request,
         "organiser/person.html",
         study=study,
         tab="people",
         who=who,
-        code=code,
+        code=seat.code,
         answers=answers,
-        broken=broken,
+        broken=grading.exclusions(study, who, (own.response for own in answers)) if who.finished_at else [],
         total=grading.total(study, who.hand, ((own.response, own.value) for own in answers)),
         lookups=open_book.consultations(study.id, number),
     )
@@ -63,7 +63,7 @@ def remove(request: Request, study: StudyInPath, number: int, form: Posted) -> R
     if "sure" not in form:
         raise InputError("organiser.run.not_sure")
     if "renew" in form:
-        roster_codes.renew(study.id, marks.answers_of(study, number)[0].external_id)
+        roster_codes.renew(study.id, organising.seat_of(study.id, number).participant.external_id)
     changes.remove_person(study.id, number, erase="erase" in form)
     kept = study.definition.is_class and "erase" not in form
     return redirect(request, f"/organiser/studies/{study.id}/{'changes' if kept else 'people'}")

@@ -11,7 +11,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from lawbench_core.errors import LawBenchError, Withheld
 from lawbench_core.schema import Candidate
 from lawbench_core.store.location import StoreUnavailable
-from lawbench_core.studies import dealing, enrolment, open_book, organising, participation, review
+from lawbench_core.studies import dealing, enrolment, lookup, open_book, organising, participation, review
 from lawbench_core.studies.assessing import Assessor
 from lawbench_core.studies.definition import MAX_ATTEMPTS
 from lawbench_core.studies.records import Kind
@@ -32,12 +32,13 @@ _log = logging.getLogger(__name__)
 
 
 def entrance(visit: Visit) -> Response:
-    study = organising.get(visit.study_id)
+    with lookup.reading(visit.study_id) as (connection, study):
+        full = dealing.is_full(connection, study)
     return visit.show(
         "entrance",
         study=study,
         notices=_notices(study.id, study.created_at),
-        full=enrolment.is_full(study),
+        full=full,
         nonce=enrolment.new_nonce(),
         recruited=next(filter(None, map(visit.text, _RECRUITERS_IDS)), ""),
     )
@@ -68,8 +69,6 @@ def current(visit: Visit) -> Response:
     seat = participation.arrive(visit.study_id, visit.token)
     stage = participation.stage(seat)
     if stage == "item":
-        if (item := seat.item(seat.cursor)).role == "practice" or seat.study.definition.feedback != "never":
-            lessons.prepare(item.example)
         case = dealing.case_at(seat.study, seat.participant.hand, seat.cursor)
         return visit.show("item", study=seat.study, seat=seat, turn=review.current(seat), case=case)
     reviews = review.overview(seat) if stage == "done" else []

@@ -1,12 +1,13 @@
 """Reports, exports, the projector, the planner and the demonstration class."""
 
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
 from lawbench_core import catalog, workers
 from lawbench_core.errors import LawBenchError
-from lawbench_core.studies import grading
+from lawbench_core.studies import grading, lookup
 from lawbench_core.studies.analysis import demonstration, exports, planning, report, spread
 from lawbench_core.studies.analysis.outcomes import Grader
 from lawbench_core.ui.language import language_of
@@ -54,7 +55,7 @@ def export_file(
 def projector(
     request: Request, study: StudyInPath, item: int | None = None, reveal: bool = False, live: bool = False
 ) -> Response:
-    shown = spread.item_of(study, item)
+    shown = (study.counted_items or study.items)[0] if item is None else lookup.item(study, item)
     return show(
         request,
         "reports/bars.html" if live else "reports/projector.html",
@@ -75,25 +76,23 @@ def plan(
     items_per_person: int = 30,
     split: str = "",
 ) -> Response:
-    asked = {
-        "chosen": task or [],
-        "width": 15 if width is None else width,
-        "load": items_per_person,
-        "split": split,
-    }
-    context: dict[str, Any] = {
-        "suites": catalog.suites(),
-        "sources": sources.sources(),
-        "planning": planning,
-        "plan": None,
-        **asked,
-    }
+    page = partial(
+        show,
+        request,
+        "reports/plan.html",
+        suites=catalog.suites(),
+        sources=sources.sources(),
+        planning=planning,
+        chosen=task or [],
+        width=15 if width is None else width,
+        load=items_per_person,
+        split=split,
+    )
     try:
-        if width is not None:
-            context["plan"] = planning.plan(task or [], width, items_per_person, split or None)
+        planned = None if width is None else planning.plan(task or [], width, items_per_person, split or None)
     except LawBenchError as error:
-        return show(request, "reports/plan.html", **context, **forms.failed(error))
-    return show(request, "reports/plan.html", **context)
+        return page(plan=None, **forms.failed(error))
+    return page(plan=planned)
 
 
 @router.post("/demo")

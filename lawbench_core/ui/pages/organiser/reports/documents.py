@@ -7,18 +7,12 @@ from lawbench_core.resources import ASSETS
 from lawbench_core.schema import Language
 from lawbench_core.store import clock
 from lawbench_core.studies.analysis import methods, tables
-from lawbench_core.studies.analysis.exports import File, file_name
+from lawbench_core.studies.analysis.exports import REPORT_TYPES, File, file_name
 from lawbench_core.studies.analysis.report import Report
 from lawbench_core.studies.definition import in_language
 from lawbench_core.ui.pages.organiser.reports import figure
 from lawbench_core.ui.shell import fragment
 from lawbench_core.version import __version__
-
-MEDIA_TYPES = {
-    "html": "text/html; charset=utf-8",
-    "svg": "image/svg+xml",
-    **{kind: exports.MEDIA_TYPES[kind] for kind in ("tex", "md")},
-}
 
 
 def context(report: Report, language: Language) -> dict[str, object]:
@@ -52,4 +46,4 @@ def file(report: Report, kind: str, language: Language) -> File:
         content = fragment("reports/figure.html", language, **context(report, language), alone=True).encode()
     else:
         content = exports.render(tables.Tables(report, language).overall(), kind)
-    return File(file_name(report.study, "report", report.reading, kind), content, MEDIA_TYPES[kind])
+    return File(file_name(report.study, "report", report.reading, kind), content, REPORT_TYPES[kind])
