@@ -103,7 +103,7 @@ def fetch_many(
 
 
 @contextmanager
-def unpacked(repository: str, revision: str, progress: Progress | None = None) -> Iterator[Path]:
+def unpacked(repository: str, revision: str) -> Iterator[Path]:
     """A folder with a repository's files at a branch or commit. The caller checks them."""
     from tempfile import TemporaryDirectory
 
@@ -114,7 +114,7 @@ def unpacked(repository: str, revision: str, progress: Progress | None = None) -
         yield folder
         return
     with TemporaryDirectory() as temporary:
-        for path, content in _archived(repository, revision, progress or _announce):
+        for path, content in _archived(repository, revision, _announce):
             if (target := Path(temporary, path).resolve()).is_relative_to(Path(temporary).resolve()):
                 _write(target, content, name)
         yield Path(temporary)

@@ -74,24 +74,18 @@ def _dump_item(example: Example) -> dict[str, Any]:
 def _parse_item(item: Any, pack: str, place: str) -> Example:
     task = _text(item, "task", place)
     own_id = str(item["id"]) if type(item.get("id")) is int else _text(item, "id", place)
-    explanation, samples, documents = (
-        item.get("explanation"),
-        item.get("samples", {}),
-        item.get("documents", []),
-    )
-    for field, value, kind in (("samples", samples, dict), ("documents", documents, list)):
-        if not isinstance(value, kind):
-            raise InputError("data.pack.bad_field", place=place, field=field)
-    articles = item.get("articles", [])
-    if not isinstance(articles, list) or not all(isinstance(citation, str) for citation in articles):
-        raise InputError("data.pack.bad_field", place=place, field="articles")
-    points = item.get("points", 1)
-    if type(points) not in (int, float) or not 0 < points <= MAX_POINTS:
-        raise InputError("data.pack.bad_field", place=place, field="points")
-    part = item.get("part", 0)
-    if type(part) is not int or part < 0 or (part and not item.get("case")):
-        raise InputError("data.pack.bad_field", place=place, field="part")
-    if explanation is not None:
+    samples, documents = item.get("samples", {}), item.get("documents", [])
+    articles, points, part = item.get("articles", []), item.get("points", 1), item.get("part", 0)
+    sound = {
+        "samples": isinstance(samples, dict),
+        "documents": isinstance(documents, list),
+        "articles": isinstance(articles, list) and all(isinstance(citation, str) for citation in articles),
+        "points": type(points) in (int, float) and 0 < points <= MAX_POINTS,
+        "part": type(part) is int and (part == 0 or (part > 0 and item.get("case"))),
+    }
+    if unsound := [field for field, holds in sound.items() if not holds]:
+        raise InputError("data.pack.bad_field", place=place, field=unsound[0])
+    if (explanation := item.get("explanation")) is not None:
         explanation = Bilingual(*(_text(explanation, form, f"{place}.explanation") for form in ("zh", "en")))
     return Example(
         id=str(ItemId(pack, task, own_id)),

@@ -7,7 +7,6 @@
 A paper goes through `pieces`, `roles`, `assembly`, `statements` and `papers`. All formats end in `checking`.
 """
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -50,8 +49,8 @@ __all__ = [
     "checked_gold",
     "in_doubt",
     "installed",
-    "open_pack",
     "open_source",
+    "pack_format",
     "read",
     "revise",
     "save",
@@ -83,14 +82,6 @@ def read(
     decoding.check_size(len(data), file, MAX_FILE_BYTES)
     source = Source(file, data, name, task, partial_credit, attached or {}, folder)
     return open_source(source, edits or Edits(), progress)
-
-
-def open_pack(name: str, edits: Edits | None = None) -> Draft:
-    """An installed pack never changes, so its draft is saved under another name."""
-    if name == packs.STARTER or name not in packs.names():
-        raise InputError("data.pack.bad_name", name=excerpt(name))
-    data = json.dumps(pack_format.dump(packs.read(name))).encode()
-    return open_source(Source(f"{name}.json", data, name), edits or Edits())
 
 
 def revise(draft: Draft, edits: Edits, name: str = "") -> Draft:

@@ -1,7 +1,6 @@
 """A model's help with the lines that the rules could not place. It gives roles, and nothing else."""
 
 import json
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,9 +13,6 @@ MAX_SENT_LINES = 3_000
 _AROUND = 6  # lines shown on either side of one in question
 _LINES_A_CALL = 150
 _LINE_LENGTH = 300
-
-# Takes our instructions, the paper's text by section, and what checks the reply's JSON; as `Judge.ask` does.
-Ask = Callable[[str, Mapping[str, str], Callable[[Any], dict[str, Role]]], dict[str, Role]]
 
 _INSTRUCTIONS = """\
 You label the lines of an exam paper. The section "lines" has one JSON object a line: its id, its text, and \
@@ -49,8 +45,8 @@ def in_doubt(draft: Draft) -> list[Line]:
     ]
 
 
-def suggest_roles(draft: Draft, ask: Ask | None = None, progress: Progress | None = None) -> Edits:
-    """The draft's edits with the model's roles. Parts of the paper go to `ask` or the host's model."""
+def suggest_roles(draft: Draft, progress: Progress | None = None) -> Edits:
+    """The draft's edits with the model's roles. Parts of the paper go to the host's model."""
     asked = {line.id for line in in_doubt(draft)}
     places = (at for at, line in enumerate(draft.lines) if line.id in asked)
     near = {at + step for at in places for step in range(-_AROUND, _AROUND + 1)}
@@ -64,7 +60,7 @@ def suggest_roles(draft: Draft, ask: Ask | None = None, progress: Progress | Non
             progress(draft.source.file, done, len(batches))
         if own := asked.intersection(line.id for line in batch):
             text = "\n".join(_record(line, "?" if line.id in own else line.role) for line in batch)
-            suggested |= (ask or _ask_host)(_INSTRUCTIONS, {"lines": text}, partial(_roles_in, own))
+            suggested |= _ask(text, own)
     return replace(draft.edits, suggested=suggested)
 
 
@@ -79,12 +75,10 @@ def _roles_in(asked: set[str], reply: Any) -> dict[str, Role]:
     return roles
 
 
-def _ask_host(
-    instructions: str, sections: Mapping[str, str], parse: Callable[[Any], dict[str, Role]]
-) -> dict[str, Role]:
+def _ask(lines: str, asked: set[str]) -> dict[str, Role]:
     from lawbench_core.models.judge import Judge
     from lawbench_core.models.naming import host_endpoint
 
     if not (endpoint := host_endpoint()):
         raise InputError("questions.model.none")
-    return Judge(endpoint).ask(instructions, sections, parse).value
+    return Judge(endpoint).ask(_INSTRUCTIONS, {"lines": lines}, partial(_roles_in, asked)).value

@@ -9,6 +9,7 @@ from lawbench_core.errors import InputError
 from lawbench_core.importing import Edits
 from lawbench_core.models.judge import Judge, JudgeFailed
 from lawbench_core.models.replies import Reply
+from lawbench_core.studies import drafts
 from tests.importing.test_papers import CHOICE, PARTIAL, SHORT, SINGLE, B, paper, read, results, said
 
 FAULTY = f"一、单选题（每题1分，共3分）\n{CHOICE}答案：B或C\n2. 管制最长多久？\nA. 一年 B. 二年\n答案：B\n"
@@ -88,7 +89,8 @@ def test_one_bad_row_refuses_no_other(name, text):
 
 def test_an_installed_pack_opens_as_a_draft_and_is_saved_anew():
     saved = importing.save(read("sub-question-points.txt"), "exam")
-    draft = importing.open_pack("exam")
+    draft = drafts.read(drafts.of_pack("exam"))
+    draft = importing.revise(draft, Edits(), "exam")
     assert (draft.pack.examples, draft.problems) == (saved.examples, [])
     edits = Edits(
         keys={f"{PARTIAL}/1": "AB", "rubric/3.2": "效力待定；可以追认"}, points={"true-false/2": "3"}
@@ -100,7 +102,7 @@ def test_an_installed_pack_opens_as_a_draft_and_is_saved_anew():
     assert (again[0].gold, again[3].question) == ("AB", saved.examples[3].question)
     assert importing.shown_gold(again[3]) == "效力待定 (4)\n可以追认 (4)" and again[3].task == SHORT
     with pytest.raises(InputError):
-        importing.open_pack("../exam")
+        drafts.of_pack("../exam")
 
 
 @pytest.fixture
@@ -149,6 +151,6 @@ def test_a_reply_that_is_not_roles_is_refused(model):
 
 
 def test_nothing_is_sent_of_a_paper_in_order_or_with_no_endpoint():
-    assert importing.suggest_roles(read("columns.txt"), lambda *_: pytest.fail("was asked")) == Edits()
+    assert importing.suggest_roles(read("columns.txt")) == Edits()
     with pytest.raises(InputError, match="No model endpoint"):
         importing.suggest_roles(paper(UNMARKED))

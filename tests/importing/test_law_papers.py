@@ -216,7 +216,8 @@ def test_words_that_only_resemble_a_verdict_are_a_short_answer(key):
 
 
 def test_a_footnote_in_copied_text_is_named():
-    text = "1. 哪级法院管辖？\nA. 被告住所地或者合同履行地的基层法院\n1 该法现已废止。\n第 1 页 共 2 页\nB. 中级法院\n答案：A"
+    text = "1. 哪级法院管辖？\nA. 被告住所地或者合同履行地的基层法院\n"
+    text += "1 该法现已废止。\n第 1 页 共 2 页\nB. 中级法院\n答案：A"
     (problem,) = importing.read(text.encode(), "a.txt").problems
     assert (problem.cause.key, problem.lines) == ("questions.paper.maybe_footnote", ("3",))
     assert not importing.read(text.replace("1 该法现已废止。\n", "").encode(), "a.txt").problems
