@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lawbench_core.errors import InputError
 from lawbench_core.notebook.drawing import results_html
 from lawbench_core.wording import say
+from lawbench_core.workers import collecting_nothing
 
 if TYPE_CHECKING:
     import pandas
@@ -38,6 +40,11 @@ class Results:
 
         Unless a reading was asked for, `corrected` and `gap` stand beside the official `score`.
         """
+        return self._table.copy()
+
+    @cached_property
+    def _table(self) -> "pandas.DataFrame":
+        """Resampled once, though a notebook asks for both the text and the HTML."""
         from lawbench_core.statistics.resampling import score_intervals
 
         # A model's tasks are resampled together, as on the leaderboard.
@@ -47,16 +54,13 @@ class Results:
             who = own.origin, own.model, own.split
             seen[who, own.task] += 1
             models[who, seen[who, own.task]].append(own)
+        has_other_golds = any(own.coverage.foreign for own in self._results)
         rows = [
             {"model": own.model, "task": own.task, "n": own.aggregate.n, "score": own.aggregate.score}
             | dict(zip(("low", "high"), bounds.get(own.task, (None, None)), strict=True))
             | ({own.lenient.signature.reading: own.lenient.score, "gap": own.gap} if own.lenient else {})
             | {"split": own.aggregate.signature.split, "reading": own.reading}
-            | (
-                {"other_golds": own.coverage.foreign}
-                if any(r.coverage.foreign for r in self._results)
-                else {}
-            )
+            | ({"other_golds": own.coverage.foreign} if has_other_golds else {})
             for results in models.values()
             for bounds in [score_intervals({own.task: own.items for own in results}, {})]
             for own in results
@@ -114,6 +118,7 @@ def differences(compared: "Comparison", *, mean: bool) -> "pandas.DataFrame":
 
 
 def _frame(columns: Sequence[str], rows: Sequence[Sequence[object]], *figures: str) -> "pandas.DataFrame":
-    import pandas
+    with collecting_nothing():
+        import pandas
 
     return pandas.DataFrame(list(rows), columns=list(columns)).astype(dict.fromkeys(figures, float))

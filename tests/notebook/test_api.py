@@ -239,3 +239,11 @@ def test_one_name_serves_two_suites_that_share_a_splits_name():
     for task in ("1-2", "single-choice") * 2:
         lb.evaluate(lambda example: asked.append(example.id) or "A", task, "starter", "mine")
     assert len(asked) == len(lb.load("1-2", "starter")) + len(lb.load("single-choice", "starter"))
+
+
+def test_changing_a_table_leaves_the_next_one_as_it_was():
+    found = lb.evaluate(lambda example: example.gold, "1-2", "starter")
+    table = found.table()
+    table["score"] *= 100
+    table.attrs["signatures"].clear()
+    assert (list(found.table().score), len(found.table().attrs["signatures"])) == ([1], 1)
