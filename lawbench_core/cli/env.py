@@ -55,7 +55,7 @@ def serve(
     if not find_spec("ors"):
         raise LawBenchError("env.missing_extra", extra="env")
     os.environ.setdefault("ORS_LOG_LEVEL", "WARNING")  # read on import; the default logs every request
-    from lawbench_core.env import ors_server
+    from lawbench_core.env import ors_server, serving
     from lawbench_core.env.splits import Splits
     from lawbench_core.runs.prompting import opened_book
 
@@ -65,13 +65,12 @@ def serve(
     for caution in splits.cautions:
         warn(caution)
     server = ors_server.Server(splits, max_open, opened_book() if open_book else None)
-    with ors_server.listen(host, port) as listener:
-        address, port = listener.getsockname()[:2]
+    with serving.bind(host, port) as bound:
+        address, port = bound.getsockname()[:2]
         if not ip_address(address).is_loopback:
             warn(message("env.ors.exposed", host=address))
-        url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
-        print(say("env.ors.running", url=url, splits=", ".join(splits.names)), flush=True)
-        server.serve(listener)
+        url = serving.url_of(address, port)
+        server.serve(bound, say("env.ors.running", url=url, splits=", ".join(splits.names)))
 
 
 def export(

@@ -110,16 +110,13 @@ def _store() -> Iterator[Finding]:
 
 def _snapshots() -> Iterator[Finding]:
     folder = settings.snapshot_folder()
-    if folder is None:
-        if snapshots.at_risk():
-            yield _finding("snapshots.at_risk", "warning")
-    elif cause := _unwritable(folder.absolute()):
+    if folder and (cause := _unwritable(folder.absolute())):
         yield _finding("snapshots.unwritable", "error", folder=str(folder), cause=cause)
-    elif not folder.exists():
+    elif folder and not folder.exists():
         yield _finding("snapshots.absent", "warning", folder=str(folder))
     elif snapshots.at_risk():
         yield _finding("snapshots.at_risk", "warning")
-    else:
+    elif folder:
         yield _finding("snapshots.ready", "ok", folder=str(folder))
 
 

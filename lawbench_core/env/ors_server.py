@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import ors
-import uvicorn
 from fastapi import Depends
 from fastapi.routing import APIRoute
 from ors import _reconnect
@@ -19,13 +18,13 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lawbench_core import scoring
+from lawbench_core.env import serving
 from lawbench_core.env.body_limit import LimitedBody
 from lawbench_core.env.ors_environment import LawBench, OpenBook, as_http
 from lawbench_core.env.remote import Workers
 from lawbench_core.env.splits import Splits, task_spec
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.wording import say
-from lawbench_core.workers import collect_briefly
 
 MAX_BODY_BYTES = 20 * scoring.MAX_ANSWER_LENGTH  # JSON takes up to 12 bytes for a character
 RESULT_SECONDS = 10  # for a client whose connection broke to fetch its result; the SDK keeps each for 60
@@ -116,19 +115,10 @@ class Server(ors.Server):
             for table in (self._active_envs, self._last_ping, self._ready, self._setup_tasks):
                 table.pop(sid, None)
 
-    def serve(self, listener: socket.socket) -> None:
+    def serve(self, bound: socket.socket, greeting: str) -> None:
         _reconnect.LINGER_SECONDS = RESULT_SECONDS
-        config = uvicorn.Config(
-            self.app,
-            log_level="warning",
-            access_log=False,
-            timeout_keep_alive=60,
-            timeout_graceful_shutdown=3,
-            ws="none",
-        )
-        collect_briefly()
         try:
-            uvicorn.Server(config).run([listener])
+            serving.serve(self.app, bound, greeting, timeout_keep_alive=60)
         finally:
             self._workers.close()
 
@@ -136,14 +126,3 @@ class Server(ors.Server):
 def _check_name(name: str | None) -> None:
     if name is not None and name.lower() != LawBench.name():
         raise InputError("env.ors.unknown_environment", name=excerpt(name))
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except (OSError, TypeError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise InputError("env.ors.cannot_listen", host=excerpt(host), port=port, cause=cause) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
-    return listener

@@ -1,4 +1,7 @@
-"""What the web app offers over HTTP and MCP. Every argument may be any JSON that a stranger sends."""
+"""What the web app offers over HTTP and MCP. The docstrings are what an agent reads.
+
+The types are what a caller is asked for. A stranger may send any JSON, so each argument is checked.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -12,7 +15,12 @@ from lawbench_core.schema import Example, Language
 from lawbench_core.wording import LANGUAGES
 
 
-def list_tasks(language: object) -> dict[str, Any]:
+def list_tasks(language: str = "en") -> dict[str, Any]:
+    """List the legal benchmark tasks, each with its metric, its splits and its readings.
+
+    Args:
+        language: "en" or "zh", for names and descriptions.
+    """
     rows = [
         {
             "id": task.id,
@@ -29,7 +37,14 @@ def list_tasks(language: object) -> dict[str, Any]:
     return {"tasks": plain(rows, _language(language))}
 
 
-def get_item(task: object, index: Any, split: object) -> dict[str, Any]:
+def get_item(task: str, index: int, split: str = "") -> dict[str, Any]:
+    """Get the prompt of one item, and the number of items that its task has.
+
+    Args:
+        task: A task's id, such as "1-2".
+        index: The item's place in the task, from 0.
+        split: One of the task's splits. Empty means the default, "zero_shot" for LawBench.
+    """
     example = _example(task, index, split)
     prompt = plain(remote.open_prompt(example))
     count = len(catalog.load(example.task, _text("split", split) or None))
@@ -37,15 +52,35 @@ def get_item(task: object, index: Any, split: object) -> dict[str, Any]:
 
 
 def submit(
-    task: object, index: Any, answer: Any, split: object, reading: object, language: object
+    task: str, index: int, answer: str, split: str = "", reading: str = "", language: str = "en"
 ) -> dict[str, Any]:
+    """Answer one item, and get the reward from 0 to 1 with the evidence for it.
+
+    Args:
+        task: A task's id, such as "1-2".
+        index: The item's place in the task, from 0.
+        answer: The answer, in the form that the prompt asks for.
+        split: One of the task's splits. Empty means the default, "zero_shot" for LawBench.
+        reading: One of the task's readings. Empty means the default, "official" for LawBench.
+        language: "en" or "zh", for the explanation.
+    """
     example = _example(task, index, split)
     return {"id": example.id, **_scored(example, answer, reading, language)}
 
 
 def score(
-    task: object, answer: Any, gold: object, question: object, reading: object, language: object
+    task: str, answer: str, gold: str, question: str = "", reading: str = "", language: str = "en"
 ) -> dict[str, Any]:
+    """Score an answer against a gold of your own, by a task's metric.
+
+    Args:
+        task: A task's id, such as "3-4".
+        answer: The answer to score.
+        gold: The reference answer, written as the task writes it, such as "刑期:18个月".
+        question: The question. Task 2-1 needs it.
+        reading: One of the task's readings. Empty means the default, "official" for LawBench.
+        language: "en" or "zh", for the explanation.
+    """
     texts = {"gold": _text("gold", gold), "question": _text("question", question)}
     task_id = catalog.get_task(_text("task", task)).id
     example = scoring.visitors_example(task_id, answer=without_reasoning(answer)[0], **texts)

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
     import httpx2
 
-__all__ = ["Client", "Endpoint", "ModelError", "Reply", "stream"]
-
 DEADLINE = 600.0  # seconds for a whole call, which may reason for minutes
 _CONNECT_TIMEOUT = 10.0
 _WATCHED_WAIT = 4.0  # seconds of one wait, while a person watches
@@ -64,9 +62,8 @@ class Client:
 
     async def __aenter__(self) -> Self:
         prepare_proxies(ModelError)
-        certificates = await asyncio.to_thread(
-            _prepare
-        )  # the first time, a second in which others are served
+        # The first time, this takes a second, in which others are served.
+        certificates = await asyncio.to_thread(_prepare)
         import httpx2
         import openai
 
@@ -89,10 +86,7 @@ class Client:
 
     async def complete(self, prompt: str, *, system: str = "", seed: int | None = None) -> Reply:
         """The whole reply. A refusal or a cut-off reply is a reply, and its `finish` says so."""
-        reply = Reply()
-        async with aclosing(self._call(prompt, system, seed, streaming=False)) as replies:
-            async for latest in replies:
-                reply = latest
+        [reply] = [one async for one in self._call(prompt, system, seed, streaming=False)]
         return reply
 
     def stream(self, prompt: str, *, system: str = "") -> AsyncGenerator[Reply, None]:

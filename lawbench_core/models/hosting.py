@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from lawbench_core import settings
 from lawbench_core.errors import InputError, Withheld
@@ -40,6 +40,11 @@ class Caller:
     base_url: str = ""
     model: str = ""
     key: str = field(default="", repr=False)
+    exposed: bool = True  # whether they may be a stranger
+
+    @property
+    def allowance(self) -> Allowance:
+        return Allowance(self.visitor, self.address)
 
     @property
     def brings_own(self) -> bool:
@@ -58,34 +63,33 @@ def can_generate(caller: Caller) -> bool:
     return caller.brings_own or has_host()
 
 
-def calls_left(caller: Caller) -> int:
-    """Today, on the host's key."""
-    return Allowance(caller.visitor, caller.address).left()
-
-
-def grant(caller: Caller, *, exposed: bool) -> Endpoint:
+def grant(caller: Caller) -> Endpoint:
     """The endpoint for a visitor's call. If it is the host's, the call is counted now."""
     if caller.brings_own:
-        return _own_endpoint(caller, exposed)
+        return _own_endpoint(caller)
     endpoint = host_endpoint()
     if endpoint is None:
         raise InputError("models.no_endpoint")
-    Allowance(caller.visitor, caller.address).spend()
+    caller.allowance.spend()
     return endpoint
 
 
 async def generate(
-    caller: Caller, prompt: str, *, exposed: bool, system: str = "", warn: client.Warn = lambda text: None
+    caller: Caller,
+    endpoint: Endpoint,
+    prompt: str,
+    *,
+    system: str = "",
+    warn: client.Warn = lambda text: None,
 ) -> AsyncGenerator[Reply, None]:
-    """Stream an answer for a visitor, as `client.stream` does. Every failure is a LawBenchError."""
-    allowance = Allowance(caller.visitor, caller.address)
-    endpoint = await asyncio.to_thread(grant, caller, exposed=exposed)
+    """Stream an answer from the endpoint that `grant` gave. A call that cost the host nothing is refunded."""
+    allowance = caller.allowance  # of the day on which the call began
     max_tokens = None if caller.brings_own else settings.max_tokens()
     try:
         stream = client.stream(endpoint, prompt, system=system, max_tokens=max_tokens, warn=warn)
         async with aclosing(stream) as replies:
             async for reply in replies:
-                yield replace(reply, model=endpoint.model)
+                yield reply
     except ModelError as error:
         if not caller.brings_own and error.kind in _UNBILLED:
             await asyncio.to_thread(allowance.refund)
@@ -97,11 +101,11 @@ def model_name(caller: Caller) -> str:
     return caller.model.strip() if caller.brings_own else settings.model() or ""
 
 
-def _own_endpoint(caller: Caller, exposed: bool) -> Endpoint:
+def _own_endpoint(caller: Caller) -> Endpoint:
     if not caller.base_url.strip():
         raise InputError("models.key_without_url")  # a guess could send the key to the wrong provider
     url = normal_url(caller.base_url)
-    allowed = allowed_endpoints(exposed=exposed)
+    allowed = allowed_endpoints(exposed=caller.exposed)
     if allowed is not None:
         # Providers document their address with and without /v1.
         if not any(url.removesuffix("/v1") == one.removesuffix("/v1") for one in allowed):

@@ -23,11 +23,10 @@ from lawbench_core.data.atomic import write_atomically
 from lawbench_core.data.retries import ATTEMPTS, Retries
 from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.models import hosting
-from lawbench_core.models.client import DEADLINE, Client
+from lawbench_core.models.client import Client
 from lawbench_core.models.endpoint import Endpoint
 from lawbench_core.models.failures import FATAL, ModelError, failure
 from lawbench_core.models.naming import has_host, judge_endpoint
-from lawbench_core.models.quota import Allowance
 from lawbench_core.models.replies import Reply
 from lawbench_core.models.verdict_json import extract_json
 from lawbench_core.schema import Message
@@ -67,13 +66,12 @@ class Judge:
         endpoint: Endpoint,
         *,
         attempts: int = ATTEMPTS,
-        deadline: float = DEADLINE,
         max_tokens: int | None = None,
         backoff: float | None = None,
         before_call: Callable[[], None] = lambda: None,
     ) -> None:
         self.endpoint = endpoint
-        self._attempts, self._deadline, self._backoff = attempts, deadline, backoff
+        self._attempts, self._backoff = attempts, backoff
         self._before_call, self._max_tokens = before_call, max_tokens
         self._parameters = Client(endpoint, max_tokens=max_tokens).parameters
         self._resting: tuple[float, Message] | None = None
@@ -155,9 +153,7 @@ class Judge:
 
     def _call(self, system: str, data: str) -> Reply:
         async def call() -> Reply:
-            async with Client(
-                self.endpoint, max_tokens=self._max_tokens, deadline=self._deadline, warn=self._warn
-            ) as client:
+            async with Client(self.endpoint, max_tokens=self._max_tokens, warn=self._warn) as client:
                 client.parameters = self._parameters
                 reply = await client.complete(data, system=system)
                 self._parameters = client.parameters
@@ -228,14 +224,14 @@ def using_judge(judge: Judge) -> Iterator[Judge]:
         _chosen.reset(token)
 
 
-def visitor_judge(caller: hosting.Caller, *, exposed: bool) -> Judge:
+def visitor_judge(caller: hosting.Caller) -> Judge:
     """A judge for grading one answer of a visitor's.
 
     On the host's key that counts as one call, unless every verdict is cached. Past a cap, `ask` raises
     Withheld.
     """
     if caller.brings_own:
-        return Judge(hosting.grant(caller, exposed=exposed))
+        return Judge(hosting.grant(caller))
     endpoint = judge_endpoint()
     if endpoint is None:
         raise InputError("models.judge.none")
@@ -244,7 +240,7 @@ def visitor_judge(caller: hosting.Caller, *, exposed: bool) -> Judge:
     def pay_once() -> None:
         with lock:
             if not paid.is_set():
-                Allowance(caller.visitor, caller.address).spend()
+                caller.allowance.spend()
                 paid.set()
 
     return Judge(endpoint, max_tokens=settings.max_tokens(), before_call=pay_once)

@@ -38,7 +38,6 @@ class Reply:
     prompt_cut: bool = False  # the endpoint seems to have dropped part of the prompt
     sent: Mapping[str, object] = field(default_factory=dict)  # the parameters that it accepted
     reason: str = ""  # the endpoint's own words for any finish but "stop"
-    model: str = ""  # set for a visitor, who may have named none
 
     @property
     def notices(self) -> tuple[Message, ...]:

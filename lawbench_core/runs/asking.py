@@ -141,9 +141,7 @@ class AskingEndpoint(Asking):
                 self._pacer.speed_up()
                 self._replies += 1
                 self._failures = 0
-                return Entry(
-                    example.id, "answered", prompt, **{k: v for k, v in vars(reply).items() if k != "model"}
-                )
+                return Entry(example.id, "answered", prompt, **vars(reply))
             finally:
                 self._pacer.leave()
             wait = retries.wait_after(failure)

@@ -39,16 +39,17 @@ def posed(example: Example) -> Example:
     return example if is_plain else _Posed(**vars(example))
 
 
-class _Thread:
-    """A daemon. At exit Python waits for its own pools' threads, and so for a call that never returns."""
+class DaemonThread:
+    """For a user's function. At exit Python would wait for a pool's thread, and so for a call that hangs."""
 
     def __init__(self) -> None:
         self._calls: SimpleQueue[tuple[Future[object], Callable[[], object]] | None] = SimpleQueue()
         threading.Thread(target=self._serve, daemon=True).start()
 
     def submit(self, call: Callable[[], object]) -> Future[object]:
+        """It runs in the caller's context, where ZeroGPU finds its visitor."""
         future: Future[object] = Future()
-        self._calls.put((future, call))
+        self._calls.put((future, partial(contextvars.copy_context().run, call)))
         return future
 
     def end(self) -> None:
@@ -59,6 +60,8 @@ class _Thread:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(call())
+                except StopIteration:  # a future cannot carry it, and would never end
+                    future.set_exception(RuntimeError("StopIteration"))
                 except BaseException as error:
                     future.set_exception(error)
 
@@ -71,7 +74,7 @@ class Calling(Asking):
     ) -> None:
         super().__init__(journal, concurrency, progress)
         self._function, self._deadline = function, deadline
-        self._idle: list[_Thread] = []
+        self._idle: list[DaemonThread] = []
         self._hung = 0  # calls in a row
 
     @asynccontextmanager
@@ -102,8 +105,8 @@ class Calling(Asking):
         return Entry(example.id, "answered", example.prompt, *split_reasoning(said), finish="stop")
 
     async def _said(self, example: Example) -> object:
-        thread = self._idle.pop() if self._idle else _Thread()
-        called = thread.submit(partial(contextvars.copy_context().run, self._call, example))
+        thread = self._idle.pop() if self._idle else DaemonThread()
+        called = thread.submit(lambda: self._function(posed(example)))
         try:
             said = await asyncio.wrap_future(called)
         finally:
@@ -122,12 +125,6 @@ class Calling(Asking):
         if self._hung >= max(_HANGS, self._concurrency):
             self._stop(LawBenchError("runs.hanging", count=self._hung, seconds=seconds))
         return Entry(example.id, "failed", kind="timeout", reason=say("runs.hung", seconds=seconds))
-
-    def _call(self, example: Example) -> object:
-        try:
-            return self._function(posed(example))
-        except StopIteration as error:  # a future cannot carry it, and would never end
-            raise RuntimeError("StopIteration") from error
 
 
 async def _awaited(said: Awaitable[object]) -> object:

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import deque
 from contextlib import suppress
 
 from lawbench_core.data.retries import backoff
@@ -16,7 +15,7 @@ class Pacer:
         self._active = 0
         self._round = 0
         self._paused_until = 0.0
-        self._waiting: deque[asyncio.Future[None]] = deque()
+        self._changed = asyncio.Event()
         self._stopped = asyncio.Event()
 
     async def enter(self) -> int | None:
@@ -28,13 +27,13 @@ class Pacer:
                 self._active += 1
                 return self._round
             else:
-                self._waiting.append(turn := asyncio.get_running_loop().create_future())
-                await turn
+                self._changed.clear()
+                await self._changed.wait()
         return None
 
     def leave(self) -> None:
         self._active -= 1
-        self._wake(int(self.allowed) - self._active)
+        self._changed.set()
 
     def speed_up(self) -> None:
         self.slowdowns = 0
@@ -56,9 +55,4 @@ class Pacer:
 
     def stop(self) -> None:
         self._stopped.set()
-        self._wake(len(self._waiting))
-
-    def _wake(self, count: int) -> None:
-        for _ in range(min(count, len(self._waiting))):
-            if not (turn := self._waiting.popleft()).done():
-                turn.set_result(None)
+        self._changed.set()

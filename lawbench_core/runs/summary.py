@@ -1,6 +1,6 @@
 """What a run has so far, what it scored, and what the rest would cost."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -26,7 +26,7 @@ def tally(plan: Plan, journal: Journal) -> dict[str, Any]:
     tokens = {"prompt": 0, "completion": 0, "uncounted_replies": 0}
     parameters: list[Mapping[str, object]] = []
     unanswered = []
-    reasons: dict[str, Counter[str]] = {}
+    reasons: dict[str, Counter[str]] = defaultdict(Counter)
     for task in plan.selection.items:
         seen: Counter[str] = Counter()
         for call in plan.calls(task):
@@ -35,9 +35,7 @@ def tally(plan: Plan, journal: Journal) -> dict[str, Any]:
             if entry and entry.outcome == "answered":
                 seen.update(_flaws(entry))
                 if entry.reason:
-                    reasons.setdefault(_BY_FINISH.get(entry.finish, entry.finish), Counter())[
-                        entry.reason
-                    ] += 1
+                    reasons[_BY_FINISH.get(entry.finish, entry.finish)][entry.reason] += 1
                 tokens["prompt"] += entry.prompt_tokens or 0
                 tokens["completion"] += entry.completion_tokens or 0
                 tokens["uncounted_replies"] += entry.prompt_tokens is None

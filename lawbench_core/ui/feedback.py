@@ -31,7 +31,8 @@ class Feedback:
 
     @property
     def ceiling(self) -> Message | None:
-        return scorecards.ceiling(self.example)
+        """Why no text earns full marks."""
+        return catalog.suite_of(self.example.task).ceiling(self.example)
 
 
 def of(example: Example, answer: str, marks: scorecards.Marks | None) -> Feedback:
@@ -52,9 +53,8 @@ def lesson(example: Example, answer: str) -> "Lesson | None":
 
     access.require_open(example)
     # Scoring again can be costly, and tells nothing where the item has no law to set the answer against.
-    suite = catalog.suite_of(example.task)
-    free = [name for name in suite.offered_readings if name in scoring.free_readings(example.task)]
-    needed = free and answer.strip() and suite.grounds(example, None)
+    free = scorecards.usual_readings(example.task)
+    needed = free and answer.strip() and catalog.suite_of(example.task).grounds(example, None)
     # The most lenient reading has what was meant: the official one finds 盗窃 inside a longer charge.
     score = scoring.score_example(example, answer, free[-1], explain=False) if needed else None
     return scoring.apart_if_costly(lesson.lesson, example, answer, score)

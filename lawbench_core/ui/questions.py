@@ -18,6 +18,12 @@ from lawbench_core.wording import message, say
 LONG_QUESTION = 900  # characters from which the text scrolls in its own box
 SEARCH_FROM = 30  # labels from which the list gets a search box
 
+# For templates.
+account = notes.english  # the item retold in English; its `reason` gives the gold away
+asked = content.asked
+is_blurred = content.is_sensitive
+replaced_statutes = repeals.named_in
+
 
 @dataclass(frozen=True)
 class Option:
@@ -57,23 +63,6 @@ def flaw(example: Example) -> Message | None:
     """That the item is not sound, in words that leave the gold unsaid."""
     note = notes.note(example)
     return message(f"note.{note.standing}") if note and note.standing != "sound" else None
-
-
-def account(example: Example) -> notes.Account | None:
-    """The item retold in English. Its `reason` gives the gold away."""
-    return notes.english(example)
-
-
-def asked(example: Example) -> str:
-    return content.asked(example)
-
-
-def is_blurred(example: Example) -> bool:
-    return content.is_sensitive(example)
-
-
-def replaced_statutes(example: Example) -> tuple[str, ...]:
-    return repeals.named_in(example)
 
 
 def language_tag(text: str) -> str:

@@ -10,6 +10,7 @@ from lawbench_core import access, catalog, scoring
 from lawbench_core.errors import LawBenchError
 from lawbench_core.schema import Candidate, Difference, Example, Message, Score
 from lawbench_core.ui.evidence import points
+from lawbench_core.ui.questions import is_tapped
 
 if TYPE_CHECKING:
     from lawbench_core.models.hosting import Caller
@@ -29,6 +30,12 @@ class Marks:
     judge_failure: Message | None = None  # why the judge that was asked for did not run
     judged: bool = False
     candidates: tuple[Candidate, ...] = ()  # where a reading could not tell which answer was meant
+
+
+def usual_readings(task_id: str) -> list[str]:
+    """Those that every answer gets: the default, then any lenient one. None calls a model."""
+    free = scoring.free_readings(task_id)
+    return [name for name in catalog.suite_of(task_id).offered_readings if name in free]
 
 
 def paid_readings(task_id: str) -> list[str]:
@@ -55,16 +62,15 @@ def first_alone(work: str) -> Iterator[None]:
 
 
 def _mark(example: Example, answer: str, explain: bool) -> Marks:
-    suite = catalog.suite_of(example.task)
-    readings = [name for name in suite.offered_readings if name in scoring.free_readings(example.task)]
+    task, suite = catalog.get_task(example.task), catalog.suite_of(example.task)
+    readings = usual_readings(example.task)
     scores = [scoring.score_example(example, answer, name, explain=explain) for name in readings]
     if len(scores) < 2:
-        return Marks(scores[0] if scores else Score("ungraded", None, catalog.get_task(example.task).metric))
+        return Marks(scores[0] if scores else Score("ungraded", None, task.metric))
     default, lenient = scores
-    is_listed = catalog.get_task(example.task).shape in ("option", "label", "labels")
     if points(default.value) == points(lenient.value):
         # A wrong answer that only the lenient reading reads as meant is better explained by that reading.
-        misread = default.status != lenient.status or (is_listed and default.read != lenient.read)
+        misread = default.status != lenient.status or (is_tapped(task) and default.read != lenient.read)
         counted = lenient if misread else default
         return Marks(counted, agreed=True, candidates=lenient.candidates)
     difference = suite.difference(example, answer, default, lenient) if explain else None
@@ -76,12 +82,12 @@ def is_unsettled(answer: str, marks: Marks) -> bool:
     return bool(marks.candidates) or not (answer.strip() or marks.score.reward)
 
 
-def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller", *, exposed: bool) -> Marks:
+def mark_by_judge(example: Example, answer: str, reading: str, caller: "Caller") -> Marks:
     from lawbench_core.models.judge import using_judge, visitor_judge
 
     access.require_open(example)
     try:
-        with using_judge(visitor_judge(caller, exposed=exposed)):
+        with using_judge(visitor_judge(caller)):
             score = scoring.score_example(example, answer, reading)
     except LawBenchError as error:
         return replace(mark(example, answer), judge_failure=error.message)
@@ -101,11 +107,6 @@ def stored_marks(example: Example, answer: "StoredAnswer") -> Marks:
     if marks := suite.sample_marks(example, answer.model):
         return Marks(suite.score_marks(example, answer.text, marks, False))
     return mark(example, answer.text)
-
-
-def ceiling(example: Example) -> Message | None:
-    """Why no text earns full marks. It gives the gold away."""
-    return catalog.suite_of(example.task).ceiling(example)
 
 
 def warm_up(example: Example) -> None:

@@ -270,7 +270,8 @@ def _(limit):
 @past("A reply on the host's key, unless `LAWBENCH_MAX_TOKENS` is set", "32768 ['models.notice.length']")
 def _(limit):
     with endpoint(Say("x", finish="length")) as server, mock.patch.dict(os.environ, server.env):
-        reply = last_reply(hosting.generate(hosting.Caller("visitor"), "Q", exposed=True))
+        caller = hosting.Caller("visitor")
+        reply = last_reply(hosting.generate(caller, hosting.grant(caller), "Q"))
     asked = next(value for name, value in server.calls[0].body.items() if name.endswith("_tokens"))
     return f"{asked} {[notice.key for notice in reply.notices]}"
 

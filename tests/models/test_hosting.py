@@ -1,5 +1,6 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,7 @@ from lawbench_core.data import retries
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.models import hosting, quota
 from lawbench_core.models.client import ModelError
-from lawbench_core.models.hosting import Caller, calls_left, grant
+from lawbench_core.models.hosting import Caller, grant
 from lawbench_core.ui.playground import generating
 from lawbench_core.wording import say
 from tests.endpoint import KEY, Fault, endpoint
@@ -24,14 +25,16 @@ def host(monkeypatch):
 
 def generate(caller, exposed=False):
     async def call():
-        return [reply async for reply in hosting.generate(caller, "问", exposed=exposed)][-1].answer
+        return [draft async for draft in generating.written("", "问", replace(caller, exposed=exposed))][
+            -1
+        ].answer
 
     return asyncio.run(call())
 
 
 def granted(caller):
     try:
-        return bool(grant(caller, exposed=True))
+        return bool(grant(caller))
     except Withheld:
         return False
 
@@ -45,14 +48,14 @@ def test_the_hosts_model_is_not_the_visitors_to_choose(host):
 def test_generate_works_in_a_small_context_and_says_what_it_changed(host):
     async def last_draft():
         example = catalog.load("1-2", "starter")[0]
-        return [draft async for draft in generating.written("", example.prompt, Caller("a"), exposed=False)][
+        return [draft async for draft in generating.written("", example.prompt, Caller("a", exposed=False))][
             -1
         ]
 
     refusal = Fault(400, "This model's maximum context length is 4096 tokens. However, you requested 4133")
     host.script[:] = [lambda call: refusal if "max_tokens" in call.body else "B"]
     draft = asyncio.run(last_draft())
-    assert (draft.answer, calls_left(Caller("a"))) == ("B", 1)
+    assert (draft.answer, Caller("a").allowance.left()) == ("B", 1)
     assert ["max_tokens=32768" in say(notice) for notice in draft.notices] == [True]
 
 
@@ -60,7 +63,7 @@ def test_an_own_endpoint_never_gets_the_hosts_key_and_is_not_counted(host):
     assert generate(Caller("a", base_url=host.url, model="m")) == "B"
     assert generate(Caller("a", base_url=host.url, model="m", key="mine")) == "B"
     assert [call.key for call in host.calls] == ["", "mine"]
-    assert calls_left(Caller("a")) == 2
+    assert Caller("a").allowance.left() == 2
 
 
 def test_caps_hold_for_a_visitor_an_address_and_a_day(host, monkeypatch, home):
@@ -78,7 +81,7 @@ def test_a_call_that_never_reached_the_model_is_given_back(host, monkeypatch):
     host.script[:] = [Fault(429)]
     with pytest.raises(ModelError):
         generate(Caller("a"))
-    assert calls_left(Caller("a")) == 2
+    assert Caller("a").allowance.left() == 2
 
 
 @pytest.mark.parametrize("content", ["{", "[]", '{"version": 2}'])

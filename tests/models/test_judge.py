@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lawbench_core.errors import InputError, Withheld
 from lawbench_core.models.client import Endpoint
-from lawbench_core.models.hosting import Caller, calls_left
+from lawbench_core.models.hosting import Caller
 from lawbench_core.models.judge import Judge, JudgeFailed, current_judge, fenced, using_judge, visitor_judge
 from lawbench_core.models.verdict_json import extract_json
 from lawbench_core.wording import say
@@ -123,12 +123,12 @@ def test_a_visitors_grading_counts_once_against_the_cap(monkeypatch):
     monkeypatch.setenv("LAWBENCH_VISITOR_CAP", "1")
     with endpoint(GOOD) as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        judge = visitor_judge(Caller("a"), exposed=True)
+        judge = visitor_judge(Caller("a"))
         assert [ask(judge, answer).value for answer in "甲乙"] == [3, 3]
-        assert calls_left(Caller("a")) == 0
-        assert ask(visitor_judge(Caller("a"), exposed=True)).cached
+        assert Caller("a").allowance.left() == 0
+        assert ask(visitor_judge(Caller("a"))).cached
         with pytest.raises(Withheld):
-            ask(visitor_judge(Caller("a"), exposed=True), "丙")
+            ask(visitor_judge(Caller("a")), "丙")
 
 
 @given(st.text())

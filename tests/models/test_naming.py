@@ -33,15 +33,15 @@ def test_otherwise_the_missing_setting_is_named_and_nothing_is_spent(host, monke
     if listed == "unreachable":
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{free_port()}/v1")
     with pytest.raises(InputError, match="Set LAWBENCH_MODEL"):
-        hosting.grant(hosting.Caller("a"), exposed=True)
+        hosting.grant(hosting.Caller("a"))
     with pytest.raises(InputError, match="Set LAWBENCH_JUDGE_MODEL"):
         current_judge()
     assert "LAWBENCH_MODEL" in command("doctor").stdout
-    assert (host.calls, hosting.calls_left(hosting.Caller("a"))) == ([], 20)
+    assert (host.calls, hosting.Caller("a").allowance.left()) == ([], 20)
 
 
 def test_a_visitors_endpoint_is_listed_with_their_key_and_only_if_allowed(host):
     with pytest.raises(Withheld):
-        hosting.grant(hosting.Caller("a", base_url=host.url, key="mine"), exposed=True)
-    assert hosting.grant(hosting.Caller("a", base_url=host.url), exposed=False).model == MODEL
+        hosting.grant(hosting.Caller("a", base_url=host.url, key="mine"))
+    assert hosting.grant(hosting.Caller("a", base_url=host.url, exposed=False)).model == MODEL
     assert host.listings == [None]

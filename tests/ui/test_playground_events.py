@@ -340,7 +340,7 @@ async def _streamed(example):
 @pytest.mark.parametrize("function", [lambda _: "十八个月", _awaited, _streamed, lambda _: iter("十八个月")])
 def test_a_function_may_be_plain_async_or_a_stream(function):
     async def last():
-        steps = Contestants({"f": function}).ask("function:f", example, Asker(Caller(""), exposed=False))
+        steps = Contestants({"f": function}).ask("function:f", example, Asker(Caller("", exposed=False)))
         return [draft async for draft in steps][-1]
 
     example = catalog.load("3-4", "starter")[0]
@@ -359,7 +359,7 @@ def test_stopping_closes_a_generator():
 
     async def stop_early():
         example = catalog.load("3-4", "starter")[0]
-        steps = Contestants({"f": endless}).ask("function:f", example, Asker(Caller(""), exposed=False))
+        steps = Contestants({"f": endless}).ask("function:f", example, Asker(Caller("", exposed=False)))
         while not (await anext(steps)).answer:
             pass
         await steps.aclose()

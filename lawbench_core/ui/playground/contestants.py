@@ -1,14 +1,13 @@
 """Who can answer beside the visitor: the host's functions, an endpoint, and the stored models."""
 
 import asyncio
-import contextvars
 import inspect
 import logging
 import threading
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Mapping
-from contextlib import aclosing, closing, suppress
+from collections.abc import AsyncIterable, Callable, Mapping
+from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import gradio as gr
@@ -19,12 +18,11 @@ from lawbench_core.data.reasoning import split_reasoning
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.models import hosting
 from lawbench_core.models.client import DEADLINE
-from lawbench_core.models.quota import Allowance
 from lawbench_core.results.stored import StoredAnswer, sample_label, stored_answers
-from lawbench_core.runs.calling import posed
+from lawbench_core.runs.calling import DaemonThread, posed
 from lawbench_core.runs.prompting import Prompting
 from lawbench_core.schema import Example, Message
-from lawbench_core.ui.playground.generating import UPDATE_SECONDS, Draft, Drafts, written
+from lawbench_core.ui.playground.generating import UPDATE_SECONDS, Draft, Drafts, watching, written
 from lawbench_core.wording import message, say
 
 Function = Callable[[Example], Any]  # gives text, an awaitable of text, or a stream of texts
@@ -38,9 +36,9 @@ class Asker:
     """A visitor, and how they want models to be asked."""
 
     caller: hosting.Caller
-    exposed: bool  # whether they may be a stranger
     instruction: str = ""  # in place of the item's own
     system: str = ""
+    chosen: str = ""  # the contestant for Generate and a trial
 
     @property
     def prompting(self) -> Prompting:
@@ -92,7 +90,7 @@ class Contestants:
             steps = _called(own, self.functions[own], example, asker)
         elif self.can_ask(name, asker):
             prompt = await asyncio.to_thread(catalog.model_prompt, example)
-            steps = written(asker.system, prompt, asker.caller, exposed=asker.exposed)
+            steps = written(asker.system, prompt, asker.caller)
         else:
             raise InputError("playground.generate.needs_model")
         async with aclosing(steps):
@@ -122,12 +120,8 @@ def at_hand(example: Example) -> tuple[StoredAnswer, ...]:
 
 def stored_answer(name: str, example: Example) -> StoredAnswer:
     model = name.removeprefix(_STORED)
-    if (
-        file := catalog.suite_of(example.task)
-        .published_answers(example.split)
-        .get(model, {})
-        .get(example.task)
-    ):
+    published = catalog.suite_of(example.task).published_answers(example.split)
+    if file := published.get(model, {}).get(example.task):
         download.obtainable(file)
     for answer in at_hand(example):
         if answer.model == model:
@@ -135,29 +129,33 @@ def stored_answer(name: str, example: Example) -> StoredAnswer:
     raise InputError("playground.beside.not_stored")
 
 
-def stored_draft(example: Example, turn: int) -> Draft:
-    answers = at_hand(example)
+async def stored_drafts(example: Example, turn: int) -> Drafts:
+    answers = await asyncio.to_thread(at_hand, example)
     if not answers:
         raise InputError("playground.generate.needs_key")
     chosen = answers[turn % len(answers)]
     key = "playground.generate.stored" if len(answers) == 1 else "playground.generate.stored_more"
     notices = () if chosen.text.strip() else (message("playground.generate.empty"),)
-    return Draft(message(key, label=chosen.label), chosen.text, chosen.reasoning, notices, finished=True)
+    yield Draft(message(key, label=chosen.label), chosen.text, chosen.reasoning, notices, finished=True)
 
 
 async def _called(name: str, function: Function, example: Example, asker: Asker) -> Drafts:
-    if asker.exposed:  # it spends the host's GPU or key
-        await asyncio.to_thread(Allowance(asker.caller.visitor, asker.caller.address).spend)
+    if asker.caller.exposed:  # it spends the host's GPU or key
+        await asyncio.to_thread(asker.caller.allowance.spend)
     writing, text = message("playground.generate.writing", model=name), ""
     yield Draft(writing)
     if asker.system:  # a function has only the prompt to read
         example = replace(example, instruction=f"{asker.system}\n{example.instruction}")
+    stream, stopped = Stream(), threading.Event()
+    work = asyncio.wait_for(_fill(stream, function, example, stopped), DEADLINE)
     try:
-        async with aclosing(_texts(function, posed(example))) as texts:
+        async with aclosing(watching([work], lambda: stream.text, UPDATE_SECONDS)) as texts:
             async for text in texts:
                 yield Draft(writing, *split_reasoning(text, finished=False))
     except Exception as error:
-        raise _failure(name, error, exposed=asker.exposed) from error
+        raise _failure(name, error, exposed=asker.caller.exposed) from error
+    finally:
+        stopped.set()
     yield Draft(message("playground.generate.written", model=name), *split_reasoning(text), finished=True)
 
 
@@ -194,42 +192,11 @@ class Stream:
         return pieces[-1] if is_whole else "".join(pieces)
 
 
-async def _texts(function: Function, example: Example) -> AsyncGenerator[str, None]:
-    """What the function has written so far, whenever that has changed. Closing it stops a generator."""
-    stream, stopped, shown = Stream(), threading.Event(), ""
-    work = asyncio.ensure_future(asyncio.wait_for(_fill(stream, function, example, stopped), DEADLINE))
-    try:
-        while not work.done():
-            await asyncio.wait([work], timeout=UPDATE_SECONDS)
-            if (text := stream.text) != shown:
-                yield (shown := text)
-        work.result()
-        if stream.text != shown:
-            yield stream.text
-    finally:
-        stopped.set()
-        work.cancel()
-
-
 async def _fill(stream: Stream, function: Function, example: Example, stopped: threading.Event) -> None:
-    def call() -> object:
-        said = function(example)
-        if inspect.isgenerator(said):
-            with closing(said):
-                drain(said)
-        elif hasattr(said, "__next__"):
-            drain(said)
-        else:
-            return said
-        return ""
-
-    def drain(pieces: Iterable[object]) -> None:
-        for piece in pieces:
-            stream.add(piece)
-            if stopped.is_set():
-                return
-
-    said = await _in_own_thread(call)
+    thread = DaemonThread()  # so that a model that hangs takes no thread from the pages
+    called = thread.submit(partial(_drained, stream, function, example, stopped))
+    thread.end()
+    said = await asyncio.wrap_future(called)
     said = await said if inspect.isawaitable(said) else said
     if isinstance(said, AsyncIterable):
         async for piece in said:
@@ -238,22 +205,18 @@ async def _fill(stream: Stream, function: Function, example: Example, stopped: t
         stream.add(said)
 
 
-async def _in_own_thread(call: Callable[[], object]) -> object:
-    """A model that hangs takes no thread from the pages. ZeroGPU finds its visitor in the context."""
-    loop = asyncio.get_running_loop()
-    ended: asyncio.Future[tuple[object, BaseException | None]] = loop.create_future()
-
-    def run() -> None:
-        try:
-            outcome: tuple[object, BaseException | None] = call(), None
-        except BaseException as error:
-            outcome = None, error
-        with suppress(RuntimeError):  # the server has stopped
-            loop.call_soon_threadsafe(lambda: None if ended.done() else ended.set_result(outcome))
-
-    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
-    result, error = await ended
-    if error:
-        is_plain = isinstance(error, Exception) and not isinstance(error, StopIteration)
-        raise error if is_plain else RuntimeError(type(error).__name__)
-    return result
+def _drained(stream: Stream, function: Function, example: Example, stopped: threading.Event) -> object:
+    """What the function returns. If that is an iterator, its pieces go to the stream instead."""
+    try:
+        said = function(posed(example))
+        if not hasattr(said, "__next__"):
+            return said
+        for piece in said:
+            stream.add(piece)
+            if stopped.is_set():
+                break
+        if inspect.isgenerator(said):
+            said.close()
+        return ""
+    except (SystemExit, KeyboardInterrupt, asyncio.CancelledError, GeneratorExit) as error:
+        raise RuntimeError(type(error).__name__) from error  # or it would end the server's loop

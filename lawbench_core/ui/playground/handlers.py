@@ -5,6 +5,8 @@ import logging
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Concatenate, ParamSpec
 from uuid import uuid4
 
 import gradio as gr
@@ -39,6 +41,22 @@ from lawbench_core.ui.playground.views import Panel, Shown
 from lawbench_core.wording import message
 
 Panels = AsyncGenerator[Panel, None]
+Sent = ParamSpec("Sent")
+
+
+def _guarded(
+    handler: Callable[Concatenate["Desk", Link, Sent], Panel],
+) -> Callable[Concatenate["Desk", object, Sent], Panel]:
+    """The handler gets `here` as a checked link, and any failure becomes a panel."""
+
+    @wraps(handler)
+    def guarded(desk: "Desk", here: object, /, *sent: Sent.args, **named: Sent.kwargs) -> Panel:
+        try:
+            return handler(desk, checked(Link, here), *sent, **named)
+        except Exception as error:
+            return views.problem(_cause(error), _language(here))
+
+    return guarded
 
 
 @dataclass(frozen=True)
@@ -71,62 +89,49 @@ class Desk:
             return None
         return None if wanted is link else self._show(wanted, request)
 
-    def search(self, here: object, query: object) -> Panel:
-        def find(link: Link) -> Panel:
-            words = checked(Search, {"words": query}).words
-            return views.hits(*navigation.search(link, words, self.tasks), words, link.lang)
+    @_guarded
+    def search(self, link: Link, query: object) -> Panel:
+        words = checked(Search, {"words": query}).words
+        return views.hits(*navigation.search(link, words, self.tasks), words, link.lang)
 
-        return _guarded(here, find)
-
-    def check_on_data(self, here: object, event: gr.EventData, request: gr.Request) -> Panel:
-        def check(link: Link) -> Panel:
-            awaited = navigation.check_on(
-                Link.parse(checked(Answer, event._data).text, link.lang), self.tasks
-            )
-            return {"markup": views.data_notice(awaited, link.lang, exposed=visit.is_exposed(request))}
-
-        return _guarded(here, check)
+    @_guarded
+    def check_on_data(self, link: Link, event: gr.EventData, request: gr.Request) -> Panel:
+        awaited = navigation.check_on(Link.parse(checked(Answer, event._data).text, link.lang), self.tasks)
+        return {"markup": views.data_notice(awaited, link.lang, exposed=visit.is_exposed(request))}
 
     # Answering
 
-    def submit(self, here: object, answer: object) -> Panel:
-        return _guarded(here, lambda link: self._scored(link, checked(Answer, {"text": answer})))
+    @_guarded
+    def submit(self, link: Link, answer: object) -> Panel:
+        return self._scored(link, checked(Answer, {"text": answer}))
 
-    def rescore(self, here: object, event: gr.EventData, request: gr.Request, *settings: object) -> Panel:
+    @_guarded
+    def rescore(self, link: Link, event: gr.EventData, request: gr.Request, *settings: object) -> Panel:
         """A model's answer, one that the visitor has settled or given before, or one for the judge."""
+        answer, example = checked(Answer, event._data), self._example(link)
+        if not (answer.meant.strip() and answer.reading in scorecards.paid_readings(example.task)):
+            return self._scored(link, answer)
+        caller = _asker(example, request, settings).caller
+        marks = scorecards.mark_by_judge(example, answer.meant, answer.reading, caller)
+        return views.feedback(example, answer, marks, link.lang)
 
-        def score(link: Link) -> Panel:
-            answer, example = checked(Answer, event._data), self._example(link)
-            if not (answer.meant.strip() and answer.reading in scorecards.paid_readings(example.task)):
-                return self._scored(link, answer)
-            asker = _asker(example, request, settings)
-            marks = scorecards.mark_by_judge(
-                example, answer.meant, answer.reading, asker.caller, exposed=asker.exposed
-            )
-            return views.feedback(example, answer, marks, link.lang)
+    @_guarded
+    def reveal(self, link: Link) -> Panel:
+        return views.feedback(self._example(link), None, None, link.lang)
 
-        return _guarded(here, score)
+    @_guarded
+    def law(self, link: Link, event: gr.EventData) -> Panel:
+        return views.law(self._example(link), checked(Answer, event._data), link.lang)
 
-    def reveal(self, here: object) -> Panel:
-        return _guarded(here, lambda link: views.feedback(self._example(link), None, None, link.lang))
-
-    def law(self, here: object, event: gr.EventData) -> Panel:
-        return _guarded(
-            here, lambda link: views.law(self._example(link), checked(Answer, event._data), link.lang)
-        )
-
+    @_guarded
     def beside(
-        self, here: object, names: object, event: gr.EventData, request: gr.Request, *settings: object
+        self, link: Link, names: object, event: gr.EventData, request: gr.Request, *settings: object
     ) -> Panel:
         """Follows every score, so it calls no model."""
-
-        def show(link: Link) -> Panel:
-            example = self._example(link)
-            asker, answer = _asker(example, request, settings), checked(Answer, event._data)
-            columns = side_by_side.columns(self.contestants, names, example, answer, asker)
-            return views.side_by_side(example, answer, columns, link.lang, asked=False)
-
-        return _guarded(here, show)
+        example = self._example(link)
+        asker, answer = _asker(example, request, settings), checked(Answer, event._data)
+        columns = side_by_side.columns(self.contestants, names, example, answer, asker)
+        return views.side_by_side(example, answer, columns, link.lang, asked=False)
 
     # Models
 
@@ -135,15 +140,12 @@ class Desk:
     ) -> AsyncGenerator[tuple[Panel, int], None]:
         number, run = turn if isinstance(turn, int) else 0, uuid4().hex
 
-        async def write(example: Example, language: Language) -> Drafts:
-            asker, name = _asker(example, request, settings), Settings.of(*settings).chosen
-            name = name if name in self.contestants.live else self.contestants.live[0]
-            if not self.contestants.can_ask(name, asker):
-                yield await asyncio.to_thread(contestants.stored_draft, example, number)
-                return
-            async with aclosing(self.contestants.ask(name, example, asker)) as drafts:
-                async for draft in drafts:
-                    yield draft
+        def write(example: Example, language: Language) -> Drafts:
+            asker = _asker(example, request, settings)
+            name = asker.chosen if asker.chosen in self.contestants.live else self.contestants.live[0]
+            if self.contestants.can_ask(name, asker):
+                return self.contestants.ask(name, example, asker)
+            return contestants.stored_drafts(example, number)
 
         async with aclosing(self._written(here, "generation", write)) as panels:
             async for panel in panels:
@@ -154,7 +156,7 @@ class Desk:
     ) -> Panels:
         def write(example: Example, language: Language) -> Drafts:
             asker, answer = _asker(example, request, settings), checked(Answer, event._data).meant
-            return tutoring.explanation(example, answer, language, asker.caller, exposed=asker.exposed)
+            return tutoring.explanation(example, answer, language, asker.caller)
 
         async with aclosing(self._written(here, "explanation", write)) as panels:
             async for panel in panels:
@@ -162,8 +164,7 @@ class Desk:
 
     async def translate(self, here: object, request: gr.Request, *settings: object) -> Panels:
         def write(example: Example, language: Language) -> Drafts:
-            asker = _asker(example, request, settings)
-            return tutoring.translation(example, language, asker.caller, exposed=asker.exposed)
+            return tutoring.translation(example, language, _asker(example, request, settings).caller)
 
         async with aclosing(self._written(here, "translation", write)) as panels:
             async for panel in panels:
@@ -188,10 +189,8 @@ class Desk:
         try:
             link = checked(Link, here)
             example = await asyncio.to_thread(self._example, link)
-            asker, name = _asker(example, request, settings), Settings.of(*settings).chosen
-            async with aclosing(
-                trial.steps(self.contestants, name, example.task, example.split, asker)
-            ) as steps:
+            asker = _asker(example, request, settings)
+            async with aclosing(trial.steps(self.contestants, example.task, example.split, asker)) as steps:
                 async for step in steps:
                     yield views.trial(step, example, link.lang)
         except Exception as error:
@@ -235,21 +234,15 @@ class Desk:
 
 def _asker(example: Example, request: gr.Request, fields: tuple[object, ...]) -> Asker:
     sent, client = Settings.of(*fields), visit.http(request).client
-    caller = Caller(sent.visitor, client.host if client else "", sent.base_url, sent.model, sent.key)
+    address = client.host if client else ""
+    caller = Caller(sent.visitor, address, sent.base_url, sent.model, sent.key, visit.is_exposed(request))
     # The box starts with the item's own instruction, and a browser rewrites line ends.
     instruction = (
         sent.instruction if sent.instruction.split() not in ([], example.instruction.split()) else ""
     )
     if max(len(instruction) - len(example.instruction), len(sent.system)) > MAX_PROMPT_LENGTH:
         raise InputError("ui.problem.field_too_long", limit=MAX_PROMPT_LENGTH)
-    return Asker(caller, visit.is_exposed(request), instruction, sent.system.strip())
-
-
-def _guarded(here: object, show: Callable[[Link], Panel]) -> Panel:
-    try:
-        return show(checked(Link, here))
-    except Exception as error:
-        return views.problem(_cause(error), _language(here))
+    return Asker(caller, instruction, sent.system.strip(), sent.chosen)
 
 
 def _cause(error: Exception) -> Message:

@@ -9,7 +9,7 @@ from lawbench_core.errors import LawBenchError
 from lawbench_core.schema import Example, Message
 from lawbench_core.ui import advice, scorecards
 from lawbench_core.ui.playground.contestants import Asker, Contestants, is_stored, stored_answer
-from lawbench_core.ui.playground.generating import UPDATE_SECONDS
+from lawbench_core.ui.playground.generating import UPDATE_SECONDS, watching
 from lawbench_core.ui.playground.sent import Answer
 from lawbench_core.wording import message
 
@@ -61,20 +61,10 @@ async def asked(
         except LawBenchError as error:
             shown[position] = replace(column, source=None, failure=error.message)
 
-    calls = [asyncio.ensure_future(fill(n, one)) for n, one in enumerate(shown) if one.name in known.live]
-    try:
-        sent = None
-        while not all(call.done() for call in calls):
-            await asyncio.wait(calls, timeout=3 * UPDATE_SECONDS)
-            if shown != sent:
-                yield (sent := list(shown))
-        for call in calls:
-            call.result()
-        if shown != sent:
-            yield shown
-    finally:
-        for call in calls:
-            call.cancel()
+    calls = [fill(n, one) for n, one in enumerate(shown) if one.name in known.live]
+    async with aclosing(watching(calls, shown.copy, 3 * UPDATE_SECONDS)) as steps:
+        async for step in steps:
+            yield step
 
 
 def _unasked(known: Contestants, name: str, example: Example, asker: Asker) -> Column:

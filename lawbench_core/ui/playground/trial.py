@@ -16,6 +16,7 @@ from lawbench_core.runs.plan import Plan, Selection, sample
 from lawbench_core.runs.running import Run, default_folder
 from lawbench_core.schema import Example, Message, Score
 from lawbench_core.statistics.resampling import Interval, score_intervals
+from lawbench_core.ui import scorecards
 from lawbench_core.ui.playground.contestants import ENDPOINT, Asker, Contestants
 from lawbench_core.wording import say
 
@@ -56,10 +57,10 @@ class Trial:
         return [one for one in self.tried if not one.failure]
 
 
-async def steps(
-    contestants: Contestants, name: str, task: str, split: str, asker: Asker
-) -> AsyncGenerator[Trial, None]:
-    readings = _readings(task)
+async def steps(contestants: Contestants, task: str, split: str, asker: Asker) -> AsyncGenerator[Trial, None]:
+    name, readings = asker.chosen, scorecards.usual_readings(task)[::-1]
+    if not readings:
+        raise InputError("playground.trial.needs_judge")
     if not contestants.can_ask(name, asker):
         raise InputError("playground.generate.needs_model")
     selection = await asyncio.to_thread(_select, task, split)
@@ -94,20 +95,9 @@ async def steps(
     finally:
         for waiting in calls:
             waiting.cancel()
-    # Strangers write nothing to the host's disk.
-    folder = (
-        None
-        if asker.exposed or not trial.answered
-        else await asyncio.to_thread(_keep, trial, selection, asker)
-    )
+    keeps = trial.answered and not asker.caller.exposed  # strangers write nothing to the host's disk
+    folder = await asyncio.to_thread(_keep, trial, selection, asker) if keeps else None
     yield replace(trial, finished=True, stopped=stops[0] if stops else None, folder=folder)
-
-
-def _readings(task: str) -> list[str]:
-    free = [name for name in catalog.suite_of(task).offered_readings if name in scoring.free_readings(task)]
-    if not free:
-        raise InputError("playground.trial.needs_judge")
-    return free[::-1]
 
 
 def _select(task: str, split: str) -> Selection:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.models.hosting import Caller
+from lawbench_core.models.judge import fenced
 from lawbench_core.schema import Example, Language
 from lawbench_core.ui import feedback
 from lawbench_core.ui.playground import generating
@@ -26,11 +27,7 @@ line breaks. Do not answer it, correct it or hint at its answer."""
 _AS_TEXT = "Reply in plain text, without Markdown."
 
 
-async def explanation(
-    example: Example, answer: str, language: Language, caller: Caller, *, exposed: bool
-) -> Drafts:
-    from lawbench_core.models.judge import fenced
-
+async def explanation(example: Example, answer: str, language: Language, caller: Caller) -> Drafts:
     if len(answer) > MAX_EXPLAINED:
         raise InputError("playground.explanation.too_long", limit=MAX_EXPLAINED)
     shown = await asyncio.to_thread(feedback.lesson, example, answer)
@@ -43,7 +40,7 @@ async def explanation(
         "student's answer": answer,
     }
     system, prompt = fenced(_EXPLAIN.format(language=_LANGUAGES[language]), sections, _AS_TEXT)
-    async with aclosing(generating.written(system, prompt, caller, exposed=exposed)) as drafts:
+    async with aclosing(generating.written(system, prompt, caller)) as drafts:
         async for draft in drafts:
             yield await asyncio.to_thread(_checked, draft) if draft.finished else draft
 
@@ -58,12 +55,8 @@ def _checked(draft: Draft) -> Draft:
     return replace(draft, citations=tuple(found.values()))
 
 
-async def translation(example: Example, language: Language, caller: Caller, *, exposed: bool) -> Drafts:
+def translation(example: Example, language: Language, caller: Caller) -> Drafts:
     """The model sees the question alone, since this is shown before the answer is given."""
-    from lawbench_core.models.judge import fenced
-
     instructions = _TRANSLATE.format(language=_LANGUAGES[language])
     system, prompt = fenced(instructions, {"question": example.question}, _AS_TEXT)
-    async with aclosing(generating.written(system, prompt, caller, exposed=exposed)) as drafts:
-        async for draft in drafts:
-            yield draft
+    return generating.written(system, prompt, caller)
