@@ -1,5 +1,5 @@
 // Keeps a typed answer through a reload, a dropped connection or a failing server. Forms work without it too.
-import { $, $$, on } from "./dom.js";
+import { $, $$, on, posted } from "./dom.js";
 import { attempt } from "./storage.js";
 
 const PAUSES = [1000, 2000, 4000]; // before each new try; the server stores a repeated answer once
@@ -46,19 +46,10 @@ function keepDraft(form) {
   });
 }
 
-// Null if no answer of ours came back: the connection dropped, or a proxy spoke instead.
+// Null if no answer of ours came back.
 async function post(address, body) {
-  const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), PATIENCE);
-  try {
-    const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: abort.signal };
-    const reply = await (await fetch(address, options)).json();
-    return reply.next || reply.error ? reply : null;
-  } catch {
-    return null;
-  } finally {
-    clearTimeout(timer);
-  }
+  const reply = await posted(address, { body, headers: { Accept: "application/json" } }, PATIENCE);
+  return reply?.next || reply?.error ? reply : null;
 }
 
 async function send(form, button) {

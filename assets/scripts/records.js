@@ -77,4 +77,6 @@ addEventListener("storage", ({ key }) => {
 });
 
 export const draftOf = (record) => record.draft ?? { text: record.start ?? "", by: "tapped" };
+export const isOwn = ({ by }) => by === "typed" || by === "tapped";
+export const isBorrowed = (draft) => draft?.by === "model" || draft?.by === "edited";
 export const onChange = (listener) => listeners.add(listener);

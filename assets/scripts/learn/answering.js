@@ -1,45 +1,24 @@
 // The item on show: what is entered goes into its record, and the page is drawn from the record.
 import * as controls from "../controls.js";
-import { $, $$, on, parsed } from "../dom.js";
+import { $, on, parsed } from "../dom.js";
 import { recordAttempt, recordSeen } from "../progress.js";
 import * as records from "../records.js";
+import { LAW_RETRY, asideRow, bringIntoView, draw, enter, marksOf, onEntered, restoreMarks } from "../sheet.js";
 import { ask, once, page } from "./server.js";
-
-const LAW_RETRY = 2000;
 
 // `onCounted(value, text)` hears of the learner's first answer, or in a round of their passing on it.
 export function answer(onCounted) {
   const sheet = $("#sheet");
   const box = /** @type {HTMLTextAreaElement} */ ($("#answer"));
   const record = Object.assign(records.of(sheet.dataset.item), { start: box.defaultValue });
-  const isOwn = ({ by }) => by === "typed" || by === "tapped";
-  let held; // the draft that the box and the controls hold
   let latest = 0;
 
-  function enter(tapped) {
-    const before = records.draftOf(record).by;
-    const borrowed = ["model", "edited"].includes(before) && box.value.trim();
-    held = { text: box.value, by: tapped ? "tapped" : borrowed ? "edited" : "typed", controls: controls.state(sheet) };
-    if (before === "model" || (tapped && before !== "tapped")) records.replace(record, held);
-    else records.change(record, { draft: held });
-  }
-
   function drawDraft() {
-    const draft = records.draftOf(record);
-    if (record.draft !== held) {
-      held = record.draft;
-      box.value = draft.text;
-      controls.restore(sheet, draft.controls);
-    }
+    draw(record, box);
     // A box that the controls make needless appears if it holds text from the playground.
-    if (draft.by !== "tapped") box.parentElement.hidden = false;
-    const rows = record.aside.flatMap(({ text, by }, n) => {
-      if (by !== "typed" && by !== "edited") return [];
-      const row = /** @type {DocumentFragment} */ (/** @type {HTMLTemplateElement} */ ($("#aside-row")).content.cloneNode(true));
-      $("button", row).dataset.putBack = String(n);
-      $("span", row).textContent = page.round === "review" ? "" : text.slice(0, 80); // it might give this answer away
-      return row;
-    });
+    if (records.draftOf(record).by !== "tapped") box.parentElement.hidden = false;
+    const isHidden = page.round === "review"; // an earlier answer might give this one away
+    const rows = record.aside.flatMap(({ text, by }, n) => (by === "typed" || by === "edited" ? asideRow(n, isHidden ? "" : text) : []));
     $("#aside").replaceChildren(...rows);
   }
 
@@ -59,12 +38,11 @@ export function answer(onCounted) {
     $("#score").replaceChildren(parsed(reply.unsettled ?? reply.markup));
     if (reply.unsettled) return void $("#score > *").focus();
     sheet.hidden = record.draft === draft; // nothing is taken from under the hands of someone who has typed on
-    restoreMarks(sent);
+    if (record.marks?.text === sent) restoreMarks(record.marks);
     teach($("#law"), sent);
     return reply;
   }
 
-  // On a fresh server the statute book may still be on its way.
   async function teach(place, sent, failures = 0) {
     const markup = place.isConnected && (await ask("law", { id: record.id, answer: sent }, { quietly: true }));
     if (markup || markup === "") place.innerHTML = markup.trim();
@@ -77,12 +55,12 @@ export function answer(onCounted) {
     const draft = records.draftOf(record);
     const reply = await show(sent);
     if (!reply) return;
-    const first = !record.seen && isOwn(draft);
+    const first = !record.seen && records.isOwn(draft);
     const attempt = first ? { text: draft.text, at: Date.now(), byHand: reply.byHand } : record.attempt;
     records.change(record, { score: { draft, sent, value: reply.value, judged: null }, seen: true, attempt });
     if (first && reply.value !== null) count(reply.value, reply.official);
     else if (!first) pass();
-    bringIntoView();
+    showVerdict();
   }
 
   function count(value, official) {
@@ -103,26 +81,11 @@ export function answer(onCounted) {
     if (!(await show(null))) return;
     records.change(record, { seen: true });
     pass();
-    bringIntoView();
-  }
-
-  function restoreMarks(text) {
-    const form = $("#score form");
-    if (!form || record.marks?.text !== text) return;
-    for (const input of /** @type {HTMLInputElement[]} */ ($$("input[name]", form))) {
-      if (input.type === "checkbox") input.checked = input.name in record.marks.fields;
-      else input.value = record.marks.fields[input.name] ?? "";
-    }
-    form.dispatchEvent(new Event("submit", { bubbles: true, cancelable: true }));
+    showVerdict();
   }
 
   // The verdict goes to the middle of the screen, with the marked cards above it and the reason below.
-  function bringIntoView() {
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const { top } = $("#verdict").getBoundingClientRect();
-    if (top < 0 || top > innerHeight * 0.55) scrollBy({ top: top - innerHeight * 0.55, behavior: calm ? "auto" : "smooth" });
-    $("#verdict").focus({ preventScroll: true });
-  }
+  const showVerdict = () => bringIntoView($("#verdict"), 0.55);
 
   function again() {
     latest++;
@@ -133,22 +96,16 @@ export function answer(onCounted) {
   }
 
   catchUp();
-  held = undefined;
   drawDraft();
   if (record.score?.draft.text === records.draftOf(record).text) show(record.score.sent);
   else if (record.passed) show(null);
 
   records.onChange((changed) => changed === record && drawDraft());
-  on("input", "#answer", (_, { detail }) => enter(Boolean(detail?.control)));
-  on("input", "#score form", (form) => records.change(record, { marks: { text: record.score.sent, fields: Object.fromEntries(new FormData(form)) } }));
+  onEntered("#answer", (tapped) => enter(record, box, tapped));
+  on("input", "#score form", (form) => records.change(record, { marks: marksOf(form, record.score.sent) }));
   // An answer that is marked by hand gets its value later, and anew with each tick.
   on("marked", "#score form", (_, { detail: { value } }) => {
     if (record.attempt?.byHand && record.attempt.text === record.score?.draft.text) count(value);
-  });
-  on("keydown", "#sheet", (_, event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    const inOneStep = event.target.matches("[type=radio], [data-control=articles] *, [data-control=term] *, [data-control=amount] *");
-    if (event.ctrlKey || event.metaKey || inOneStep) $("#submit").click();
   });
   on("click", "#submit", once(() => submit()));
   on("click", "[data-candidate]", once((button) => submit(button.dataset.candidate)));

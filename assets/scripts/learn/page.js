@@ -1,5 +1,5 @@
 // Starts whichever of Learn's pages this is.
-import { $, on } from "../dom.js";
+import { $, on, toast } from "../dom.js";
 import { progress } from "../progress.js";
 import * as records from "../records.js";
 import { answer } from "./answering.js";
@@ -7,7 +7,7 @@ import * as challenge from "./challenge.js";
 import { brief, entries, historyOf, met, schedule } from "./history.js";
 import * as file from "./progress_file.js";
 import { drawDue, practise, review } from "./rounds.js";
-import { ask, once, page, toast } from "./server.js";
+import { ask, once, page } from "./server.js";
 
 const MAX_MISTAKES = 1000;
 

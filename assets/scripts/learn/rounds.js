@@ -1,9 +1,9 @@
 // Two rounds that take one item at a time: mistakes that are due, and practice.
-import { $, $$, on } from "../dom.js";
+import { $, $$, on, toast } from "../dom.js";
 import { progress } from "../progress.js";
 import * as records from "../records.js";
 import { met, queue, schedule } from "./history.js";
-import { address, ask, once, page, toast } from "./server.js";
+import { address, ask, once, page } from "./server.js";
 
 const MAX_DUE = 200;
 const unavailable = new Set(); // withheld, or of data that the server lacks

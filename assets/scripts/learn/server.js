@@ -1,26 +1,14 @@
 // Requests to Learn's routes, and what the learner is told about them.
-import { $, SITE } from "../dom.js";
+import { $, SITE, posted, toast } from "../dom.js";
 
 const PATIENCE = 30_000;
-let toastTimer;
 
 export const page = $("#learn").dataset;
 
-export function toast(text) {
-  $("#toast").textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("#toast").textContent = ""), 9000);
-}
-
 // The reply; or null, once the learner has been told why there is none.
 export async function ask(name, fields, { quietly = false } = {}) {
-  const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), PATIENCE);
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields), signal: abort.signal };
-  const { reply = null, error = page.unsent } = await fetch(new URL(`learn/${name}?lang=${page.language}`, SITE), options)
-    .then((response) => response.json())
-    .catch(() => ({}));
-  clearTimeout(timer);
+  const options = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+  const { reply = null, error = page.unsent } = (await posted(new URL(`learn/${name}?lang=${page.language}`, SITE), options, PATIENCE)) ?? {};
   if (reply === null && !quietly) toast(error);
   return reply;
 }

@@ -4,7 +4,6 @@ import * as records from "../records.js";
 
 /** @type {{root: HTMLElement, site: string, ownsPage: boolean, place: any, trigger: (name: string, data?: object) => void}} */
 export const desk = { root: null, site: "", ownsPage: false, place: {}, trigger: null };
-let toastTimer;
 
 export const current = () => (desk.place.id ? Object.assign(records.of(desk.place.id), { start: desk.place.start }) : null);
 
@@ -18,12 +17,6 @@ export function onClick(selector, listener) {
     event.preventDefault();
     listener(element);
   });
-}
-
-export function toast(name, addition = "") {
-  $("#toast").textContent = `${$("#toast").dataset[name]} ${addition}`.trim();
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("#toast").textContent = ""), name === "copied" ? 2500 : 9000);
 }
 
 export const announce = (element) => ($("#announcer").textContent = element?.innerText ?? "");

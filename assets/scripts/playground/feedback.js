@@ -1,15 +1,14 @@
 // Scores go into the record and the progress. Feedback is on show only while the box holds the text that it is for.
-import { $, $$, on, parsed } from "../dom.js";
+import { $, on, parsed } from "../dom.js";
 import { recordAttempt, recordSeen } from "../progress.js";
 import * as records from "../records.js";
+import * as sheet from "../sheet.js";
 import { announce, current, desk, onClick, onDrawn } from "./desk.js";
 
-const LAW_RETRY = 2000;
 const cards = {}; // by panel: {value, nodes}
 const pressed = new Map(); // by item: the draft that Submit or Compare was last pressed for
 let recalling = null; // the score that is being asked for again
 
-const isOwn = ({ by }) => by === "typed" || by === "tapped";
 const plain = (text) => text.replace(/\p{Surrogate}/gu, "?"); // as the server gives it back
 const holds = (record, text) => plain(records.draftOf(record).text) === plain(text);
 
@@ -29,7 +28,7 @@ function note({ item, text, sent, scored, value, official, byHand, judged, marku
   const record = records.of(item);
   const known = [pressed.get(item), record.draft, ...record.aside];
   const draft = scored && (known.find((one) => one && plain(one.text) === text) ?? { text, by: text === record.start ? "tapped" : "edited" });
-  const first = draft && !record.seen && isOwn(draft);
+  const first = draft && !record.seen && records.isOwn(draft);
   const attempt = first ? { text: draft.text, at: Date.now(), byHand } : record.attempt;
   const score = draft ? { draft, sent, value, judged: judged ? markup : null } : record.score;
   records.change(record, { score, seen: true, attempt });
@@ -82,22 +81,14 @@ function draw() {
 }
 
 function restoreMarks() {
-  const [form, marks] = [$("#score form"), current()?.marks];
-  if (!form || !marks || plain(marks.text) !== cards.score.value.text) return;
-  for (const input of /** @type {HTMLInputElement[]} */ ($$("input[name]", form))) {
-    if (input.type === "checkbox") input.checked = input.name in marks.fields;
-    else input.value = marks.fields[input.name] ?? "";
-  }
-  form.dispatchEvent(new Event("submit", { bubbles: true, cancelable: true }));
+  const marks = current()?.marks;
+  if (marks && plain(marks.text) === cards.score.value.text) sheet.restoreMarks(marks);
 }
 
 function bringIntoView() {
   const feedback = $("#score > *");
   if (!feedback) return;
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const { top } = feedback.getBoundingClientRect();
-  if (top < 0 || top > innerHeight * 0.45) scrollBy({ top: top - innerHeight * 0.45, behavior: calm ? "auto" : "smooth" });
-  feedback.focus({ preventScroll: true });
+  sheet.bringIntoView(feedback, 0.45);
   announce($(".headline, [data-announce]", feedback));
 }
 
@@ -117,8 +108,7 @@ export function start() {
     if (value.markup) draw();
   });
   records.onChange(draw);
-  // On a fresh server the statute book may still be on its way.
-  setInterval(() => $("#law [data-coming]") && desk.trigger("teach", { text: cards.law.value.text, sent: cards.law.value.sent }), LAW_RETRY);
+  setInterval(() => $("#law [data-coming]") && desk.trigger("teach", { text: cards.law.value.text, sent: cards.law.value.sent }), sheet.LAW_RETRY);
 
   on("click", "#submit, #compare", () => {
     recalling = null;
@@ -126,20 +116,11 @@ export function start() {
   });
   on("click", "#submit", () => desk.root.classList.add("submitting"));
   document.addEventListener("lawbench:replied", () => desk.root.classList.remove("submitting"));
-  on("input", "#score form", (form) => {
-    records.change(current(), { marks: { text: cards.score.value.text, fields: Object.fromEntries(new FormData(form)) } });
-  });
+  on("input", "#score form", (form) => records.change(current(), { marks: sheet.marksOf(form, cards.score.value.text) }));
   on("marked", "#score form", (_, { detail: { value } }) => {
     if (!current().score) return;
     records.change(current(), { score: { ...current().score, value } });
     countMarks(current(), value);
-  });
-  on("keydown", "#sheet", (_, event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    const inOneStep = event.target.matches("[type=radio], [data-control=articles] *, [data-control=term] *, [data-control=amount] *");
-    if (!(event.ctrlKey || event.metaKey || inOneStep)) return;
-    event.preventDefault();
-    $("#submit").click();
   });
   onClick("[data-candidate]", (button) => rescore({ sent: button.dataset.candidate }));
   onClick("[data-reading]", (button) => {

@@ -1,7 +1,7 @@
 // The page's address and history, links within it, and data that is still to come.
-import { $, $$ } from "../dom.js";
+import { $, $$, toast } from "../dom.js";
 import { attempt } from "../storage.js";
-import { announce, current, desk, onClick, onDrawn, toast } from "./desk.js";
+import { announce, current, desk, onClick, onDrawn } from "./desk.js";
 
 const POLL = 1000;
 let replacing = true; // whether the next arrival takes this place in the history
@@ -26,9 +26,9 @@ async function copyLink() {
   const address = new URL(desk.place.link, desk.site).href;
   try {
     await navigator.clipboard.writeText(address);
-    toast("copied");
+    toast($("#toast").dataset.copied, 2500);
   } catch {
-    toast("copyByHand", address); // plain HTTP has no clipboard
+    toast(`${$("#toast").dataset.copyByHand} ${address}`); // plain HTTP has no clipboard
   }
 }
 

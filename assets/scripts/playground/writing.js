@@ -73,7 +73,7 @@ export function start() {
     desk.root.classList.toggle("has-endpoint", Boolean(detail?.base_url));
   });
   records.onChange((record) => {
-    const isOwn = record === current() && !["model", "edited"].includes(record.draft?.by);
+    const isOwn = record === current() && !records.isBorrowed(record.draft);
     if (isOwn && !generation && !$("#generation [role=alert]")) $("#generation").replaceChildren();
   });
   onClick("[data-write=translate]", () => desk.trigger("translate"));
