@@ -97,9 +97,8 @@ def _scored(example: Example, answer: str, reading: object, language: object) ->
 def _example(task: object, index: int, split: object) -> Example:
     task_id = _text("task", task)
     name = _text("split", split) or catalog.default_split(task_id)
-    if name not in catalog.splits(task_id):  # never a path
-        known = ", ".join(catalog.listed_splits(task_id))
-        raise InputError("core.unknown_split", split=excerpt(name), known=known)
+    if name not in (known := catalog.listed_splits(task_id)):  # never a path, nor a private pack
+        raise InputError("core.unknown_split", split=excerpt(name), known=", ".join(known))
     return task_set.example_at(task_id, name, index)
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from lawbench_core import access, catalog, resources
 from lawbench_core.data import packs
+from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Example, ItemId, Task
 from lawbench_core.ui.jobs import Job, Jobs
 
@@ -27,7 +28,7 @@ def at_hand(wanted: Iterable[tuple[str, str]], patience: float = READ_PATIENCE) 
     pairs = dict.fromkeys(wanted)
     named = {task_id for _, task_id in pairs}
     # Only a known split is loaded, so that none names a file.
-    known = {task.id: catalog.splits(task.id) for task in catalog.tasks() if task.id in named}
+    known = {task.id: catalog.listed_splits(task.id) for task in catalog.tasks() if task.id in named}
     fetches = [fetch(catalog.get_task(task), split) for split, task in pairs if split in known.get(task, ())]
     for job in fetches:
         job.wait(patience - job.age)
@@ -42,6 +43,9 @@ def open_examples(ids: Iterable[str]) -> dict[str, Example]:
 
 
 def open_example(example_id: str) -> Example:
+    """To a visitor a private pack is not there, or its name could be found by guessing."""
+    if packs.is_withheld(ItemId.parse(example_id).split):
+        raise InputError("core.unknown_item", item=excerpt(example_id))
     example = catalog.find_example(example_id)
     access.require_open(example)
     return example

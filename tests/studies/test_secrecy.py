@@ -2,17 +2,22 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from lawbench_core import access, catalog
 from lawbench_core.data import packs
+from lawbench_core.data.pack_format import Pack
+from lawbench_core.env import public_api
 from lawbench_core.errors import InputError
 from lawbench_core.store import backup, database, snapshots
 from lawbench_core.studies import enrolment, organising, participation, publishing
+from lawbench_core.ui.playground import navigation
+from lawbench_core.ui.playground.sent import Link
 from tests.studies.making import define, make_study
 from tests.support import command
-from tests.ui.organiser.signing import signed_in
+from tests.ui.organiser.signing import Client, signed_in
 
 ROSTER = [{"id": "007", "name": "张三"}, {"id": "008", "name": "李四"}]
 
@@ -51,6 +56,28 @@ def test_a_class_on_a_private_pack_holds_feedback_however_it_is_made(exam, home,
     assert 'id="gives-away"' in page.text
     publishing.publish("exam")
     assert define(items=[own]).feedback == "at_once"
+
+
+def test_a_right_guess_at_a_private_packs_name_looks_like_a_wrong_one(exam):
+    client, task = Client(), catalog.get_task(exam.task)
+
+    def told(name):
+        item = exam.id.replace("exam", name)
+        link = ",".join(f"{name}/1-2/{n}" for n in range(10))
+        pages = (f"learn?id={item}", f"learn?challenge={link}", f"document?id={item}&key=0")
+        replies = [client.get(f"/{path}") for path in (*pages, f"leaderboard?split={name}")]
+        sent = {"id": item, "answer": "1", "fields": {}}
+        replies += [client.post(path, json=sent) for path in ("/learn/answer", "/learn/law", "/rubric/marks")]
+        with pytest.raises(InputError) as refusal:
+            public_api._example(task.id, 0, name)
+        playground = [
+            navigation._task_and_split(asked, [task]) for asked in (Link(id=item), Link(split=name))
+        ]
+        texts = [f"{reply.status_code} {reply.text}" for reply in replies]
+        return [text.replace(name, "NAME") for text in (*texts, str(refusal.value), repr(playground))]
+
+    catalog.install_pack(Pack("quizz", "a test", (replace(exam, id=exam.id.replace("exam", "quizz")),)))
+    assert told("quizz") == told("quizy")
 
 
 def test_a_classmates_id_opens_nothing_and_locks_nobody_out():

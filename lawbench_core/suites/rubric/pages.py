@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from lawbench_core import access, catalog, scoring
+from lawbench_core import access, scoring
 from lawbench_core.errors import Withheld
 from lawbench_core.leaderboard import entrants
 from lawbench_core.leaderboard.entrants import Entrant
@@ -18,6 +18,7 @@ from lawbench_core.suites.rubric.grades import graders_of, name_of, override
 from lawbench_core.suites.rubric.marks import Marks
 from lawbench_core.suites.rubric.overrides import Graders
 from lawbench_core.suites.rubric.rubrics import TASK, from_gold
+from lawbench_core.ui import items
 from lawbench_core.ui.language import language_of
 from lawbench_core.ui.listening import is_local
 from lawbench_core.ui.pages.leaderboard.view import View
@@ -38,8 +39,7 @@ class Ticked(BaseModel):
 @router.post("/rubric/marks")
 def score_marks(request: Request, ticked: Ticked) -> HTMLResponse:
     """Nothing is kept, so the judge's marks may come back from the page."""
-    example = catalog.find_example(ticked.id)
-    access.require_open(example)
+    example = items.open_example(ticked.id)
     rubric = from_gold(example.gold)
     judged = marks.from_json(rubric, ticked.judged) if ticked.judged else None
     sheet = marking.sheet(example, ticked.answer, Graders(judged, marks.from_form(rubric, ticked.fields)))

@@ -135,7 +135,7 @@ def named(link: str) -> list[Example]:
     if len(ids) != SIZE or len(set(ids)) != SIZE:
         raise InputError("learn.challenge.bad_link")
     wanted = [ItemId.parse(example_id)[:2] for example_id in ids]
-    if any(task not in tasks() or split not in catalog.splits(task) for split, task in wanted):
+    if any(task not in tasks() or split not in catalog.listed_splits(task) for split, task in wanted):
         raise InputError("learn.challenge.bad_link")
     if not set(wanted) <= {example.item[:2] for example in items.at_hand(wanted)}:
         raise InputError("learn.challenge.no_data")

@@ -44,7 +44,7 @@ def page(query: Mapping[str, str], language: Language) -> tuple[str, Context]:
 def _in_time(example_id: str) -> Example:
     """A download that stalls must not hold the page."""
     split, task_id, _ = ItemId.parse(example_id)
-    if split in catalog.splits(task_id) and not items.at_hand([(split, task_id)]):
+    if split in catalog.listed_splits(task_id) and not items.at_hand([(split, task_id)]):
         raise InputError("learn.no_data")
     return items.open_example(example_id)
 

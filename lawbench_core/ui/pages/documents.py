@@ -1,12 +1,14 @@
 """A question's document: its pages as text, and as printed."""
 
 import hmac
+from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request
 from starlette.responses import HTMLResponse, Response
 
 from lawbench_core import catalog
 from lawbench_core.data import decoding, documents
+from lawbench_core.errors import InputError
 from lawbench_core.schema import Document, Example
 from lawbench_core.ui import attachments
 from lawbench_core.ui.shell import render
@@ -39,8 +41,9 @@ def show_picture(id: str, key: str, page: int) -> Response:
 
 
 def _document(example_id: str, key: str) -> tuple[Example, Document]:
-    example = catalog.find_example(example_id)
-    for document in example.documents:
-        if key.isascii() and hmac.compare_digest(key, attachments.document_key(example, document)):
-            return example, document
+    with suppress(InputError):  # an unknown item and a wrong key look alike, as the pack may be private
+        example = catalog.find_example(example_id)
+        for document in example.documents:
+            if key.isascii() and hmac.compare_digest(key, attachments.document_key(example, document)):
+                return example, document
     raise HTTPException(404)

@@ -141,10 +141,9 @@ def _task_and_split(asked: Link, offered: Sequence[Task]) -> tuple[Task, str, li
     if task is None:
         task = usual if (usual := catalog.choice_task()) in offered else offered[0]  # one tap answers it
         notices += [message("playground.no_task", task=excerpt(task_id))] * bool(task_id)
-    known = catalog.splits(task.id)
+    known = catalog.listed_splits(task.id)
     if split and split not in known:
-        listed = ", ".join(catalog.listed_splits(task.id))
-        notices.append(message("core.unknown_split", split=excerpt(split), known=listed))
+        notices.append(message("core.unknown_split", split=excerpt(split), known=", ".join(known)))
     chosen = next((name for name in (split, asked.prefer) if name in known), catalog.default_split(task.id))
     return task, chosen, notices
 

@@ -81,7 +81,7 @@ def shown(place: navigation.Place, language: Language, visit: Visit, *, invited:
     example, task = place.example, place.task
     if example:
         scorecards.warm_up(example)
-    names = [name for name in catalog.splits(task.id) if name == place.split or not packs.is_withheld(name)]
+    names = catalog.listed_splits(task.id)
     here = {
         "lang": language,
         "id": example.id if example else "",

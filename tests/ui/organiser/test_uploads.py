@@ -12,7 +12,7 @@ from lawbench_core.catalog import content
 from lawbench_core.data import exports, packs
 from lawbench_core.data.exports import Sheet
 from lawbench_core.env import public_api
-from lawbench_core.errors import InputError, Withheld
+from lawbench_core.errors import InputError, LawBenchError
 from lawbench_core.leaderboard.board import Board
 from lawbench_core.studies import participation, rosters
 from lawbench_core.ui import items
@@ -170,7 +170,7 @@ def test_a_pack_is_withheld_from_all_but_its_class_until_it_is_published(organis
         lambda: public_api.submit("3-7", 0, "1元", "exam", None, None),
         lambda: items.open_example("exam/3-7/1"),
     ):
-        with pytest.raises(Withheld):
+        with pytest.raises(LawBenchError, match="There is no"):
             ask()
     study = make_study(items=[{"task": "3-7", "split": "exam"}])
     token = sit_down(study, "甲")
