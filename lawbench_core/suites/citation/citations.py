@@ -1,8 +1,8 @@
 """Find the case citations in a text, and key them by volume, reporter and page."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from eyecite.models import CitationToken, FullCaseCitation, TokenExtractor
@@ -64,7 +64,8 @@ def squash(text: str) -> str:
     return _NOT_LETTERS.sub("", text).casefold()
 
 
-def find(text: str) -> list[Citation]:
+@lru_cache(maxsize=16)  # an answer is searched again for each check of a judge's reply
+def find(text: str) -> Sequence[Citation]:
     """The full case citations of a cleaned text, in order, repeats included."""
     found: list[Citation] = []
     rest = text.replace("\n", " ")
@@ -79,7 +80,7 @@ def find(text: str) -> list[Citation]:
     return sorted(found, key=lambda citation: citation.start)
 
 
-def parallel_groups(text: str, citations: list[Citation]) -> list[list[Citation]]:
+def parallel_groups(text: str, citations: Sequence[Citation]) -> list[list[Citation]]:
     """Citations with only pinpoints between them give one case in several reporters."""
     groups: list[list[Citation]] = []
     for citation in citations:

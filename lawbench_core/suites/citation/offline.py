@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
@@ -33,7 +34,7 @@ def revealed_keys(example: Example) -> set[Key]:
     return given - {citation.key for citation in golds.authorities(example.gold).cited}
 
 
-def _list(task: Task, example: Example, text: str, found: list[Citation], explain: bool) -> Score:
+def _list(task: Task, example: Example, text: str, found: Sequence[Citation], explain: bool) -> Score:
     gold, revealed = golds.authorities(example.gold), revealed_keys(example)
     given = {citation.key: citation.text for citation in found if citation.key not in revealed}
     whole = [finding for entry in gold.unparsed if (finding := _whole_string(entry, text))]
@@ -59,7 +60,7 @@ def _list(task: Task, example: Example, text: str, found: list[Citation], explai
     return feedback.list_score(task, overlap, answered, read, shown, notes, gold.unparsed_count)
 
 
-def _case(task: Task, example: Example, text: str, found: list[Citation], explain: bool) -> Score:
+def _case(task: Task, example: Example, text: str, found: Sequence[Citation], explain: bool) -> Score:
     gold = golds.case(example.gold)
     findings = _marked(gold, text, found)
     if any(finding.mark == "hit" for finding in findings):
@@ -74,7 +75,7 @@ def _case(task: Task, example: Example, text: str, found: list[Citation], explai
     return feedback.ladder_score(task, step, read, shown, feedback.absence_notes(findings))
 
 
-def _verdict(task: Task, example: Example, text: str, found: list[Citation], explain: bool) -> Score:
+def _verdict(task: Task, example: Example, text: str, found: Sequence[Citation], explain: bool) -> Score:
     gold, verdict = golds.check(example), verdicts.read(text)
     notes = [message("citation.note.assumed_wrong")] if gold.assumed else []
     findings: list[Finding] = []
@@ -98,7 +99,7 @@ def _verdict(task: Task, example: Example, text: str, found: list[Citation], exp
     return feedback.ladder_score(task, step, read, shown, notes + feedback.absence_notes(findings))
 
 
-def _marked(gold: golds.Case, text: str, found: list[Citation]) -> list[Finding]:
+def _marked(gold: golds.Case, text: str, found: Sequence[Citation]) -> list[Finding]:
     whole = _whole_string(gold.unparsed, text)
     return [*map(Marker(gold.cited).mark, found), *([whole] if whole else [])]
 
@@ -137,7 +138,7 @@ def _whole_string(entry: str, text: str) -> Finding | None:
     return Finding("hit", match[0], entry, "matched", *match.span()) if match else None
 
 
-def _uncut(gold: golds.Case, found: list[Citation], question: str) -> Finding | None:
+def _uncut(gold: golds.Case, found: Sequence[Citation], question: str) -> Finding | None:
     """The benchmark cuts "250 So. 3d 1" to "250 So. 3". The lost page still stands in the question."""
     pages, by_volume = set(re.findall(r"\d(?:d|th)\s+(\d+)", question)), defaultdict(list)
     for place, citation in enumerate(found):
