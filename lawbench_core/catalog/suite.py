@@ -145,7 +145,7 @@ class Suite:
         return {}
 
     def model_name(self, model: str) -> str:
-        """As its makers write it, for a reader who has not seen the published folders."""
+        """As its makers write it, for Learn. Elsewhere a model keeps the name that commands take."""
         return model
 
     # Answer files

@@ -1,12 +1,13 @@
 """Two models on the same items: paired differences, corrected for the number of tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lawbench_core import catalog
 from lawbench_core.errors import DataUnavailable, InputError, some
 from lawbench_core.leaderboard import entrants
 from lawbench_core.leaderboard.entrants import Entrant
+from lawbench_core.leaderboard.rows import OVERALL
 from lawbench_core.results import item_table, setups
 from lawbench_core.results.answer_sets import ItemScore, TaskResult
 from lawbench_core.schema import ItemId, Message, Progress
@@ -32,6 +33,7 @@ class TaskComparison:
 class Comparison:
     tasks: tuple[TaskComparison, ...]
     overall: Difference
+    levels: Mapping[str, Difference]
     averaged: int  # how many of the tasks are in that mean
     splits: tuple[str, ...]  # two if the sides differ
     reading: str
@@ -58,16 +60,24 @@ def compare(a: Sequence[TaskResult], b: Sequence[TaskResult]) -> Comparison:
     asked = [_setup([side[task] for task in pairs]) for side in (first, second)]
     if asked[0] != asked[1]:
         notes.append(message("board.compare.other_setup", a=asked[0] or "–", b=asked[1] or "–"))
-    by_task, overall = paired_differences(pairs)
-    usual = {task: pairs[task] for task in catalog.averaged(pairs)}
-    if len(usual) < len(pairs):
-        overall = paired_differences(usual)[1]
-    corrected = holm([result.p for result in by_task.values()])
-    tasks = (TaskComparison(task, by_task[task], p) for task, p in zip(by_task, corrected, strict=True))
+    usual = catalog.averaged(pairs)
+    levels: dict[str, list[str]] = {}
+    for task in usual:
+        levels.setdefault(catalog.get_task(task).level, []).append(task)
+    found = paired_differences(pairs, {**levels, OVERALL: usual})
+    corrected = holm([found[task].p for task in pairs])
+    tasks = (TaskComparison(task, found[task], p) for task, p in zip(pairs, corrected, strict=True))
     sides = [side[next(iter(pairs))] for side in (first, second)]
     splits = dict.fromkeys(side.aggregate.signature.split for side in sides)
     return Comparison(
-        tuple(tasks), overall, len(usual), tuple(splits), sides[0].reading, tuple(notes), tuple(asides)
+        tuple(tasks),
+        found[OVERALL],
+        {level: found[level] for level in levels},
+        len(usual),
+        tuple(splits),
+        sides[0].reading,
+        tuple(notes),
+        tuple(asides),
     )
 
 

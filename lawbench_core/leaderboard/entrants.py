@@ -125,7 +125,7 @@ class Entrant:
 
     def results(self, task_id: str, reading: str) -> Outcome:
         source, outcome = self.tasks[task_id], Outcome()
-        if self.kind == "published" and not (isinstance(source, AnswerFile) and is_here(source)):
+        if self.kind == "published":
             table = item_table.table_of(catalog.get_task(task_id).suite, self.split)
             if table and (result := table.result(self.model, task_id, self.split, reading)):
                 return Outcome([result])

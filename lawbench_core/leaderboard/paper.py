@@ -76,9 +76,8 @@ def tested(board: Board, name: str, paths: Sequence[Path], progress: Progress, *
         ]
 
     def marked(row: Row) -> Row:
-        own = results(row)
         try:
-            compared = comparison.compare(own, theirs)
+            compared = comparison.compare(results(row), theirs)
         except InputError as error:
             notes.append(message("results.at", place=row.name, cause=error.message))
             return row
@@ -87,8 +86,7 @@ def tested(board: Board, name: str, paths: Sequence[Path], progress: Progress, *
         if board.rules.overall_is_mean:
             tests[OVERALL] = compared.overall.difference, compared.overall.p
         for level in filter(board.shows, sheets.means_shown(board)):
-            if part := [r for r in own if r.task in tests and catalog.get_task(r.task).level == level]:
-                mean = comparison.compare(part, theirs).overall
+            if mean := compared.levels.get(level):
                 tests[level] = mean.difference, mean.p
         arrows = {
             key: "↑" if gap > 0 else "↓" for key, (gap, p) in tests.items() if p < comparison.SIGNIFICANCE

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -199,7 +200,8 @@ def _setup_marks(signatures: str) -> tuple[tuple[Message, ...], tuple[Message, .
     return (open_book,) if open_book else (), tuple(marks.values())
 
 
-def of_table(suite: Suite, split: str, reading: str) -> list[Row]:
+@lru_cache(maxsize=16)
+def of_table(suite: Suite, split: str, reading: str) -> Sequence[Row]:
     """The published models. Under the default reading each has its lenient scores; under another, a twin."""
     if not (table := item_table.table_of(suite.id, split)):
         return []

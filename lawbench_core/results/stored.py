@@ -28,7 +28,6 @@ class StoredAnswer:
     kind: Literal["published", "sample"]
     reasoning: str = ""  # what the model wrote before its answer; it is never scored
     provenance: Message | None = None  # who ran it and when, if not the benchmark's authors
-    name: str = ""  # a published model's, as its makers write it
 
     @property
     def label(self) -> Message:
@@ -36,8 +35,8 @@ class StoredAnswer:
         if self.kind == "sample":
             return sample_label(self.model)
         if self.provenance:
-            return message("results.stored.remarked", model=self.name, remark=self.provenance)
-        return message("results.stored.published", model=self.name)
+            return message("results.stored.remarked", model=self.model, remark=self.provenance)
+        return message("results.stored.published", model=self.model)
 
 
 def provenance(suite: Suite, model: str) -> Message | None:
@@ -102,6 +101,5 @@ def _answers_by_id(
         example = finder.find("", record.prompt, examples[position] if position < len(examples) else None)
         if example and record.response.texts:
             text, reasoning = record.response.texts[0], record.label("reasoning")
-            answer = StoredAnswer(model, text, "published", reasoning, mark, suite.model_name(model))
-            answers.setdefault(example.id, answer)
+            answers.setdefault(example.id, StoredAnswer(model, text, "published", reasoning, mark))
     return answers

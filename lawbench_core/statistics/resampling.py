@@ -22,6 +22,7 @@ TAIL = 0.025  # on each side of a 95% interval
 RESAMPLES = 2_000
 PAIRED_RESAMPLES = 10_000  # so that a p-value can still be small after a correction for 20 tasks
 _BLOCK = 1_000_000  # weights drawn at a time
+_CACHED = 16_000  # weights counted at a time, which then fit in the processor's cache
 
 Floats = NDArray[np.float64]
 Interval = tuple[float, float]
@@ -91,31 +92,34 @@ def score_intervals(
     return intervals
 
 
-def paired_differences(pairs: Mapping[str, Sequence[Pair]]) -> tuple[dict[str, Difference], Difference]:
-    """For each task, and for the mean of them: a bootstrap interval, and a test that swaps the two sides."""
+def paired_differences(
+    pairs: Mapping[str, Sequence[Pair]], means: Mapping[str, Sequence[str]] = {}
+) -> dict[str, Difference]:
+    """For each task, and each named mean of tasks: a bootstrap interval, and a test that swaps the sides."""
     counts = {
         task: _Counts.of([a.case for a, _ in own], [(*a.counts, *b.counts) for a, b in own])
         for task, own in pairs.items()
     }
     resampled = _resampled_sums(counts, _with_replacement, PAIRED_RESAMPLES)
     swapped = _resampled_sums(counts, _coin_flips, PAIRED_RESAMPLES)
-    by_task, errors, by_chance = {}, [], []
+    found, errors, by_chance = {}, {}, {}
     for task, own in counts.items():
         total, size = own.rows.sum(axis=0)[None], len(own.cases)
         a, b = (float(_pooled(task, side)[0]) for side in np.hsplit(total, 2))
-        errors.append(_errors(_gaps(task, resampled[task]), a - b, size))
+        errors[task] = _errors(_gaps(task, resampled[task]), a - b, size)
         moved = np.roll(swapped[task], total.size // 2, axis=1) - swapped[task]
-        by_chance.append(_gaps(task, total + moved))
-        by_task[task] = _difference(a, b, errors[-1], by_chance[-1], size, len(pairs[task]))
-    overall = _difference(
-        fmean(own.a for own in by_task.values()),
-        fmean(own.b for own in by_task.values()),
-        np.mean(errors, axis=0),
-        np.mean(by_chance, axis=0),
-        sum(len(own.cases) - 1 for own in counts.values()) + 1,
-        sum(map(len, pairs.values())),
-    )
-    return by_task, overall
+        by_chance[task] = _gaps(task, total + moved)
+        found[task] = _difference(a, b, errors[task], by_chance[task], size, len(pairs[task]))
+    for name, tasks in means.items():
+        found[name] = _difference(
+            fmean(found[task].a for task in tasks),
+            fmean(found[task].b for task in tasks),
+            np.mean([errors[task] for task in tasks], axis=0),
+            np.mean([by_chance[task] for task in tasks], axis=0),
+            sum(len(counts[task].cases) - 1 for task in tasks) + 1,
+            sum(len(pairs[task]) for task in tasks),
+        )
+    return found
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -212,9 +216,12 @@ def _linked(counts: Mapping[str, _Counts]) -> list[tuple[list[str], set[str]]]:
 
 @lru_cache(maxsize=32)  # every model on a board draws the same
 def _with_replacement(cases: int, resamples: int, seed: tuple[int, int]) -> NDArray[np.uint8]:
-    drawn = np.random.default_rng(seed).integers(cases, size=(resamples, cases))
-    drawn += np.arange(resamples)[:, None] * cases
-    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.uint8)
+    chance, step, weights = np.random.default_rng(seed), max(1, _CACHED // cases), []
+    for start in range(0, resamples, step):
+        drawn = chance.integers(cases, size=(min(step, resamples - start), cases))
+        drawn += np.arange(len(drawn))[:, None] * cases
+        weights.append(np.bincount(drawn.ravel(), minlength=drawn.size).astype(np.uint8))
+    return np.concatenate(weights).reshape(resamples, cases)
 
 
 def _coin_flips(cases: int, resamples: int, seed: tuple[int, int]) -> NDArray[np.uint8]:

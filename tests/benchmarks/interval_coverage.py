@@ -61,7 +61,8 @@ def simulate(world, cases, trials, skill=(0.9, 0.7)):
         score = score_intervals({task: sides[0] for task, sides in items.items()}, {"all": list(items)})[
             "all"
         ]
-        _, gap = paired_differences({task: list(zip(*sides, strict=True)) for task, sides in items.items()})
+        pairs = {task: list(zip(*sides, strict=True)) for task, sides in items.items()}
+        gap = paired_differences(pairs, {"mean": list(pairs)})["mean"]
         outcomes.append(
             (score[0] <= a <= score[1], gap.interval[0] <= a - b <= gap.interval[1], gap.p < 0.05)
         )

@@ -7,7 +7,7 @@ from tests.results.answering import records, write_json
 def test_from_a_cell_to_its_items_and_their_evidence(app, page, mirror, check_page):
     page.goto(f"{app.url}/leaderboard")
     expect(page.locator("#scores tbody tr.published")).to_have_count(58)
-    page.locator("#scores tbody tr", has_text="GPT-4").get_by_role("link", name="55.2").click()
+    page.locator("#scores tbody tr", has_text="GPT4").get_by_role("link", name="55.2").click()
     expect(page.locator("h1")).to_have_text("1-2 Knowledge QA")
     page.get_by_label("Side by side with").select_option(label="qwen-7b-chat-hf")
     page.get_by_role("button", name="Show").click()

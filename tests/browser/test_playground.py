@@ -99,8 +99,8 @@ def test_both_readings_the_published_models_and_stored_answers(visit, mirror, ch
     expect(page.locator("#score .dial strong")).to_have_text("98.6")
     expect(page.locator("#score .readings")).to_contain_text("Official reading")
     expect(page.locator("#score .readings")).to_contain_text("[刑期]13月<eoa>")
-    usual = ["DeepSeek-R1", "DeepSeek-V3", "GPT-4"]
-    expect(page.locator("#peers .who")).to_have_text(["Your answer", *usual])
+    usual = catalog.get_suite("lawbench").usual_models
+    expect(page.locator("#peers .who")).to_have_text(["Your answer", *usual[:3]])
     check_page(page)
 
     stored = page.locator(".contestant").nth(1).locator(".verbatim").first.text_content()

@@ -25,8 +25,8 @@ def test_only_downloaded_models_answer_and_being_offline_is_no_error(mirror, mon
     assert [bool(answer.reasoning) for answer in answers] == [True, False, False]
     assert answers[0].text == "[正确答案]B<eoa>"
     assert [say(answer.label, "en") for answer in answers[1:]] == [
-        "DeepSeek-V3 (third party's run, 2025-04)",
-        "GPT-4 (published answer)",
+        "Deepseek-V3 (third party's run, 2025-04)",
+        "GPT4 (published answer)",
     ]
     assert stored_answers(example) == answers
 

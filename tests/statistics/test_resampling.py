@@ -52,10 +52,10 @@ def test_a_mean_has_an_interval_only_if_every_task_is_accounted_for():
 
 def test_the_p_value_agrees_with_mcnemars_exact_test():
     a, b = items([1] * 20 + [0] * 10 + [1] * 70), items([0] * 20 + [1] * 10 + [1] * 70)
-    result = paired_differences({"1-2": list(zip(a, b, strict=True))})[0]["1-2"]
+    result = paired_differences({"1-2": list(zip(a, b, strict=True))})["1-2"]
     assert result.difference == pytest.approx(0.1)
     assert result.p == pytest.approx(stats.binomtest(20, 30).pvalue, abs=0.01)
-    same = paired_differences({"1-2": list(zip(a, a, strict=True))})[1]
+    same = paired_differences({"1-2": list(zip(a, a, strict=True))}, {"mean": ["1-2"]})["mean"]
     assert (same.difference, same.interval, same.p) == (0, (0, 0), 1)
 
 
@@ -63,7 +63,7 @@ def test_the_p_value_agrees_with_mcnemars_exact_test():
 def test_swapping_the_sides_mirrors_the_result(values):
     a, b = (items(side) for side in zip(*values, strict=True))
     one, other = (
-        paired_differences({"1-1": list(zip(*sides, strict=True))})[1] for sides in ((a, b), (b, a))
+        paired_differences({"1-1": list(zip(*sides, strict=True))})["1-1"] for sides in ((a, b), (b, a))
     )
     assert one.interval[0] <= one.difference <= one.interval[1]
     assert (-one.interval[1], -one.interval[0], one.p) == pytest.approx((*other.interval, other.p), abs=1e-9)

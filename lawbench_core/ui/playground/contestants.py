@@ -102,7 +102,7 @@ class Contestants:
 def _stored() -> dict[str, Message]:
     """The label of each stored model that can be chosen."""
     published = {
-        _STORED + model: message("core.named", name=suite.model_name(model))
+        _STORED + model: message("core.named", name=model)
         for suite in catalog.suites()
         for model in suite.published_answers(suite.default_split)
     }

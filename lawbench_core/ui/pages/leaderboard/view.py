@@ -17,7 +17,6 @@ from lawbench_core.errors import InputError, excerpt
 from lawbench_core.leaderboard import entrants, sheets
 from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.entrants import Entrant
-from lawbench_core.leaderboard.rows import Row
 from lawbench_core.results import submissions, upload_progress
 from lawbench_core.results.answer_sets import AnswerFile
 from lawbench_core.results.batch import Outcome
@@ -146,18 +145,6 @@ class View:
                 return entrant
         raise HTTPException(
             404, message("board.upload.gone" if key.startswith("upload:") else "board.no_such_model")
-        )
-
-    def name(self, who: Row | Entrant) -> Message:
-        """A published model as its makers write it. Commands and exports keep the name of its folder."""
-        if who.kind != "published":
-            return who.name
-        return message("core.named", name=self.chosen.model_name(who.model))
-
-    def label(self, who: Entrant) -> Message:
-        mark = entrants.provenance_of(self.chosen, who.origin, who.model)
-        return (
-            message("results.stored.remarked", model=self.name(who), remark=mark) if mark else self.name(who)
         )
 
     def link(self, path: str, **query: object) -> str:
