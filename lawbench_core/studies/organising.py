@@ -146,8 +146,7 @@ def open_study(study_id: str) -> Study:
 
 def close_study(study_id: str) -> Study:
     """Stops answers, and releases feedback that was waiting for the deadline."""
-    study = get(study_id)
-    return _change(study.id, status="closed", closed_at=study.closed_at or clock.now())
+    return _change(study_id, status="closed", closed_at=get(study_id).closed_at or clock.now())
 
 
 def hidden_by(study: Study) -> list[Study]:
@@ -171,14 +170,13 @@ def gives_away_private_golds(study: Study) -> bool:
 
 def spare(study_id: str, spared: bool) -> Study:
     """Whether the people of `hidden_by` keep their feedback. They could pass the golds on."""
-    study = get(study_id)
-    return _change(study.id, spares=[other.id for other in hidden_by(study)] if spared else [])
+    return _change(study_id, spares=[other.id for other in hidden_by(get(study_id))] if spared else [])
 
 
 def set_deadline(study_id: str, deadline: datetime | None) -> Study:
     if deadline and (deadline.tzinfo is None or not 2000 <= deadline.year < 3000):
         raise InputError("studies.definition.moment")
-    return _change(get(study_id).id, deadline=deadline)
+    return _change(study_id, deadline=deadline)
 
 
 def delete_study(study_id: str) -> None:
@@ -234,9 +232,9 @@ def _check_ready(definition: Definition, deadline: datetime | None, entries: Seq
 
 
 def _change(study_id: str, **values: object) -> Study:
-    with database.writing() as connection:
-        lookup.save(connection, study_id, **values)
-        study = lookup.study(connection, study_id)
+    with lookup.writing(study_id) as (connection, study):
+        lookup.save(connection, study.id, **values)
+        study = lookup.study(connection, study.id)
     location.announce_change()
     snapshots.refresh()  # or a crash could bring back a deadline that has passed, and with it the golds
     return study

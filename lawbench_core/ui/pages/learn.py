@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from fastapi.routing import APIRoute
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
@@ -36,6 +36,7 @@ _warm: set[tuple[str, str]] = set()  # the splits and tasks whose data and dicti
 Reply = Callable[[Sent, Language], object]
 
 _REPLIES: dict[str, Reply] = {
+    "answer": views.answer,
     "law": views.law,
     "working": views.working,
     "result": views.result,
@@ -54,11 +55,13 @@ def page(request: Request) -> Response:
     return render(request, template, status_code=200, headers=None, **context)
 
 
-@router.post("/learn/answer")
-async def answer(request: Request) -> Response:
+@router.post("/learn/{name}")
+async def respond(request: Request, name: str) -> Response:
+    if name not in _REPLIES:
+        raise HTTPException(404)
     body = await request.body()
-    data = ItemId.parse(sent.parse(body).id)[:2] if len(body) <= _MAX_TAP else None
-    call = partial(_respond, views.answer, body, language_of(request))
+    data = ItemId.parse(sent.parse(body).id)[:2] if name == "answer" and len(body) <= _MAX_TAP else None
+    call = partial(_respond, _REPLIES[name], body, language_of(request))
     response = await to_thread.run_sync(call, limiter=_taps if data in _warm else _threads)
     if data and questions.is_tapped(catalog.get_task(data[1])):
         _warm.add(data)
@@ -70,17 +73,6 @@ def _respond(reply: Reply, body: bytes, language: Language) -> Response:
         return JSONResponse({"reply": reply(sent.parse(body), language)})
     except DataUnavailable as error:  # its advice is for the host
         raise DataUnavailable("learn.no_data") from error
-
-
-def _serve(name: str, reply: Reply) -> None:
-    @router.post(f"/learn/{name}")
-    async def route(request: Request) -> Response:
-        call = partial(_respond, reply, await request.body(), language_of(request))
-        return await to_thread.run_sync(call, limiter=_threads)
-
-
-for _name, _reply in _REPLIES.items():
-    _serve(_name, _reply)
 
 
 class _RoundLink(APIRoute):
