@@ -35,6 +35,15 @@ def message(key: str, /, **values: object) -> Message:
     return Message(key, values)
 
 
+def points(fraction: float | None) -> str:
+    """A score out of 100, as tables print it."""
+    return "–" if fraction is None else f"{100 * fraction:.2f}"
+
+
+def signed(fraction: float | None) -> str:
+    return "–" if fraction is None else f"{100 * fraction:+z.2f}"
+
+
 @cache
 def entries(area: str) -> Mapping[str, Mapping[str, str]]:
     return read_entries(resources.find("text", f"{area}.toml"))

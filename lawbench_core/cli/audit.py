@@ -12,9 +12,9 @@ import typer
 
 from lawbench_core import catalog, scoring, workers
 from lawbench_core.cli.options import SuiteOption, report, task_list
-from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar
+from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, progress_bar
 from lawbench_core.errors import InputError, excerpt
-from lawbench_core.wording import say
+from lawbench_core.wording import points, say
 
 if TYPE_CHECKING:
     from lawbench_core.audit.demonstration import Demonstration
@@ -179,7 +179,7 @@ def _print_examples(examples: Sequence["Demonstration"]) -> None:
             say(f"{catalog.get_task(worked.example.task).suite}.metric.{worked.scores[0].metric}"),
             excerpt(worked.answer, 18),
             excerpt(worked.example.gold, 18),
-            percent(worked.scores[0].value),
+            points(worked.scores[0].value),
         ]
         for worked in examples
     ]
@@ -192,12 +192,12 @@ def _print_scales(scales: Sequence["Scale"]) -> None:
     rows = [
         [
             scale.task,
-            percent(scale.gold.score),
+            points(scale.gold.score),
             say(scale.baselines[0].name),
-            percent(scale.baselines[0].score),
+            points(scale.baselines[0].score),
             f"{scale.models_beaten}/{len(scale.models)}" if scale.models else "–",
-            percent(median(scale.models.values()) if scale.models else None),
-            percent(max(scale.models.values(), default=None)),
+            points(median(scale.models.values()) if scale.models else None),
+            points(max(scale.models.values(), default=None)),
         ]
         for scale in scales
     ]
@@ -225,7 +225,7 @@ def _print_gaps(gaps: Sequence["Gap"]) -> None:
     for model in dict.fromkeys(gap.model for gap in gaps):
         rows: list[list[object]] = []
         for gap in (gap for gap in gaps if gap.model == model):
-            head = [gap.task, *map(percent, gap.scores.values())]
+            head = [gap.task, *map(points, gap.scores.values())]
             causes = [[say(s.name), s.items, f"{100 * s.difference:+.2f}"] for s in gap.shares] or [[""] * 3]
             rows += [[*head, *causes[0]], *(["", "", "", *cause] for cause in causes[1:])]
         columns = ["Task", *map(str.capitalize, gaps[0].scores), "Cause", "Items", "Points"]

@@ -16,15 +16,13 @@ from lawbench_core.cli import law_rates
 from lawbench_core.cli.options import VoteFlag, task_list
 from lawbench_core.cli.terminal import (
     JsonFlag,
-    percent,
     print_json,
     print_table,
     progress_bar,
-    signed,
     warn,
 )
 from lawbench_core.errors import InputError
-from lawbench_core.wording import message, say
+from lawbench_core.wording import message, points, say, signed
 
 if TYPE_CHECKING:
     from lawbench_core.runs.running import Run
@@ -160,8 +158,8 @@ def _print_results(record: Mapping[str, Any], folder: Path) -> None:
     rows = []
     for task, count in record["counts"].items():
         result = results.get(task, {})
-        figures = [percent(result.get(name)) for name in ("score", "abstention_rate")]
-        figures[1:1] = [percent(result.get(beside)), signed(result.get("gap"))] if beside else []
+        figures = [points(result.get(name)) for name in ("score", "abstention_rate")]
+        figures[1:1] = [points(result.get(beside)), signed(result.get("gap"))] if beside else []
         planned = record["tasks"][task] * record["samples"]
         rows.append([task, count["answered"], planned, *figures, result.get("signature", "")])
     marks = ["partial"] * (not record["complete"]) + ["sampled"] * (record["tasks"] != record["available"])

@@ -24,7 +24,7 @@ from lawbench_core.cli.options import (
 )
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
-from lawbench_core.wording import message, say
+from lawbench_core.wording import message, points, say, signed
 
 if TYPE_CHECKING:
     from lawbench_core.results.answer_sets import TaskResult
@@ -189,7 +189,7 @@ def _print_tables(results: Sequence["TaskResult"]) -> None:
         rows = [
             [
                 *(result.task, say(catalog.get_task(result.task).name), *_scores([result], lenient)),
-                *(terminal.percent(result.aggregate.abstention_rate), result.aggregate.n, _remarks(result)),
+                *(points(result.aggregate.abstention_rate), result.aggregate.n, _remarks(result)),
             ]
             for result in group
         ]
@@ -215,8 +215,8 @@ def _scores(results: Sequence["TaskResult"], lenient: str | None) -> list[str]:
         return fmean(known) if known else None
 
     beside = mean(r.lenient.score for r in results if r.lenient), mean(r.gap for r in results)
-    score = terminal.percent(mean(result.aggregate.score for result in results))
-    return [score, terminal.percent(beside[0]), terminal.signed(beside[1])] if lenient else [score]
+    score = points(mean(result.aggregate.score for result in results))
+    return [score, points(beside[0]), signed(beside[1])] if lenient else [score]
 
 
 def _aside(results: Sequence["TaskResult"]) -> str:
@@ -235,8 +235,8 @@ def _print_subjects(results: Sequence["TaskResult"]) -> None:
     from lawbench_core.statistics import subjects
 
     def figures(share: subjects.Share) -> list[object]:
-        interval = "–".join(map(terminal.percent, share.interval or ())) or "–"
-        return [len(share.items), terminal.percent(share.score), interval]
+        interval = "–".join(map(points, share.interval or ())) or "–"
+        return [len(share.items), points(share.score), interval]
 
     found = [(own[0], groups) for own in _by_model(results) if (groups := subjects.groups(own))]
     for first, groups in found:

@@ -41,14 +41,6 @@ def print_lines(lines: Iterable[str]) -> None:
         print(_printable(line))
 
 
-def percent(fraction: float | None) -> str:
-    return "–" if fraction is None else f"{100 * fraction:.2f}"
-
-
-def signed(fraction: float | None) -> str:
-    return "–" if fraction is None else f"{100 * fraction:+z.2f}"
-
-
 def warn(text: str | Message) -> None:
     print("warning:", _printable(say(text) if isinstance(text, Message) else text), file=sys.stderr)
 

@@ -2,9 +2,8 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lawbench_core.errors import InputError, excerpt
 
@@ -75,17 +74,6 @@ def comparable(text: str) -> str:
         if folded.isprintable()
         else "".join(c for c in folded if unicodedata.category(c) not in {"Cf", "Cc"})
     )
-
-
-def simplified(text: str) -> str:
-    return text if text.isascii() else str(_converter().convert(text))
-
-
-@cache
-def _converter() -> Any:
-    from opencc import OpenCC
-
-    return OpenCC("t2s")
 
 
 def check_expansion(root: "yaml.Node", name: str) -> None:

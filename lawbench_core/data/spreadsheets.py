@@ -15,6 +15,7 @@ from pathlib import Path, PurePath
 from lawbench_core.data import decoding, grids
 from lawbench_core.data.grids import Grid
 from lawbench_core.data.json_rows import Located, Reshape, json_records
+from lawbench_core.data.script import simplified
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.schema import Message
 from lawbench_core.wording import message
@@ -150,7 +151,7 @@ class _Header:
     def _known_as(self, title: str) -> tuple[str, int] | None:
         folded = _folded(title)
         return self.known.get(folded) or self.known.get(
-            decoding.simplified(folded) if len(folded) < 9 else ""
+            simplified(folded) if len(folded) < 9 and not folded.isascii() else ""
         )
 
     def _meaning(self, title: str) -> tuple[str, int] | None:

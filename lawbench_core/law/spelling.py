@@ -1,8 +1,8 @@
 """The many spellings of one number or one wording, made equal."""
 
 import re
-from functools import cache
-from typing import Any
+
+from lawbench_core.data import script
 
 _DIGITS = "零一二三四五六七八九"
 _UNITS = {"十": 10, "百": 100, "千": 1000}
@@ -14,7 +14,6 @@ _CHINESE_NUMBER = re.compile("[零一二三四五六七八九十百千]{1,12}")
 _ITEM_MARK = re.compile(
     r"[（(][一二三四五六七八九十\d]{1,3}[）)]|^\s*[一二三四五六七八九十\d]{1,3}[、.．](?!\d)"
 )
-_CONVERTIBLE = re.compile("[^\0\ud800-\udfff]+")  # OpenCC raises on a lone surrogate and stops at a NUL
 
 NUMBER = r"(?:\d{1,9}|[零〇○一二两三四五六七八九十百千壹贰叁肆伍陆柒捌玖拾佰仟]{1,12})"
 
@@ -54,12 +53,8 @@ def simplified(text: str) -> str:
     han = "".join(han_runs(text))
     if len(han.encode("gb2312", "ignore")) == 2 * len(han):
         return text
-
-    def convert(run: re.Match[str]) -> str:
-        converted: str = _converter().convert(run[0])
-        return converted if len(converted) == len(run[0]) else run[0]
-
-    return _CONVERTIBLE.sub(convert, text)
+    converted = script.simplified(text)
+    return converted if len(converted) == len(text) else text
 
 
 def wording(text: str) -> str:
@@ -73,10 +68,3 @@ def unchanged_characters(worded: str) -> str:
     """Those of a `wording` that any text with this wording has as they stand."""
     made = {*_PLAIN.values(), *_VARIANTS.values()}
     return "".join(one for one in dict.fromkeys("".join(han_runs(worded))) if ord(one) not in made)
-
-
-@cache
-def _converter() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")

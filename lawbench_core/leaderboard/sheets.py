@@ -12,7 +12,7 @@ from lawbench_core.data.exports import Best, Sheet
 from lawbench_core.leaderboard.board import Board
 from lawbench_core.leaderboard.rows import OVERALL, Cell, Lenient, Row
 from lawbench_core.schema import Language, Message
-from lawbench_core.wording import message, say
+from lawbench_core.wording import message, points, say, signed
 
 if TYPE_CHECKING:
     from lawbench_core.leaderboard.comparison import Comparison
@@ -185,14 +185,6 @@ def remarks(board: Board, row: Row) -> list[Message]:
     found += [row.provenance] if row.provenance else []
     differs = row.reading != board.reading or row.reading == board.suite.lenient_reading
     return [*found, board.rules.reading_name(row.reading)] if differs else found
-
-
-def points(fraction: float | None) -> str:
-    return "–" if fraction is None else f"{100 * fraction:.2f}"
-
-
-def signed(fraction: float) -> str:
-    return f"{100 * fraction:+z.2f}"
 
 
 def p_text(p: float) -> str:

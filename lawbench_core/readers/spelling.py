@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from lawbench_core.readers.script import simplified
+from lawbench_core.data.script import simplified
 
 _HTML_BREAK = re.compile(r"<br ?/?>|</(?:p|li|div|tr)>")
 _HTML = re.compile(r"</?(?:b|i|u|p|em|strong|mark|code|span|div|li|ul|ol|h[1-6])>")

@@ -11,13 +11,13 @@ import typer
 from lawbench_core import catalog
 from lawbench_core.cli import terminal
 from lawbench_core.cli.options import SplitOption, report
-from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table
+from lawbench_core.cli.terminal import JsonFlag, print_json, print_table
 from lawbench_core.data import decoding, packs
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import DataUnavailable, InputError, excerpt
 from lawbench_core.suites.citation.files import SPLIT
 from lawbench_core.suites.citation.tasks import CATEGORIES
-from lawbench_core.wording import message, say
+from lawbench_core.wording import message, points, say
 
 if TYPE_CHECKING:
     from lawbench_core.results.answer_sets import AnswerSet, TaskResult
@@ -137,7 +137,7 @@ def agreement(paths: AnswerPaths, split: SplitOption = None, as_json: JsonFlag =
         cells = [
             [
                 *(row.task, row.n, row.ungraded),
-                *map(percent, (row.offline, row.judge, row.same, row.mean_gap)),
+                *map(points, (row.offline, row.judge, row.same, row.mean_gap)),
                 "–" if row.correlation is None else f"{row.correlation:.2f}",
             ]
             for row in rows
@@ -168,7 +168,7 @@ def floors(
     if rows and as_json:
         print_json({"split": split, "floors": rows})
     elif rows:
-        cells = [[row["task"], row["answer"], percent(row["score"])] for row in rows]
+        cells = [[row["task"], row["answer"], points(row["score"])] for row in rows]
         print_table(
             ["Task", "Always answering", "Score"], cells, f"{say('citation.reading.offline')}, {split}"
         )
@@ -207,9 +207,9 @@ def _print_summary(results: list["TaskResult"]) -> None:
         [
             category.task,
             say(f"citation.task.{category.task}.name"),
-            percent(category.aggregate.score),
-            *(percent(pooled_measures([category]).get(half)) for half in ("true_half", "fake_half")),
-            percent(max(FLOORS[category.task].values())),
+            points(category.aggregate.score),
+            *(points(pooled_measures([category]).get(half)) for half in ("true_half", "fake_half")),
+            points(max(FLOORS[category.task].values())),
             category.aggregate.n,
             category.aggregate.ungraded,
         ]
@@ -220,5 +220,5 @@ def _print_summary(results: list["TaskResult"]) -> None:
         ["Task", "Name", "Score", "True half", "Fake half", "Floor", "Items", "Ungraded"], rows, title
     )
     measures = pooled_measures(results)
-    print(f"Hallucination rate: {percent(measures.get(RATE))} (of answered items of cat1, cat2, cat4-1)")
-    print(f"Abstention rate:    {percent(measures.get(DECLINED))}")
+    print(f"Hallucination rate: {points(measures.get(RATE))} (of answered items of cat1, cat2, cat4-1)")
+    print(f"Abstention rate:    {points(measures.get(DECLINED))}")

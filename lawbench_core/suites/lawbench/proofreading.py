@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lawbench_core import settings
 from lawbench_core.data import download
+from lawbench_core.data.script import simplified
 from lawbench_core.errors import DataUnavailable, InputError
 from lawbench_core.graders.corrections import grade_edits
 from lawbench_core.metrics.edits import (
@@ -18,7 +19,6 @@ from lawbench_core.metrics.edits import (
     TooManyAlignments,
     count_edits,
 )
-from lawbench_core.readers.script import simplified
 from lawbench_core.schema import Example, Score, Task
 from lawbench_core.suites.lawbench import files
 from lawbench_core.wording import message

@@ -9,13 +9,13 @@ import typer
 from typer import Argument, Option
 
 from lawbench_core import catalog
-from lawbench_core.cli.terminal import JsonFlag, percent, print_json, print_table, progress_bar, warn
+from lawbench_core.cli.terminal import JsonFlag, print_json, print_table, progress_bar, warn
 from lawbench_core.data import decoding
 from lawbench_core.data.atomic import write_atomically
 from lawbench_core.errors import InputError, excerpt
 from lawbench_core.suites.rubric import files
 from lawbench_core.suites.rubric.rubrics import TASK, from_gold
-from lawbench_core.wording import message, say
+from lawbench_core.wording import message, points, say
 
 if TYPE_CHECKING:
     from lawbench_core.results.answer_sets import AnswerSet
@@ -88,9 +88,9 @@ def score(
         print_json(asdict(sums))
         return
     print(
-        f"Answer score: {percent(sums.answer_score)}  = ({sums.earned} - {sums.deducted}) / {sums.available}"
+        f"Answer score: {points(sums.answer_score)}  = ({sums.earned} - {sums.deducted}) / {sums.available}"
     )
-    sourced = f"{percent(sums.source_score)}  = {sums.sourced} / {sums.needing_source}"
+    sourced = f"{points(sums.source_score)}  = {sums.sourced} / {sums.needing_source}"
     print("Source score:", sourced if sums.needing_source else "not applicable")
 
 
@@ -242,7 +242,7 @@ def _print_tables(reports: Sequence["Report"]) -> None:
         print_table(
             ["By", "Group", "Answer score", "Source score", "Graded"],
             [
-                [by, name, percent(m.answer_score), percent(m.source_score), f"{m.graded} of {m.n}"]
+                [by, name, points(m.answer_score), points(m.source_score), f"{m.graded} of {m.n}"]
                 for by, name, m in groups
             ],
             f"{entry.model} ({entry.split}, {entry.overall.graded} of {entry.expected} tasks graded)",

@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 from lawbench_core import access, catalog
 from lawbench_core.catalog import content
 from lawbench_core.data import packs
+from lawbench_core.data.script import simplified
 from lawbench_core.errors import excerpt
-from lawbench_core.readers.script import simplified
 from lawbench_core.schema import Example, ItemId, Message, Task
 from lawbench_core.ui import standing
 from lawbench_core.ui.items import DOWNLOAD_PATIENCE, READ_PATIENCE, fetch

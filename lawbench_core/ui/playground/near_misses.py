@@ -5,7 +5,7 @@ import re
 from rapidfuzz import fuzz, process
 
 from lawbench_core import catalog
-from lawbench_core.readers.script import simplified
+from lawbench_core.data.script import simplified
 from lawbench_core.schema import Candidate, Example
 from lawbench_core.ui import questions, scorecards
 from lawbench_core.wording import message
