@@ -2,14 +2,12 @@
 
 import codecs
 import csv
-import html
 import io
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 
 from lawbench_core.data.atomic import write_atomically
@@ -25,7 +23,6 @@ MAX_CELL_LENGTH = 32_767  # Excel's own limit
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _FIGURE = re.compile(r"[+\-−<]?\d+(\.\d+)?%?")
-_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f]")
 _NOT_UNICODE = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _BOLD, _END = "\ue000\ue001"  # pass through tabulate's escaping; `_one_line` leaves none in a user's text
 # What tabulate does not escape. After \\, a bracket or a star would be read as its option.
@@ -89,59 +86,30 @@ def to_plain_csv(sheet: Sheet, line_end: str = "\n") -> bytes:
 
 
 def to_xlsx(*sheets: Sheet) -> bytes:
-    """openpyxl makes a workbook of empty tabs, and we put in the rows, which takes it ten times as long."""
-    from zipfile import ZIP_DEFLATED, ZipFile
+    """Row by row: a workbook held whole takes several times the memory."""
+    from xlsxwriter import Workbook
 
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
-    book, empty, filled, rows = Workbook(write_only=True), io.BytesIO(), io.BytesIO(), {}
-    for number, sheet in enumerate(sheets, 1):
-        title = re.sub(r"[\\/*?:\[\]']", " ", _one_line(sheet.title))[:27].strip() or f"Sheet{number}"
-        taken = title.casefold() in map(str.casefold, book.sheetnames)
-        page = book.create_sheet(f"{title} {number}" if taken else title)
-        page.freeze_panes = "A2"
-        letters = [get_column_letter(at + 1) for at in range(max(map(len, (sheet.columns, *sheet.rows))))]
-        for letter, column in zip(letters, zip(sheet.columns, *sheet.rows[:200], strict=False), strict=False):
-            widest = max(len(str(cell or "")[:60].encode("gb18030", "replace")) for cell in column)
-            page.column_dimensions[letter].width = min(60, max(8, widest + 2))
-        text = WriteOnlyCell(page)
-        text.number_format = "@"  # or 007 becomes 7 once the cell is edited
-        rows[f"xl/worksheets/sheet{number}.xml"] = _xml_rows(sheet, letters, text.style_id)
-    book.save(empty)
-    with ZipFile(empty) as source, ZipFile(filled, "w", ZIP_DEFLATED, compresslevel=3) as target:
-        for name in source.namelist():
-            with target.open(name, "w") as part:
-                before, *after = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", source.read(name))
-                part.writelines(chain([before], rows.get(name, ()), after))
-    return filled.getvalue()
-
-
-def _xml_rows(sheet: Sheet, letters: Sequence[str], text_style: int) -> Iterator[bytes]:
-    @lru_cache(maxsize=4096)
-    def of_text(text: str) -> str:
-        """Marked as text, so that =1+1 is no formula."""
-        inside = f'<is><t xml:space="preserve">{html.escape(_storable(text), quote=False)}</t></is>'
-        return f's="{text_style}"' + (f' t="inlineStr">{inside}' if text else ">")
-
-    def content(value: object) -> str:
-        """What follows a cell's address."""
-        if isinstance(value, bool):
-            return f't="b"><v>{value:d}</v>'
-        if isinstance(value, int | float):
-            return f"><v>{value:.16g}</v>" if math.isfinite(value) else ">"
-        return of_text(str(value))
-
-    yield b"<sheetData>"
-    for number, row in enumerate((sheet.columns, *sheet.rows), 1):
-        cells = (
-            f'<c r="{letter}{number}" {content(value)}</c>'
-            for letter, value in zip(letters, row, strict=False)
-            if value is not None
-        )
-        yield f'<row r="{number}">{"".join(cells)}</row>'.encode()
-    yield b"</sheetData>"
+    stream, titles = io.BytesIO(), set()
+    with Workbook(stream, {"constant_memory": True, "use_zip64": True}) as book:
+        text = book.add_format({"num_format": "@"})  # or 007 becomes 7 once the cell is edited
+        for number, sheet in enumerate(sheets, 1):
+            title = re.sub(r"[\\/*?:\[\]']", " ", _one_line(sheet.title))[:27].strip() or f"Sheet{number}"
+            page = book.add_worksheet(f"{title} {number}" if title.casefold() in titles else title)
+            titles.add(page.name.casefold())
+            page.freeze_panes(1, 0)
+            for at, column in enumerate(zip(sheet.columns, *sheet.rows[:200], strict=False)):
+                widest = max(len(str(cell or "")[:60].encode("gb18030", "replace")) for cell in column)
+                page.set_column(at, at, min(60, max(8, widest + 2)))
+            for line, row in enumerate((sheet.columns, *sheet.rows)):
+                for at, cell in enumerate(row):
+                    if isinstance(cell, bool):
+                        page.write_boolean(line, at, cell)
+                    elif isinstance(cell, int | float):
+                        if math.isfinite(cell):
+                            page.write_number(line, at, cell)
+                    elif cell not in (None, ""):  # `write` would take =1+1 for a formula
+                        page.write_string(line, at, _storable(str(cell)), text)
+    return stream.getvalue()
 
 
 def to_markdown(sheet: Sheet) -> str:
@@ -181,8 +149,9 @@ def _guarded(cell: object) -> object:
     return f"'{text}" if _FORMULA.match(text) and not _FIGURE.fullmatch(text) else text
 
 
+@lru_cache(maxsize=1024)
 def _storable(text: str) -> str:
-    text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", _NOT_UNICODE.sub("\ufffd", text))
+    text = _NOT_UNICODE.sub("\ufffd", text)
     units = text.encode("utf-16-le")
     if len(units) <= 2 * MAX_CELL_LENGTH:
         return text

@@ -26,7 +26,7 @@ Grid = list[tuple[int, list[str]]]
 csv.field_size_limit(MAX_FILE_BYTES)
 
 _GUARDED = re.compile(r"""'(?='*\s*[=+\-@])|="([^"]*)"\Z""")
-_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f]|005F)_")  # 005F guards a text that looks like one
 
 
 def first_rows(text: str, separator: str, count: int) -> Grid:

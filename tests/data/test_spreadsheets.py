@@ -197,6 +197,12 @@ def test_a_workbook_keeps_the_kind_of_each_cell():
     assert cells[0].number_format == "@" and book.worksheets[1].freeze_panes == "A2"
 
 
+def test_text_that_looks_like_a_workbooks_own_markup_comes_back_as_it_was():
+    texts = ["<r><t>a</t></r>", "<r>x</r>", "_x0041_", "a\x01b", "{=1}", "http://a.example"]
+    written = exports.to_xlsx(Sheet(["a"], [[text] for text in texts]))
+    assert [row.text("a") for row in read_table(written, {"a": ()}, name="a.xlsx").rows] == texts
+
+
 def test_markdown_and_latex_are_escaped():
     sheet = Sheet(["model", "score"], [["a_b|<i>\n100% \\x", "52.35"]])
     _, rule, row = exports.to_markdown(sheet).splitlines()
