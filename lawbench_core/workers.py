@@ -1,7 +1,7 @@
 """The one pool of processes: for a server's costly work, and for a command's many files.
 
 No library's fits. All serve in order of arrival, not visitor by visitor. In the standard one, a process that
-dies fails every job, and loky's and Pebble's start so slowly that `lawbench score` takes 15 to 50% longer.
+dies fails every job, and loky's and Pebble's take 0.45 and 0.13 s longer to start and stop.
 """
 
 import gc
@@ -78,7 +78,7 @@ class Workers:
 
     def fork(self) -> None:
         """Start all now, if they can be copies of this process, which saves them the imports."""
-        if sys.platform == "linux" and threading.active_count() == 1:  # unsafe beside other threads
+        if can_fork():
             gc.freeze()  # or their collections would touch, and so copy, every page that they share
             for worker in self._all:
                 worker.start("fork")
@@ -148,6 +148,10 @@ class _Worker:
         if running:
             running[0].kill()
             running[0].join()
+
+
+def can_fork() -> bool:
+    return sys.platform == "linux" and threading.active_count() == 1  # unsafe beside other threads
 
 
 def _start(method: Literal["spawn", "fork"], niceness: int) -> "tuple[BaseProcess, Connection]":

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from lawbench_core import catalog, workers
+from lawbench_core.data import decoding
 from lawbench_core.data.spreadsheets import NoHeader
 from lawbench_core.errors import InputError, LawBenchError, excerpt
 from lawbench_core.results import law_citations
@@ -97,6 +98,8 @@ def score_files(
     bundles = _bundles(files, cores)
     if scorer is score_file and (reading == JUDGE or len(bundles) == 1):
         scorer = partial(score_file, progress=progress)  # all in this process, so each item can be counted
+    if min(cores, len(bundles)) > 1 and workers.can_fork():
+        decoding.decode("法".encode(), "")  # loads the detector's tables, which every process then shares
     work = partial(_score_bundle, scorer, reading)
     outcomes: dict[AnswerFile, Outcome] = {}
     with workers.spread(work, bundles, min(cores, len(bundles))) as finished:
