@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from functools import cache
 from statistics import fmean
 
 import pytest
@@ -10,9 +9,7 @@ import pytest
 import lawbench_core as lb
 from lawbench_core import law
 from lawbench_core.law import notes
-from lawbench_core.leaderboard import subject_ranking
 from lawbench_core.results import item_table
-from lawbench_core.statistics import subjects
 from tests.results.answering import write_json
 from tests.runs.running import printed
 from tests.support import LAWBENCH, command
@@ -20,17 +17,6 @@ from tests.ui.organiser.signing import Client
 
 TASKS = ("1-2", "3-6")
 GPT4 = LAWBENCH / "predictions" / "zero_shot" / "GPT4"
-
-
-@pytest.fixture(autouse=True)
-def some_unsound_items(monkeypatch):
-    """Whatever the notes say today."""
-    for entry, standing in zip(notes._entries("1-2").values(), ("outdated", "disputed"), strict=False):
-        monkeypatch.setitem(entry, "standing", standing)
-    monkeypatch.setattr(subjects, "_notes", cache(subjects._notes.__wrapped__))
-    monkeypatch.setattr(
-        subject_ranking, "_published_groups", cache(subject_ranking._published_groups.__wrapped__)
-    )
 
 
 def test_the_audit_counts_the_golds_that_are_not_sound(mirror):

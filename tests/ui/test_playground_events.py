@@ -313,7 +313,6 @@ def test_a_trial_is_the_run_of_twenty_items_beside_the_published_models(own, mir
     right = sum("B" in one.gold for one in examples)
     assert f'<span class="figure">{5 * right}</span> <small class="muted">95% interval' in markup
     best, mean = max(item_table.means(examples).items(), key=lambda entry: entry[1])
-    best = catalog.get_suite().model_name(best)
     assert re.search(rf">{re.escape(best)}<.*?figure\">{round(100 * mean)}<", markup, re.DOTALL)
     folder = Path(re.search("kept as a run, in (.*?)<", markup)[1])
     (kept,) = json.loads((folder / "run.json").read_bytes())["results"]
