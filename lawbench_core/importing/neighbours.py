@@ -63,7 +63,7 @@ def _mark_tables(pieces: list[Piece]) -> None:
             continue
         below = next((n for n in range(at + 1, min(at + 3, len(pieces))) if pieces[n].shape != "noise"), at)
         row = re.fullmatch(
-            r"\W*?(答案|选项|Answers?)?[:：]?((?:[\s|]*[^\s|]{1,8}+)*+)[\s|]*", pieces[below].text, re.I
+            r"\W*?(答案|选项|Answers?)?[:：]?((?>(?:[\s|]*[^\s|]{1,8}+)*))[\s|]*", pieces[below].text, re.I
         )
         cells = re.findall(r"[^\s|]+", row[2]) if row else []
         if row and below > at and all(map(keys.is_closed, cells)) and (cells or row[1]):

@@ -22,7 +22,7 @@ _HAN = re.compile(r"[\u4E00-\u9FD5]+")
 # Each is a word for jieba, but rjieba would take it for Han or refuse it.
 _ODD = re.compile(r"([\u3400-\u4DBF\u9FD6-\uFAFF\U00020000-\U0002FFFF])")
 # rjieba joins single letters and digits even without its model.
-_RUN = re.compile(r" ((?:(?:[\u4E00-\u9FD5]|[a-zA-Z0-9+#&._%\-]++) ){2,}+)")
+_RUN = re.compile(r" ((?>(?:(?:[\u4E00-\u9FD5]|[a-zA-Z0-9+#&._%\-]++) ){2,}))")
 _PIECE = re.compile(rf"[\u4E00-\u9FD5]{{1,{MAX_RUN}}}|[a-zA-Z0-9]+(?:\.\d+)?%?|[+#&._%\-]+")
 _STEPS = [character_model.table("trans")[old][new] for old, new in zip("ESBMBMES", "BBMMEESS", strict=True)]
 

@@ -25,14 +25,15 @@ _FILLER = rf"(?:选择|{_DRESSING}|[:是为选]|答案|判处?|构成|共计|人
 _GLOSS = r"(?:罪? ?\((?![×√✓✗对错不]|正确)[^()\n]{1,24}\))?"
 _ALTERNATIVE = re.compile(
     rf"{_GLOSS}(?:{_FILLER}|[,;。.、?\n]|<eoa>(?=[ ,]?(?:或|or|还是))|但|不过|当然|but){{0,12}}?"
-    rf"(?:{_OR}(?:{_FILLER}|,){{0,12}}+){{1,3}}"
+    rf"(?:{_OR}(?>(?:{_FILLER}|,){{0,12}})){{1,3}}"
 )
 _AND = re.compile(
-    rf"{_GLOSS}{_FILLER}{{0,8}}+(?:(?:[、/|&+~\\-]|, ?and|,?(?:以及|还有|[和与及跟])|and){_FILLER}{{0,8}}+)?"
+    rf"{_GLOSS}(?>{_FILLER}{{0,8}})"
+    rf"(?:(?:[、/|&+~\\-]|, ?and|,?(?:以及|还有|[和与及跟])|and)(?>{_FILLER}{{0,8}}))?"
 )
-_PAUSE = re.compile(rf"{_GLOSS}(?:{_DRESSING}|[,;。.?\n]){{1,16}}+")
+_PAUSE = re.compile(rf"{_GLOSS}(?>(?:{_DRESSING}|[,;。.?\n]){{1,16}})")
 _CLOSED = re.compile(
-    rf"{_GLOSS}(?:{TRAILER}){{0,6}}+(?:$|[,;。!?\n<\[#]|\.(?:$|\n)"
+    rf"{_GLOSS}(?>(?:{TRAILER}){{0,6}})(?:$|[,;。!?\n<\[#]|\.(?:$|\n)"
     r"|[都均皆也]{1,2}是?(?:对|正确|可(?!能[一-鿿])|有可能|行)|are (?:both |all )?(?:correct|right))"
 )
 _TURNS_INTO = re.compile(r"(?:转化[为成]|改判为?|[择从]一重[^;。\n]{0,10})$")

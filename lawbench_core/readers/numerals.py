@@ -23,16 +23,16 @@ _LONGEST = 40
 
 _HAN_DIGIT = f"[{''.join(_DIGITS)}]"
 _UNIT = "[十拾百佰千仟万亿]"
-_ARABIC = r"(?:\d{1,3}(?:,\d{3})++(?!\d)|\d{1,3}(?: \d{3})++(?!\d)|\d++)(?:\.\d++)?+"
+_ARABIC = r"(?:\d{1,3}(?>(?:,\d{3})+)(?!\d)|\d{1,3}(?>(?: \d{3})+)(?!\d)|\d++)(?>(?:\.\d++)?)"
 _WORD = f"(?:{'|'.join(sorted(_WORDS, key=len, reverse=True))})(?![a-z])"
 _SCALE = f"(?:{'|'.join(_SCALES)})(?![a-z])"
-_HAN = f"(?:{_HAN_DIGIT}|{_UNIT}|[廿卅]|点(?={_HAN_DIGIT}))"
+_HAN_RUN = f"(?>(?:{_HAN_DIGIT}|{_UNIT}|[廿卅]|点(?={_HAN_DIGIT}))*)"
 
 # Takes a whole run and never gives any of it back, so that scanning stays linear. It holds no group.
 NUMBER = (
-    rf"(?>{_ARABIC}(?: ?{_SCALE}|(?: ?[余多]?{_UNIT}{_HAN}*+(?: ?{_ARABIC})?+)*+)"
-    rf"|(?:{_HAN_DIGIT}|[十拾廿卅]){_HAN}*+(?:(?<={_UNIT}){_ARABIC}{_UNIT}?+)*+(?:[余多][万亿])?+"
-    rf"|(?<![a-z]){_WORD}(?:[ -](?:{_WORD}|{_SCALE}(?: and(?= {_WORD}))?+))*+)"
+    rf"(?>{_ARABIC}(?: ?{_SCALE}|(?>(?: ?[余多]?{_UNIT}{_HAN_RUN}(?>(?: ?{_ARABIC})?))*))"
+    rf"|(?:{_HAN_DIGIT}|[十拾廿卅]){_HAN_RUN}(?>(?:(?<={_UNIT}){_ARABIC}{_UNIT}?+)*)(?>(?:[余多][万亿])?)"
+    rf"|(?<![a-z]){_WORD}(?>(?:[ -](?:{_WORD}|{_SCALE}(?>(?: and(?= {_WORD}))?)))*))"
 )
 NUMBER_STARTS = rf"\da-z{''.join(_DIGITS)}十拾廿卅"  # for a character class
 

@@ -55,7 +55,9 @@ _LABEL = re.compile(r"[ )\]选项]{0,3}[:.、,]?[ \n]?[(\"“]?")
 _SEEKS_FALSE = re.compile(r"错误|不正确|不准确|不成立|不符合|不能成立|有误")
 _AMONG = ("从", "在", "from ", "among ", "of ", "options ")
 _NAME_BEFORE = ("company ", "country ", "party ", "city ", "plan ", "维生素")
-_LETTERS_ONLY = re.compile(r"(?:(?:正确)?答案[是为]?:? ?|answer: ?)?[a-j](?:[ ,、]{0,2}[a-j]){0,9}+。?\n*+")
+_LETTERS_ONLY = re.compile(
+    r"(?:(?:正确)?答案[是为]?:? ?|answer: ?)?[a-j](?>(?:[ ,、]{0,2}[a-j]){0,9})。?\n*+"
+)
 _LETTERS_THEN_MENU = re.compile(rf"({_LETTERS_ONLY.pattern})(?<=\n)(?:[^\n]{{1,80}}\n)?a[:.、)]")
 _NUMBERED_ONLY = re.compile(r"(?:[a-j][:)] ?\d*+\s?){3,}")
 _REPEATED = 12  # characters
@@ -171,6 +173,6 @@ def _find_wording(text: str, wording: dict[str, str]) -> list[Mention[str]]:
         return []
     pattern = "|".join(map(re.escape, sorted(letters, key=len, reverse=True)))
     mentions = [Mention(*match.span(), letters[match[0]]) for match in re.finditer(pattern, text)]
-    bare = re.compile(rf"(?:{pattern}|正确|答案|应该|eoa|the answer is|[是为选应或和的]|\W)++")
+    bare = re.compile(rf"(?>(?:{pattern}|正确|答案|应该|eoa|the answer is|[是为选应或和的]|\W)+)")
     clauses = [text, *re.split("[,。\n]", text)]
     return mentions if any(bare.fullmatch(c) and re.search(pattern, c) for c in clauses) else []

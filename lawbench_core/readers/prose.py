@@ -14,12 +14,12 @@ _FINAL = re.compile(
 _SHORT_FINAL = re.compile(r"(?:答案|回答)(?:应该|应)?(?:[是为]:?|:)|answer is:?")
 _EXPLANATION = re.compile(r"[\n。(](?:解析|理由|解释|依据|说明|explanation|reason):")
 _LEAD_IN = re.compile(
-    r"(?:[\n :]|>\s|(?:好的|当然可以|当然|没问题|sure|certainly|of course|okay|ok)[,!。.:]"
+    r"(?>(?:[\n :]|>\s|(?:好的|当然可以|当然|没问题|sure|certainly|of course|okay|ok)[,!。.:]"
     r"|(?:我的|本题的?|该问题的|一句话|新闻|[这该本][段篇则条]?(?:新闻)?(?:报道)?的|the |my )?"
     rf"(?:{_NAMES})(?:如下|[是为]| is)? ?[:\n]|(?:最终|正确)?答案(?:应该)?[是为]|the answer is "
     r"|(?:以下是|下面是|以下为|here is|here's|here are|below is)[^:。\n]{0,60}[:\n]"
     r"|[根依]据(?:所给|给定|上述|以上|提供)?的?(?:段落|材料|上文|文本|原文)(?:中的)?(?:内容|描述|信息)?"
-    r"(?:可知)?[,:]|based on the (?:information|passage|text)(?: provided)?,)*+"
+    r"(?:可知)?[,:]|based on the (?:information|passage|text)(?: provided)?,)*)"
 )
 # Where an article's words are asked for, naming the article first is a lead-in.
 _ARTICLE = r"第[\d零〇一二三四五六七八九十百千 ]{1,12}条(?:之[一二三四五])?(?:第.{1,3}款)?"

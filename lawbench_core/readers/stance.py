@@ -39,8 +39,8 @@ _VERDICTS = (
 )
 _ADVERB = r"[都均皆也才是为并更]|显然|明显|肯定|其实|完全|常见的|可以首先|(?:is|are) (?:all|both|also) "
 _NEXT_TO = re.compile(
-    rf"(?:(?:{TRAILER})*+\([^()]{{1,12}}\)(?=不))?"
-    rf"(?:{TRAILER}|的?(?:说法|表述|观点|指控|刑期)|的(?=证据)|这个|有期徒刑|[两三]个?选?项|{_ADVERB}){{0,6}}+"
+    rf"(?:(?>(?:{TRAILER})*)\([^()]{{1,12}}\)(?=不))?"
+    rf"(?>(?:{TRAILER}|的?(?:说法|表述|观点|指控|刑期)|的(?=证据)|这个|有期徒刑|[两三]个?选?项|{_ADVERB}){{0,6}})"
     rf"(?:[:,.(] ?(?=(?:错误?|不对|不?正确|对|[无否✓✔√✅✗✘❌×]|no){_END})|\((?=不))?{_VERDICTS}"
 )
 # A clause that is nothing but a verdict speaks of the value before it.
@@ -64,9 +64,9 @@ _PROVISIONAL = re.compile(
     rf"|看似|表面上|虽然|与其|类似的题|at first|initially"
     rf"|prosecutors? (?:asked|sought|recommend)){_SAME_CLAUSE}"
 )
-_TALKED_ABOUT = re.compile(rf"(?:{TRAILER})*+(?:要求|需要|必须|是指|针对|不同,|requires|[吗呢]?\?)")
-_NEGATED = re.compile(rf"(?:{TRAILER}|[:。都均则并也]){{0,6}}+(不|没有)([一-鿿]{{2}})")
-_PREDICATE = re.compile(rf"(?:{TRAILER}|[都均也]){{0,6}}+([一-鿿]{{4}})")
+_TALKED_ABOUT = re.compile(rf"(?>(?:{TRAILER})*)(?:要求|需要|必须|是指|针对|不同,|requires|[吗呢]?\?)")
+_NEGATED = re.compile(rf"(?>(?:{TRAILER}|[:。都均则并也]){{0,6}})(不|没有)([一-鿿]{{2}})")
+_PREDICATE = re.compile(rf"(?>(?:{TRAILER}|[都均也]){{0,6}})([一-鿿]{{4}})")
 _ENDORSED = re.compile(r"(?<![不能难])(?:成立|予以(?:支持|采纳)|我(?:同意|赞同)|正是如此|确实如此)")
 _REBUTTED = re.compile(r"(?:但|然而|不过|but |however)[^。\n]{0,24}?(?:不[足能成予构对]|错|not)|无罪")
 

@@ -8,8 +8,8 @@ from lawbench_core.readers.cues import END_TAG, Cues
 from lawbench_core.readers.mentions import REACH, Run, Value, stands_alone
 
 _LINK = re.compile(
-    r"(?:[ :=\n(\[【{\"'“‘「《—>→]|-+ |应该|应当|应|就|确实|只能|可能|大概|选项|选择|如下|[是为选了]"
-    r"|is|are|would|should|must|will|be|probably|likely|clearly|option|choice|point|argument|letter){0,12}+"
+    r"(?>(?:[ :=\n(\[【{\"'“‘「《—>→]|-+ |应该|应当|应|就|确实|只能|可能|大概|选项|选择|如下|[是为选了]"
+    r"|is|are|would|should|must|will|be|probably|likely|clearly|option|choice|point|argument|letter){0,12})"
 )
 _CORRECTION = re.compile(
     r"(?:(?<![^,;。.!?…\n >—-])[哦啊噢嗯]?,?(?:不对|不|[我刚才]{0,3}[说写算看搞选]?错了|等等|等一下|抱歉"
@@ -26,8 +26,8 @@ _EXPLANATION = re.compile(f"{_EXPLANATION_HEADING.pattern}|因为|because")
 _SENTENCE_END = re.compile(r"[。!?\n]|\.(?: |$)")
 _CLAUSE_END = re.compile(r"[。!?\n,;]|\.(?: |$)")
 _OPENING = re.compile(
-    r"(?:[ (\[【\"'“‘「《]|选项|我认为|我觉得|应该|[选应是为]|有期徒刑|拘役|option"
-    r"|(?:中华人民共和国)?刑法》?){0,6}+"
+    r"(?>(?:[ (\[【\"'“‘「《]|选项|我认为|我觉得|应该|[选应是为]|有期徒刑|拘役|option"
+    r"|(?:中华人民共和国)?刑法》?){0,6})"
 )
 _HEADING_END = re.compile(r"[ 项罪)]{0,3}[:.、)](?! ?错)| ?\(")
 _IN_ADDITION = re.compile(r"[。\n] ?(?:另外?|此外|同时|还|并|以及|also)[^。\n]{0,12}$")

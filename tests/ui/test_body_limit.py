@@ -60,7 +60,7 @@ def test_a_request_without_a_body_is_left_alone():
 
 @pytest.mark.parametrize("turns", range(12))
 def test_an_event_stream_is_ended_at_whichever_turn_of_the_loop_the_body_comes(turns, monkeypatch):
-    monkeypatch.setattr(AppStatus, "should_exit_event", None)  # it belongs to one loop
+    monkeypatch.setattr(AppStatus, "should_exit_event", None, raising=False)  # older versions keep one loop's
     events = []
 
     async def stream():

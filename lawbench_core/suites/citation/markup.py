@@ -14,7 +14,7 @@ _IN_PLACE_OF = {
     **dict.fromkeys(("a", "b", "cite", "em", "font", "i", "mark", "span", "strong", "u", "wbr"), ""),
     **dict.fromkeys(("blockquote", "br", "div", "hr", "li", "ol", "p", "table", "tr", "ul"), "\n"),
 }
-_EMPHASISED = re.compile(r"(?<!\*)(\*{1,3})(?=[^\s*])((?:[^*\n]++|\*(?=\d)){1,8}+)(?<!\s)\1(?![\w*])")
+_EMPHASISED = re.compile(r"(?<!\*)(\*{1,3})(?=[^\s*])((?>(?:[^*\n]++|\*(?=\d)){1,8}))(?<!\s)\1(?![\w*])")
 _STAR = r"\*{1,2}\d{1,5}+"
 # Elsewhere the number is a volume or a page after a stray star, as in "*372 U.S. 335".
 _STAR_PAGE = re.compile(
