@@ -71,7 +71,7 @@ def test_an_event_stream_is_ended_at_whichever_turn_of_the_loop_the_body_comes(t
 
     async def serve():
         arriving = asyncio.Queue()
-        scope = {"type": "http", "path": "/", "headers": [(b"content-length", b"2")]}
+        scope = {"type": "http", "method": "POST", "path": "/", "headers": [(b"content-length", b"2")]}
         app = middleware.Surroundings(
             middleware.BodyLimit(EventSourceResponse(stream()), {}), Listening(), []
         )
