@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 def checked_in(files: Sequence["AnswerFile"]) -> list["Checked"]:
     from lawbench_core.results import batch, law_citations
 
+    if not law_citations.has_book():
+        return []
     with terminal.progress_bar() as progress:
-        outcome = batch.score_files(
-            files if law_citations.has_book() else [], None, progress, batch.check_law
-        )
-    return outcome.citations
+        return batch.score_files(files, None, progress, batch.check_law).citations
 
 
 def as_json(checked: Iterable["Checked"]) -> list[dict[str, object]]:

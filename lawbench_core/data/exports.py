@@ -7,7 +7,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from lawbench_core.data.atomic import write_atomically
@@ -149,7 +148,6 @@ def _guarded(cell: object) -> object:
     return f"'{text}" if _FORMULA.match(text) and not _FIGURE.fullmatch(text) else text
 
 
-@lru_cache(maxsize=1024)
 def _storable(text: str) -> str:
     text = _NOT_UNICODE.sub("\ufffd", text)
     units = text.encode("utf-16-le")

@@ -123,7 +123,7 @@ def _build(file: Path, chosen: edition.Edition) -> None:
         try:
             with closing(sqlite3.connect(partial)) as connection, connection, edition.using(chosen):
                 _fill(connection)
-        except sqlite3.Error as error:
+        except sqlite3.Error as error:  # a worker passes on only an OSError or one of ours
             raise OSError(error) from error
         partial.replace(file)
 

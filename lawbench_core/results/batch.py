@@ -54,7 +54,8 @@ def score_file(
             with noting_failure(file.name, outcome):
                 result = mark(answers, reading, keep_items=keep_items, progress=progress, reader=file.reader)
                 outcome.results.append(with_lenient(result, answers) if file.both_readings else result)
-                outcome.citations += law_citations.check([answers] if file.checks_law else [])
+                if file.checks_law:
+                    outcome.citations += law_citations.check([answers])
     return outcome
 
 
@@ -98,11 +99,12 @@ def score_files(
     bundles = _bundles(files, cores)
     if scorer is score_file and (reading == JUDGE or len(bundles) == 1):
         scorer = partial(score_file, progress=progress)  # all in this process, so each item can be counted
-    if min(cores, len(bundles)) > 1 and workers.can_fork():
+    processes = min(cores, len(bundles))
+    if processes > 1 and workers.can_fork():
         decoding.decode("法".encode(), "")  # loads the detector's tables, which every process then shares
     work = partial(_score_bundle, scorer, reading)
     outcomes: dict[AnswerFile, Outcome] = {}
-    with workers.spread(work, bundles, min(cores, len(bundles))) as finished:
+    with workers.spread(work, bundles, processes) as finished:
         if progress:
             progress(files[0].model if files else "", 0, total)
         for bundle, scored in finished:
